@@ -1,10 +1,19 @@
 // Package runfile reads and writes files of past runs.
+//
+// A source (table or JSON) yields records of named cells, a layout says which cell plays which role,
+// and one collector turns the records into runs.
 package runfile
 
 import (
+	"bufio"
+	"errors"
 	"io"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -55,13 +64,57 @@ type Skip struct {
 	First string `json:"first"`
 }
 
-// Read reads a file of runs.
+// Read finds the format from the content and reads all of it. Times without a zone are taken to be in zone.
 func Read(r io.Reader, options Options, now time.Time, zone *time.Location) (Result, error) {
-	return Result{}, io.ErrUnexpectedEOF
+	c, err := newCollector(options, now, zone)
+	if err != nil {
+		return Result{}, err
+	}
+	text := bufio.NewReaderSize(transform.NewReader(&cappedReader{r, MaxBytes}, unicode.BOMOverride(unicode.UTF8.NewDecoder())), 64<<10)
+	if err := readRecords(text, c); err != nil {
+		return Result{}, err
+	}
+	return c.finish()
 }
 
-// WriteCSV writes runs as CSV.
-func WriteCSV(w io.Writer, runs hostabi.Runs) error { return io.ErrUnexpectedEOF }
+func readRecords(text *bufio.Reader, c *collector) error {
+	for size := 1; ; size++ {
+		head, err := text.Peek(size)
+		switch {
+		case errors.Is(err, io.EOF):
+			return badFile("the file is empty; check that the export worked")
+		case errors.Is(err, bufio.ErrBufferFull):
+			return readTable(text, c)
+		case err != nil:
+			return err
+		}
+		switch head[size-1] {
+		case ' ', '\t', '\r', '\n':
+		case '[', '{':
+			return readJSON(text, c)
+		default:
+			return readTable(text, c)
+		}
+	}
+}
 
-// WriteJSONLines writes runs as JSON Lines.
-func WriteJSONLines(w io.Writer, runs hostabi.Runs) error { return io.ErrUnexpectedEOF }
+// cappedReader fails past its limit, where io.LimitReader would pass for the end of the file.
+type cappedReader struct {
+	source io.Reader
+	left   int
+}
+
+func (r *cappedReader) Read(p []byte) (int, error) {
+	n, err := r.source.Read(p)
+	if r.left -= n; r.left < 0 {
+		return 0, request.Errorf(request.LimitExceeded, "the file is larger than %d MiB; split it and import each part", MaxBytes>>20)
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return n, badFile("cannot read the file: %v", err)
+	}
+	return n, err
+}
+
+func badFile(format string, values ...any) error {
+	return request.Errorf(request.BadFile, format, values...)
+}

@@ -1,0 +1,143 @@
+package runfile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/eta/eta/hostabi"
+)
+
+// entry is the text of one record by role, before its times are read.
+type entry struct {
+	layout                      *layout
+	at                          int
+	verdict                     verdict
+	lane, id, source            string
+	start, end, duration, guess string
+	overnight                   bool // the end has no date of its own
+}
+
+func newEntry(r record, at int) entry {
+	e := entry{
+		layout: r.layout, at: at, verdict: r.verdict(), lane: r.get(lane), source: "import",
+		start: r.value(start), end: r.value(end), duration: r.value(duration), guess: r.value(guess),
+	}
+	date := r.value(startDay)
+	if isClock(e.start) && date != "" {
+		e.start = date + " " + e.start
+	}
+	if endDate := cmp.Or(r.value(endDay), date); isClock(e.end) && endDate != "" {
+		e.end, e.overnight = endDate+" "+e.end, r.value(endDay) == ""
+	}
+	if r.tool.own {
+		e.lane = strings.TrimSpace(r.cell(r.column[lane]))
+	}
+	if r.tool.refine != nil {
+		r.tool.refine(r, &e)
+	}
+	if e.verdict.finished() || e.verdict == noOutcome || e.verdict == unreadable {
+		switch hasEnd, hasDuration := e.end != "", e.duration != ""; {
+		case e.start == "" && (!hasEnd || !hasDuration):
+			e.verdict = noStart
+		case !hasEnd && !hasDuration:
+			e.verdict = noDuration
+		case among(" total totals sum average mean ", strings.ToLower(e.start)):
+			e.verdict = noStart
+		}
+	}
+	return e
+}
+
+// timing is an entry's times as numbers.
+type timing struct {
+	start, end              hostabi.Instant
+	duration, guess         float64
+	bareDuration, bareGuess bool
+}
+
+// fault is a cell that cannot be read.
+type fault struct {
+	role  role
+	text  string
+	cause error
+}
+
+// timing reads every cell even after an undecided one, because a later cell may decide it.
+func (c *collector) timing(e entry) (t timing, worst *fault) {
+	check := func(r role, text string, err error) {
+		if err != nil && (worst == nil || worst.undecided()) {
+			worst = &fault{r, text, err}
+		}
+	}
+	var err error
+	if e.start != "" {
+		t.start, err = c.instant(e, start, e.start)
+		check(start, e.start, err)
+	}
+	if !e.verdict.finished() {
+		return t, worst
+	}
+	if e.duration != "" {
+		t.duration, t.bareDuration, err = c.numbers.length(e.duration, e.layout.unit[duration])
+		check(duration, e.duration, err)
+	}
+	if needed := e.duration == "" || e.start == ""; e.end != "" && (needed || t.bareDuration) {
+		if t.end, err = c.instant(e, end, e.end); needed {
+			check(end, e.end, err)
+		}
+		if e.overnight && t.end < t.start {
+			t.end = hostabi.InstantOf(t.end.Time().In(c.zone).AddDate(0, 0, 1))
+		}
+	}
+	if e.guess != "" {
+		t.guess, t.bareGuess, err = c.numbers.length(e.guess, e.layout.unit[guess])
+		if err == nil && (t.guess < 0 || t.bareGuess && c.options.GuessColumn == "") {
+			t.guess = 0 // a bare "estimate" may be story points
+			c.note("a guess that is negative or has no unit was left out; --guess-column reads it in the duration's unit")
+		}
+		if t.bareGuess && e.layout.unit[duration] > 0 {
+			t.guess, t.bareGuess = scale(t.guess, e.layout.unit[duration]), false
+		}
+		check(guess, e.guess, err)
+	}
+	return t, worst
+}
+
+func (c *collector) instant(e entry, r role, text string) (hostabi.Instant, error) {
+	if whole, rest := span(strings.TrimPrefix(text, "-"), digits); whole != "" && strings.Trim(rest, digits+".,eE+") == "" && strings.Count(rest, ".") < 2 {
+		if value, err := strconv.ParseFloat(text, 64); err == nil && e.layout.tool.own {
+			return hostabi.Instant(value), nil
+		}
+		value, err := c.numbers.parse(text)
+		if err != nil {
+			return 0, err
+		}
+		return fromEpoch(value)
+	}
+	if i := e.layout.column[r]; i >= 0 && (strings.HasSuffix(e.layout.keys[i], "utc") || strings.HasSuffix(e.layout.keys[i], "gmt")) {
+		defer func(assumed bool) { c.moments.assumedZone = assumed }(c.moments.assumedZone)
+		return c.moments.parse(text, time.UTC)
+	}
+	return c.moments.parse(text, c.zone)
+}
+
+func (f *fault) undecided() bool {
+	_, is := errors.AsType[undecided](f.cause)
+	return is
+}
+
+func (c *collector) explain(e entry, f *fault) error {
+	column := f.role.String()
+	if i := e.layout.column[f.role]; i >= 0 {
+		column = strings.TrimSpace(e.layout.names[i])
+	}
+	fix := ""
+	if !strings.Contains(f.cause.Error(), "--") {
+		fix = fmt.Sprintf("; correct it, or name another column with --%s-column", f.role)
+	}
+	return badFile("%s, column %.60q: %.60q %v%s", c.place(e.at), column, f.text, f.cause, fix)
+}

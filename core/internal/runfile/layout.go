@@ -1,0 +1,254 @@
+package runfile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// role is what a column means.
+type role int
+
+const (
+	lane role = iota
+	start
+	end
+	duration
+	outcome
+	guess
+	state    // whether the run is over, where that is apart from its outcome
+	startDay // the date, where the start is only a time of day
+	endDay
+	roleCount
+
+	namedRoles = guess + 1 // the roles that an option can name
+)
+
+func (r role) String() string {
+	return [roleCount]string{"lane", "start", "end", "duration", "outcome", "guess", "state", "start date", "end date"}[r]
+}
+
+func (o Options) column(r role) string {
+	return [roleCount]string{o.LaneColumn, o.StartColumn, o.EndColumn, o.DurationColumn, o.OutcomeColumn, o.GuessColumn}[r]
+}
+
+// usualNames lists each role's column names as keys, best first.
+func usualNames() [roleCount]string {
+	return [roleCount]string{
+		lane: "lane lanename jobname job taskname task name workflowname workflow pipeline process",
+		start: "startedat startat start starttime started startedon startdatetime starttimestamp startts begin begintime began " +
+			"startdate timestamp datetime createdat created submit submitted submittedat time date",
+		end: "endedat finishedat completedat endat end endtime ended finished finish finishtime completed complete completiontime " +
+			"stop stoptime stoppedat enddatetime endtimestamp endts enddate finishdate completedate completeddate completiondate",
+		duration: "duration elapsed elapsedtime runtime walltime realtime executiontime timetaken timespent took",
+		outcome:  "success succeeded successful ok passed failed conclusion outcome result status state " + exitCodeNames,
+		guess:    "guess estimate estimated estimatedduration estimatedtime plantime planned plannedtime",
+		state:    "status state",
+		startDay: "startdate date day",
+		endDay:   "enddate finishdate",
+	}
+}
+
+// layout says which column of a record plays which role.
+type layout struct {
+	names  []string
+	keys   []string
+	index  map[string]int
+	tool   tool
+	column [roleCount]int     // -1 when absent
+	unit   [roleCount]float64 // seconds per plain number; 0 when unknown
+	// The source sets these two.
+	owner   string
+	guarded bool // text cells may carry the spreadsheet guard
+}
+
+func newLayout(names []string, options Options) *layout {
+	l := &layout{names: names, keys: make([]string, len(names)), index: make(map[string]int, len(names))}
+	plain, measured := map[string]int{}, map[string]int{}
+	units := make([]float64, len(names))
+	for i, name := range slices.Backward(names) {
+		parts := words(name)
+		l.keys[i] = strings.Join(parts, "")
+		l.index[l.keys[i]] = i
+		var stem string
+		stem, units[i] = stemOf(parts)
+		plain[stem] = i
+		if units[i] > 0 && (stem == "" || stem == "time" || stem == "length") {
+			stem = "took"
+		}
+		measured[stem] = i
+		if stem == "took" {
+			delete(plain, "time")
+		}
+	}
+	l.tool = recognise(l)
+	for r := range roleCount {
+		stems := plain
+		if r == duration {
+			stems = measured
+		}
+		if l.column[r] = l.choose(r, options.column(r), stems); l.column[r] >= 0 {
+			l.unit[r] = cmp.Or(units[l.column[r]], l.tool.unit)
+		}
+	}
+	if options.EndColumn != "" && options.DurationColumn == "" && l.column[end] >= 0 && l.column[start] >= 0 {
+		l.column[duration] = -1 // the user's choice outranks a column that was merely recognised
+	}
+	l.unit[duration] = cmp.Or(unitSeconds(options.DurationUnit), l.unit[duration])
+	return l
+}
+
+func (l *layout) choose(r role, asked string, stems map[string]int) int {
+	if asked != "" {
+		if i := slices.Index(l.names, asked); i >= 0 {
+			return i
+		}
+		return slices.Index(l.keys, strings.Join(words(asked), ""))
+	}
+	candidates := usualNames()[r]
+	if l.tool.name != "" {
+		candidates, stems = l.tool.names[r], nil
+	}
+	for key := range strings.FieldsSeq(candidates) {
+		if i, ok := l.index[key]; ok {
+			return i
+		}
+		if i, ok := stems[key]; ok {
+			return i
+		}
+	}
+	return -1
+}
+
+// words splits "runStartedAt" or "Duration (ms)" into lower-case words.
+func words(name string) []string {
+	var spaced strings.Builder
+	var last rune
+	for _, r := range name {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '%' && r != '#' {
+			r = ' '
+		} else if unicode.IsUpper(r) && unicode.IsLower(last) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		last = r
+	}
+	return strings.Fields(spaced.String())
+}
+
+// stemOf drops a column name's qualifiers and unit: task_actual_time_minutes is "time", in minutes.
+func stemOf(parts []string) (stem string, unit float64) {
+	if n := len(parts); n > 0 && (n > 1 || len(parts[0]) > 2 && parts[0] != "day") {
+		if unit = unitSeconds(parts[n-1]); unit > 0 || among(" utc gmt unix epoch ", parts[n-1]) {
+			parts = parts[:n-1]
+		}
+	}
+	if n := len(parts); n > 1 && parts[n-1] == "in" {
+		parts = parts[:n-1]
+	}
+	for len(parts) > 1 && among(" task job run build test actual total ", parts[0]) && strings.Join(parts, "") != "runtime" {
+		parts = parts[1:]
+	}
+	return strings.Join(parts, ""), unit
+}
+
+// among reports whether word is in a list that has a space on each side of every entry.
+func among(list, word string) bool { return strings.Contains(list, " "+word+" ") }
+
+func (l *layout) has(keys ...string) bool {
+	return !slices.ContainsFunc(keys, func(key string) bool { _, ok := l.index[key]; return !ok })
+}
+
+// timed is true when two of start, end and duration are there.
+func (l *layout) timed() bool {
+	hasStart, hasEnd, hasDuration := l.column[start] >= 0, l.column[end] >= 0, l.column[duration] >= 0
+	return hasStart && (hasEnd || hasDuration) || hasEnd && hasDuration
+}
+
+// likeness ranks layouts by how much they look like a header.
+func (l *layout) likeness() int {
+	score := len(l.names)
+	for _, i := range l.column {
+		if i >= 0 && len(l.names) > 1 {
+			score += maxKeys
+		}
+	}
+	return score
+}
+
+// problem says why runs cannot be read with this layout.
+func (l *layout) problem(options Options) error {
+	for r := range namedRoles {
+		i, asked := l.column[r], options.column(r)
+		if i < 0 && asked != "" && !strings.EqualFold(asked, "none") {
+			return badFile("--%s-column: there is no column %.60q among %s", r, asked, l.listNames())
+		}
+		if i >= 0 && slices.Contains(l.names[i+1:], l.names[i]) {
+			return badFile("two columns are named %.60q; rename one", l.names[i])
+		}
+	}
+	switch {
+	case l.timed():
+		return nil
+	case l.tool.advice != "":
+		return badFile("these runs have no start or no end time, so no duration; %s", l.tool.advice)
+	case l.column[start] < 0:
+		return badFile("no column gives the start time; name one with --start-column (the first row should name the columns; found %s)", l.listNames())
+	}
+	return badFile("no column gives the duration or the end time; name one with --duration-column or --end-column (found %s)", l.listNames())
+}
+
+func (l *layout) listNames() string {
+	const most = 20
+	list := fmt.Sprintf("%.40q", l.names[:min(len(l.names), most)])
+	if len(l.names) > most {
+		list += fmt.Sprintf(" and %d more", len(l.names)-most)
+	}
+	return list
+}
+
+// takeUnits is true of a row of units below the header, and fills in those still unknown.
+func (l *layout) takeUnits(cells []string) bool {
+	row := record{l, cells}
+	unitIn := func(r role) float64 { return unitSeconds(strings.Join(words(row.get(r)), "")) }
+	if unitIn(duration) == 0 {
+		return false
+	}
+	l.unit[duration], l.unit[guess] = cmp.Or(l.unit[duration], unitIn(duration)), cmp.Or(l.unit[guess], unitIn(guess))
+	return true
+}
+
+// record is one row or object.
+type record struct {
+	*layout
+	cells []string
+}
+
+func (r record) cell(i int) string {
+	if i < 0 || i >= len(r.cells) {
+		return ""
+	}
+	return r.cells[i]
+}
+
+func (r record) get(what role) string { return trim(r.cell(r.column[what])) }
+
+func (r record) named(key string) string {
+	if i, ok := r.index[key]; ok {
+		return r.cell(i)
+	}
+	return ""
+}
+
+// value is like get, but empty for the usual ways to write "no value".
+func (r record) value(what role) string {
+	text := r.get(what)
+	if len(text) < 8 && among(" - -- – — n/a #n/a na nan nat null none unknown ", strings.ToLower(text)) || strings.HasPrefix(text, "0001-01-01") {
+		return ""
+	}
+	return text
+}
+
+func trim(cell string) string { return strings.TrimSpace(strings.TrimRight(cell, "\x00")) }

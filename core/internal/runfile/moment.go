@@ -1,0 +1,182 @@
+package runfile
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/eta/eta/hostabi"
+)
+
+const digits = "0123456789"
+
+// moments reads dates and times, and holds a file to one date order.
+type moments struct {
+	order       string
+	usedOrder   bool
+	assumedZone bool
+}
+
+func notATime() error {
+	return errors.New("is not a time such as 2027-01-05 14:30:00, 2027-01-05T14:30:00Z or Unix seconds")
+}
+
+// fromEpoch tells seconds from milli-, micro- and nanoseconds by size, which is safe from 1973 on.
+func fromEpoch(value float64) (hostabi.Instant, error) {
+	for _, perSecond := range []float64{1, 1e3, 1e6, 1e9} {
+		if seconds := value / perSecond; seconds >= 1e8 && seconds < 1e10 {
+			return hostabi.Instant(seconds), nil
+		}
+	}
+	return 0, errors.New("is not a Unix time; if it is a spreadsheet's day number, format the column as a date and time")
+}
+
+func (m *moments) parse(text string, zone *time.Location) (hostabi.Instant, error) {
+	if t, err := time.Parse(time.RFC3339, text); err == nil {
+		return hostabi.InstantOf(t), nil
+	}
+	date, clock, tail := splitClock(strings.ToLower(text))
+	var offset *time.Location
+	var half, zoneName string
+	for _, word := range strings.Fields(strings.NewReplacer("+", " +", "-", " -", ".", "").Replace(tail)) {
+		switch {
+		case word == "am" || word == "pm":
+			half = word
+		case among(" z utc gmt ", word):
+			offset = cmp.Or(offset, time.UTC)
+		case word[0] == '+' || word[0] == '-':
+			if offset = parseOffset(word); offset == nil {
+				return 0, notATime()
+			}
+		case len(word) == 4 && strings.Trim(word, digits) == "": // date(1) puts the year last
+			date += " " + word
+		default:
+			zoneName += word
+		}
+	}
+	year, month, dayOfMonth, err := m.date(date)
+	if err != nil {
+		return 0, err
+	}
+	at, err := parseClock(clock, half)
+	t := time.Date(year, time.Month(month), dayOfMonth, at.Hour(), at.Minute(), at.Second(), at.Nanosecond(), cmp.Or(offset, zone))
+	if err != nil || year < 1900 || month < 1 || month > 12 || time.Date(year, time.Month(month), dayOfMonth, 0, 0, 0, 0, time.UTC).Day() != dayOfMonth {
+		return 0, notATime()
+	}
+	if name, _ := t.Zone(); offset == nil && zoneName != "" && !strings.EqualFold(name, zoneName) {
+		return 0, errors.New("ends in a word that is not the local time zone; write the zone as an offset such as -05:00")
+	}
+	m.assumedZone = m.assumedZone || offset == nil
+	return hostabi.InstantOf(t), nil
+}
+
+func splitClock(text string) (date, clock, tail string) {
+	colon := strings.IndexByte(text, ':')
+	if colon < 0 {
+		return text, "0:00", ""
+	}
+	date = strings.TrimRight(text[:colon], digits)
+	clock, tail = span(text[len(date):], digits+":.,")
+	return strings.TrimSuffix(date, "t"), clock, tail
+}
+
+func parseClock(clock, half string) (time.Time, error) {
+	layout := "15:04:05"
+	if half != "" {
+		layout = "3:04:05pm"
+	}
+	if strings.Count(clock, ":") == 1 {
+		clock += ":00"
+	}
+	return time.Parse(layout, clock+half)
+}
+
+func parseOffset(word string) *time.Location {
+	if len(word) == 2 {
+		word = word[:1] + "0" + word[1:]
+	}
+	for _, layout := range []string{"-07:00", "-0700", "-07"} {
+		if t, err := time.ParseInLocation(layout, word, time.UTC); err == nil {
+			return t.Location()
+		}
+	}
+	return nil
+}
+
+func (m *moments) date(text string) (year, month, dayOfMonth int, err error) {
+	var parts []int
+	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		number, suffix := span(word, digits)
+		value, err := strconv.Atoi(number)
+		switch {
+		case err == nil && (suffix == "" || among(" st nd rd th ", suffix)):
+			parts = append(parts, value)
+		case monthNamed(word) > 0:
+			month = monthNamed(word)
+		case word != "at" && !strings.Contains(" monday tuesday wednesday thursday friday saturday sunday", " "+word):
+			return 0, 0, 0, notATime()
+		}
+	}
+	switch {
+	case month > 0 && len(parts) == 2 && parts[0] > 31:
+		return fullYear(parts[0]), month, parts[1], nil
+	case month > 0 && len(parts) == 2:
+		return fullYear(parts[1]), month, parts[0], nil
+	case month > 0 || len(parts) != 3:
+		return 0, 0, 0, notATime()
+	case parts[0] > 31 || m.order == "ymd" && parts[2] < 100:
+		return fullYear(parts[0]), parts[1], parts[2], nil
+	case parts[2] < 100 && m.order == "" && strings.Contains(text, "-"):
+		return 0, 0, 0, undecided("may begin with the year, month or day; say which with --date-order ymd, mdy or dmy")
+	}
+	month, dayOfMonth, err = m.monthAndDay(parts[0], parts[1])
+	return fullYear(parts[2]), month, dayOfMonth, err
+}
+
+func (m *moments) monthAndDay(first, second int) (month, dayOfMonth int, err error) {
+	proved := ""
+	switch {
+	case first == second:
+		return first, second, nil
+	case first > 12:
+		proved = "dmy"
+	case second > 12:
+		proved = "mdy"
+	}
+	m.order, m.usedOrder = cmp.Or(m.order, proved), true
+	switch {
+	case m.order == "":
+		return 0, 0, undecided("may have the day or the month first; say which with --date-order dmy or mdy")
+	case m.order == "ymd" || proved != "" && proved != m.order:
+		return 0, 0, errors.New("does not fit the order " + m.order + " of the other rows or of --date-order")
+	case m.order == "dmy":
+		return second, first, nil
+	}
+	return first, second, nil
+}
+
+func monthNamed(word string) int {
+	names := strings.Fields("january february march april may june july august september october november december")
+	return 1 + slices.IndexFunc(names, func(name string) bool { return len(word) >= 3 && strings.HasPrefix(name, word) })
+}
+
+// fullYear follows POSIX: 69 to 99 are in the 1900s.
+func fullYear(year int) int {
+	switch {
+	case year < 69:
+		return year + 2000
+	case year < 100:
+		return year + 1900
+	}
+	return year
+}
+
+// isClock is true of a time of day with no date.
+func isClock(text string) bool {
+	hour, rest := span(text, digits)
+	return len(hour) >= 1 && len(hour) <= 2 && strings.HasPrefix(rest, ":")
+}

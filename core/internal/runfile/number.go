@@ -1,0 +1,171 @@
+package runfile
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+)
+
+const day = 24 * 60 * 60
+
+// undecided is a value with two readings, which a later row may settle.
+type undecided string
+
+func (u undecided) Error() string { return string(u) }
+
+// numbers reads numbers, and holds a file to one decimal mark.
+type numbers struct {
+	mark         byte
+	pointIsUsual bool
+}
+
+func (n *numbers) parse(text string) (float64, error) {
+	text = strings.Map(dropGrouping, text)
+	if strings.Trim(text, "0123456789.,eE+-") != "" {
+		return 0, errors.New("is not a number")
+	}
+	if last := strings.LastIndexAny(text, ".,"); last >= 0 {
+		mark := markOf(text, last)
+		if mark == 0 && n.pointIsUsual && text[last] == '.' {
+			mark = cmp.Or(n.mark, '.')
+		}
+		if n.mark = cmp.Or(n.mark, mark); n.mark == 0 {
+			return 0, undecided("may have a decimal mark or a thousands separator; say which mark is decimal with --decimal-mark point or comma")
+		}
+		whole, fraction, _ := strings.Cut(text, string(n.mark))
+		groups := strings.Split(whole, string(otherMark(n.mark)))
+		for _, group := range groups[1:] {
+			if len(group) != 3 {
+				mark = otherMark(n.mark)
+			}
+		}
+		if mark == otherMark(n.mark) {
+			return 0, errors.New("does not fit the decimal mark of the other rows or of --decimal-mark")
+		}
+		if text != whole || len(groups) > 1 {
+			text = strings.TrimSuffix(strings.Join(groups, "")+"."+fraction, ".")
+		}
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return 0, errors.New("is not a number")
+	}
+	return value, nil
+}
+
+func dropGrouping(r rune) rune {
+	if r == '\u00a0' || r == '\u202f' || r == '\u2009' || r == '\'' || r == '’' {
+		return -1
+	}
+	return r
+}
+
+// markOf gives the decimal mark that text proves, or 0 for a number such as 1,234.
+func markOf(text string, last int) byte {
+	switch first := strings.IndexAny(text, ".,"); {
+	case first != last && text[first] == text[last]:
+		return otherMark(text[last])
+	case first == last && len(text)-last == 4 && last >= 1 && last <= 3 && text[0] != '0' && !strings.ContainsAny(text, "eE"):
+		return 0
+	}
+	return text[last]
+}
+
+func otherMark(mark byte) byte { return '.' + ',' - mark }
+
+// unitSeconds gives the length of a lower-case unit, or 0 if the word is none.
+func unitSeconds(word string) float64 {
+	switch word {
+	case "ns", "nanos", "nanoseconds":
+		return 1e-9
+	case "us", "µs", "micros", "microseconds":
+		return 1e-6
+	case "ms", "msec", "msecs", "millis", "millisecond", "milliseconds":
+		return 0.001
+	case "s", "sec", "secs", "second", "seconds":
+		return 1
+	case "m", "min", "mins", "minute", "minutes":
+		return 60
+	case "h", "hr", "hrs", "hour", "hours":
+		return 3600
+	case "d", "day", "days":
+		return day
+	}
+	return 0
+}
+
+// scale divides for small units, so that 337 ms is exactly 0.337.
+func scale(value, unit float64) float64 {
+	if unit < 1 {
+		return value / math.Round(1/unit)
+	}
+	return float64(value * unit)
+}
+
+// length reads a duration. It is bare when it is a plain number of an unknown unit.
+func (n *numbers) length(text string, unit float64) (seconds float64, bare bool, err error) {
+	if strings.Trim(strings.Map(dropGrouping, text), "0123456789.,eE+-") == "" {
+		value, err := n.parse(text)
+		if seconds = scale(value, cmp.Or(unit, 1)); math.IsInf(seconds, 0) {
+			return 0, false, errors.New("is too large")
+		}
+		return seconds, unit == 0, err
+	}
+	rest := strings.ToLower(text)
+	if iso, ok := strings.CutPrefix(rest, "p"); ok {
+		if days, clock, _ := strings.Cut(iso, "t"); !strings.Contains(days, "m") { // an M before the T is a month
+			rest = days + clock
+		}
+	}
+	if days, clock, ok := strings.Cut(rest, "-"); ok && strings.Count(clock, ":") == 2 {
+		rest = days + "d" + clock
+	}
+	for ok := false; !ok || rest != ""; ok = true {
+		var amount, word string
+		amount, rest = span(rest, "0123456789.,:")
+		word, rest = span(strings.TrimLeft(rest, " \u00a0"), "abcdefghijklmnopqrstuvwxyzµ")
+		rest = strings.TrimLeft(rest, " ,")
+		part, err := n.part(amount, word, unit)
+		if err != nil {
+			return 0, false, err
+		}
+		seconds += part
+	}
+	return seconds, false, nil
+}
+
+// part reads one piece of a duration: "3m" or "1:02:03".
+func (n *numbers) part(amount, word string, unit float64) (float64, error) {
+	bad := errors.New("is not a duration such as 90, 1:02:03 or 2h 3m")
+	fields := strings.Split(amount, ":")
+	if amount == "" || len(amount) > 40 || len(fields) > 3 || (len(fields) == 1) != (unitSeconds(word) > 0) || len(fields) > 1 && word != "" {
+		return 0, bad
+	}
+	if len(fields) == 1 {
+		value, err := n.parse(amount)
+		return scale(value, unitSeconds(word)), err
+	}
+	total := 0.0
+	for i, field := range fields {
+		value, err := strconv.ParseFloat(strings.Replace(field, ",", ".", 1), 64)
+		if err != nil || i > 0 && value >= 60 || i < len(fields)-1 && strings.ContainsAny(field, ".,") {
+			return 0, bad
+		}
+		total = float64(total*60) + value
+	}
+	switch {
+	case len(fields) == 3 || strings.ContainsAny(amount, ".,") || unit == 1 || unit == 60:
+		return total, nil
+	case unit == 3600:
+		return float64(total * 60), nil
+	}
+	return 0, errors.New("may be hours:minutes or minutes:seconds; say which with --duration-unit h or m")
+}
+
+// span splits text after its leading characters from set.
+func span(text, set string) (head, rest string) {
+	rest = strings.TrimLeft(text, set)
+	return text[:len(text)-len(rest)], rest
+}

@@ -1,0 +1,107 @@
+package runfile
+
+import (
+	"strconv"
+	"strings"
+)
+
+// verdict is what became of a record.
+type verdict uint8
+
+const (
+	succeeded verdict = iota
+	failed
+	running
+	queued
+	unreadable
+	cancelled
+	neverRan
+	jobStep
+	untimedRerun
+	noOutcome
+	noStart
+	noDuration
+	negative
+	lateEnd
+	future
+)
+
+func (v verdict) finished() bool { return v <= failed }
+
+func (v verdict) skip() Skip {
+	text := [...][2]string{
+		cancelled:    {"cancelled", "cancelled"},
+		neverRan:     {"never_ran", "skipped or never ran"},
+		jobStep:      {"job_step", "a step of a job, not a run of its own"},
+		untimedRerun: {"untimed_rerun", "a re-run without its own start time (add startedAt to --json)"},
+		noOutcome:    {"no_outcome", "no outcome (--outcome-column none counts every run as a success)"},
+		noStart:      {"no_start", "no start time"},
+		noDuration:   {"no_duration", "no duration or end time"},
+		negative:     {"negative_duration", "ends before it starts"},
+		lateEnd:      {"late_end", "ends too long after its start to be believed"},
+		future:       {"future", "ends in the future"},
+	}[v]
+	return Skip{Code: text[0], Reason: text[1]}
+}
+
+const exitCodeNames = " exitcode exitstatus exitval exit returncode rc "
+
+// verdict reads the outcome; a state that says "not over yet" comes first.
+func (r record) verdict() verdict {
+	if v := verdictOfWord(r.value(state)); v == running || v == queued || v == cancelled {
+		return v
+	}
+	if r.column[outcome] < 0 {
+		return succeeded
+	}
+	text := strings.ToLower(r.value(outcome))
+	if text == "" {
+		return noOutcome
+	}
+	key := r.keys[r.column[outcome]]
+	if strings.Contains(key, "exit") || among(exitCodeNames, key) {
+		if code, err := strconv.ParseFloat(strings.Replace(text, ":", "", 1), 64); err == nil { // Slurm writes code:signal
+			return verdictOf(code == 0)
+		}
+	}
+	yes := among(" true t yes y 1 1.0 ", text)
+	if !yes && !among(" false f no n 0 0.0 ", text) {
+		return verdictOfWord(text)
+	}
+	switch {
+	case strings.Contains(key, "fail") || strings.Contains(key, "error"):
+		return verdictOf(!yes)
+	case text[0] > '9', strings.Contains(key, "succe"), strings.Contains(key, "pass"), strings.HasSuffix(key, "ok"):
+		return verdictOf(yes)
+	}
+	return unreadable // under "status", 0 may be an exit code or false
+}
+
+func verdictOf(success bool) verdict {
+	if success {
+		return succeeded
+	}
+	return failed
+}
+
+func verdictOfWord(text string) verdict {
+	if text == "" {
+		return unreadable
+	}
+	word := strings.Join(words(text), "")
+	switch {
+	case among(" success successful succeeded ok pass passed completed complete done finished cached ", word):
+		return succeeded
+	case among(" failure failed fail error errored timedout timeout unstable crashed broken outofmemory nodefail deadline ", word):
+		return failed
+	case among(" running inprogress building started completing suspended ", word):
+		return running
+	case among(" queued pending waiting requested submitted scheduled created new requeued ", word):
+		return queued
+	case among(" cancelled canceled aborted interrupted preempted revoked ", word), strings.HasPrefix(word, "cancelledby"):
+		return cancelled
+	case among(" skipped skip notbuilt notrun actionrequired startupfailure bootfail neutral stale manual ", word):
+		return neverRan
+	}
+	return unreadable
+}

@@ -1,0 +1,135 @@
+package runfile
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"github.com/eta/eta/hostabi"
+)
+
+const (
+	// longestRun is under the 400 days after which GitHub's clean-up moves a run's updatedAt.
+	longestRun = 365 * day
+	// clockSlack forgives a clock that is a little ahead of ours.
+	clockSlack = 5 * 60
+)
+
+// origin is what settling a run needs once the whole file has been seen.
+type origin struct {
+	at                                    int32
+	bareDuration, bareGuess, fromEnd, own bool
+}
+
+func (c *collector) keep(e entry, t timing) {
+	if e.duration == "" {
+		t.duration = math.Round(float64(t.end-t.start)*1e6) / 1e6
+	}
+	if longest := e.layout.tool.longest; longest > 0 && t.duration > longest {
+		c.skip(lateEnd, e.at)
+		c.note("GitHub moves a run's end time when it cleans up, often 400 days later; such runs were set aside")
+		return
+	}
+	if e.start == "" {
+		t.start = t.end
+	} else if t.bareDuration && t.end != 0 {
+		c.units.cast(t.duration, float64(t.end-t.start))
+	}
+	if e.layout.tool.own {
+		e.source = strings.Clone(e.source)
+	}
+	c.result.Runs = append(c.result.Runs, hostabi.Run{
+		Lane: e.lane, StartedAt: t.start, DurationSeconds: t.duration, Success: e.verdict == succeeded,
+		GuessSeconds: t.guess, ID: e.id, Source: e.source,
+	})
+	c.origins = append(c.origins, origin{int32(e.at), t.bareDuration, t.bareGuess, e.start == "", e.layout.tool.own})
+}
+
+func (c *collector) finish() (Result, error) {
+	switch {
+	case len(c.held) > 0:
+		return Result{}, c.doubt
+	case !c.usable && c.result.Rows > 0:
+		return Result{}, c.nearest.problem(c.options)
+	}
+	c.settleRuns()
+	if c.moments.usedOrder {
+		c.note("dates were read in the order " + c.moments.order)
+	}
+	if c.moments.assumedZone {
+		c.note("times without a zone were read as " + c.zone.String())
+	}
+	if c.numbers.mark == ',' {
+		c.note("numbers were read with a decimal comma")
+	}
+	c.result.Format = cmp.Or(c.tool, c.result.Format)
+	return c.result, nil
+}
+
+// settleRuns gives bare numbers their unit, then sets aside the runs that cannot be true.
+func (c *collector) settleRuns() {
+	name, confirmed := c.units.winner()
+	unit, unitNote := unitSeconds(name), "durations have no unit and were read as seconds; --duration-unit changes that"
+	if confirmed {
+		unitNote = "durations were read as " + name + ", which fits the end times"
+	}
+	kept := c.result.Runs[:0]
+	for i, run := range c.result.Runs {
+		from := c.origins[i]
+		if from.bareDuration {
+			run.DurationSeconds = scale(run.DurationSeconds, unit)
+			c.note(unitNote)
+		}
+		if from.bareGuess {
+			run.GuessSeconds = min(scale(run.GuessSeconds, unit), math.MaxFloat64)
+		}
+		if from.fromEnd {
+			run.StartedAt -= hostabi.Instant(run.DurationSeconds)
+		}
+		switch {
+		case run.DurationSeconds < 0:
+			c.skip(negative, int(from.at))
+		case !from.own && run.DurationSeconds > longestRun:
+			c.skip(lateEnd, int(from.at))
+			c.note("runs longer than a year were set aside; check the end times and --duration-unit")
+		case !from.own && float64(run.StartedAt-c.now)+run.DurationSeconds > clockSlack:
+			c.skip(future, int(from.at))
+			c.note("runs that end in the future were set aside; check the time zone, --date-order and --duration-unit")
+		default:
+			kept = append(kept, run)
+		}
+	}
+	c.result.Runs = kept
+}
+
+// unitVotes counts, for each unit, the rows whose bare duration matches their end minus their start.
+type unitVotes struct {
+	rows    int
+	matches [7]int
+}
+
+func votedUnits() [7]string {
+	return [...]string{"seconds", "milliseconds", "minutes", "hours", "days", "microseconds", "nanoseconds"}
+}
+
+func (v *unitVotes) cast(value, elapsed float64) {
+	if elapsed <= 0 {
+		return
+	}
+	v.rows++
+	for i, name := range votedUnits() {
+		// The units lie at least 24 times apart, so a loose match still picks only one.
+		if ratio := scale(value, unitSeconds(name)) / elapsed; ratio > 0.5 && ratio < 2 {
+			v.matches[i]++
+		}
+	}
+}
+
+func (v *unitVotes) winner() (unit string, confirmed bool) {
+	for i, name := range votedUnits() {
+		if 2*v.matches[i] > v.rows {
+			return name, true
+		}
+	}
+	return "seconds", false
+}

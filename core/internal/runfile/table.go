@@ -1,0 +1,182 @@
+package runfile
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/eta/eta/core/internal/request"
+)
+
+const (
+	maxRowBytes   = 1 << 20
+	maxTitleLines = 100
+)
+
+// table splits text into rows. Unlike encoding/csv it takes lone CR line ends, bounds a row's size,
+// and allows a stray quote without letting an unclosed one swallow the rows below.
+type table struct {
+	lines     *bufio.Scanner
+	line      int
+	separator string
+	cells     []string
+}
+
+func readTable(text io.Reader, c *collector) error {
+	t := &table{lines: bufio.NewScanner(text)}
+	t.lines.Buffer(nil, maxRowBytes)
+	t.lines.Split(splitLines)
+	c.counting = "line"
+	columns, err := t.findHeader(c.options)
+	if err != nil {
+		return err
+	}
+	c.result.Format = map[string]string{",": "CSV", ";": "CSV with semicolons", "\t": "TSV", "|": "table with pipes"}[t.separator]
+	c.numbers.pointIsUsual = t.separator == ","
+	columns.guarded = true
+	c.adopt(columns)
+	for first := true; t.scan(); {
+		at, line := t.line, t.lines.Text()
+		if isDecoration(line) {
+			continue
+		}
+		if err := t.split(line, t.scan); err != nil {
+			return err
+		}
+		if slices.Equal(t.cells, columns.names) { // exports joined with cat
+			continue
+		}
+		if extra := t.cells[min(len(t.cells), len(columns.names)):]; !columns.tool.raggedRows && !isDecoration(strings.Join(extra, "")) {
+			return badFile("line %d has %d cells but the header has %d; put quotes around a value that holds %q", at, len(t.cells), len(columns.names), t.separator)
+		}
+		if !first || !columns.takeUnits(t.cells) {
+			if err := c.add(columns, t.cells, at); err != nil {
+				return err
+			}
+		}
+		first = false
+	}
+	return t.err()
+}
+
+// findHeader passes over titles to the first line that, under some separator, names the needed columns.
+func (t *table) findHeader(options Options) (*layout, error) {
+	nearest, sawJSON := newLayout(nil, options), false
+	for t.line < maxTitleLines && t.scan() {
+		line := t.lines.Text()
+		if strings.Contains(line, "\x00") {
+			return nil, badFile("the file is not UTF-8 text; unpack it if it is compressed, or save it as CSV UTF-8")
+		}
+		if start := strings.TrimSpace(line); strings.HasPrefix(start, "[") || strings.HasPrefix(start, "{") {
+			sawJSON = true
+		}
+		if sawJSON && strings.Contains(line, `":`) {
+			break
+		}
+		for _, t.separator = range []string{",", "\t", ";", "|"} {
+			if t.split(line, func() bool { return false }) != nil {
+				continue
+			}
+			columns := newLayout(slices.Clone(t.cells), options)
+			if len(t.cells) > 1 && columns.problem(options) == nil {
+				return columns, nil
+			}
+			if columns.likeness() > nearest.likeness() {
+				nearest = columns
+			}
+		}
+	}
+	if err := t.err(); err != nil {
+		return nil, err
+	}
+	if sawJSON {
+		return nil, badFile("JSON must begin the file; remove the comment, code fence or other text above it")
+	}
+	if len(nearest.names) < 2 {
+		return nil, badFile("found no header row with columns separated by commas, semicolons, tabs or pipes (for sacct, add -P)")
+	}
+	return nil, nearest.problem(options)
+}
+
+func (t *table) scan() bool {
+	t.line++
+	return t.lines.Scan()
+}
+
+func (t *table) err() error {
+	if errors.Is(t.lines.Err(), bufio.ErrTooLong) {
+		return request.Errorf(request.LimitExceeded, "line %d is longer than %d MiB", t.line, maxRowBytes>>20)
+	}
+	return t.lines.Err()
+}
+
+// split fills t.cells, calling more while a quoted cell runs on to the next line.
+func (t *table) split(rest string, more func() bool) error {
+	t.cells = t.cells[:0]
+	at := t.line
+	for {
+		if body, quoted := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); quoted {
+			before := t.line
+			cell, after, closed := t.unquote(body, more)
+			after = strings.TrimLeft(after, " \r\n")
+			next, separated := strings.CutPrefix(after, t.separator)
+			if closed && (separated || after == "") {
+				t.cells, rest = append(t.cells, cell), next
+				if !separated {
+					return nil
+				}
+				continue
+			}
+			if !closed || t.line != before {
+				return cmp.Or(t.err(), badFile("line %d opens a quote that is never closed", at))
+			}
+		}
+		cell, next, separated := strings.Cut(rest, t.separator)
+		if !separated {
+			t.cells = append(t.cells, strings.TrimRight(cell, "\r\n"))
+			return nil
+		}
+		t.cells, rest = append(t.cells, cell), next
+	}
+}
+
+func (t *table) unquote(rest string, more func() bool) (cell, after string, closed bool) {
+	var text strings.Builder
+	for text.Len() <= maxRowBytes {
+		part, next, found := strings.Cut(rest, `"`)
+		text.WriteString(part)
+		switch {
+		case !found && !more():
+			return "", "", false
+		case !found:
+			rest = t.lines.Text()
+		case strings.HasPrefix(next, `"`):
+			text.WriteByte('"')
+			rest = next[1:]
+		default:
+			return text.String(), next, true
+		}
+	}
+	return "", "", false
+}
+
+// splitLines keeps each line's end, which is content inside a quoted cell.
+func splitLines(data []byte, atEOF bool) (int, []byte, error) {
+	end := bytes.IndexAny(data, "\r\n") + 1
+	switch {
+	case len(data) == 0, !atEOF && (end == 0 || end == len(data)):
+		return 0, nil, nil
+	case end == 0:
+		end = len(data)
+	case end < len(data) && data[end-1] == '\r' && data[end] == '\n':
+		end++
+	}
+	return end, data[:end], nil
+}
+
+// isDecoration is true of empty rows, rules and code fences.
+func isDecoration(line string) bool { return strings.Trim(line, " \t\r\n,;|\"-:+=`") == "" }

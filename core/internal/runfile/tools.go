@@ -1,0 +1,136 @@
+package runfile
+
+import (
+	"cmp"
+	"net/url"
+	"strings"
+)
+
+// tool is what is particular to one program's export. The zero value is an ordinary file.
+type tool struct {
+	name       string
+	names      [roleCount]string // replaces usualNames
+	unit       float64
+	longest    float64 // seconds that the tool lets a run last; 0 for no such limit
+	usesPoint  bool    // its numbers ignore the locale
+	raggedRows bool    // its last column may hold the separator
+	own        bool
+	advice     string // how to export the times
+	refine     func(record, *entry)
+}
+
+func recognise(l *layout) tool {
+	switch {
+	case l.has("lane", "startedat", "durationseconds", "success", "guessseconds", "id", "source"):
+		return tool{name: "eta export", own: true, refine: refineOwn,
+			names: [roleCount]string{lane: "lane", start: "startedat", duration: "durationseconds", outcome: "success", guess: "guessseconds"}}
+	case isGitHub(l):
+		return tool{name: "GitHub Actions runs", longest: 35 * day, refine: refineGitHub,
+			names:  [roleCount]string{lane: "workflowname name", start: "runstartedat startedat createdat", end: "updatedat", outcome: "conclusion", state: "status"},
+			advice: "export them with gh run list --json databaseId,attempt,workflowName,status,conclusion,createdAt,startedAt,updatedAt"}
+	case l.has("timestamp", "result") && (l.has("building") || l.has("number") || l.has("fulldisplayname")) && (l.has("duration") || !hasLength(l)),
+		l.has("class", "number"), l.has("class", "timestamp"), l.has("number", "url") && len(l.names) == 2:
+		return tool{name: "Jenkins builds", unit: 0.001, refine: refineJenkins,
+			names:  [roleCount]string{start: "timestamp", duration: "duration", outcome: "result"},
+			advice: "ask Jenkins for api/json?tree=builds[number,url,timestamp,duration,result,building]"}
+	case l.has("seq", "starttime", "jobruntime", "exitval"):
+		return tool{name: "GNU parallel joblog", unit: 1, usesPoint: true, raggedRows: true, refine: refineJoblog,
+			names: [roleCount]string{start: "starttime", duration: "jobruntime", outcome: "exitval"}}
+	case l.has("taskid", "hash") || l.has("taskid", "realtime"):
+		length := "duration realtime" // duration counts from submit, realtime from start
+		if l.has("start") {
+			length = "realtime duration"
+		}
+		return tool{name: "Nextflow trace", unit: 0.001, usesPoint: true, refine: refineNextflow,
+			names: [roleCount]string{lane: "process name", start: "start submit", end: "complete", duration: length, outcome: "status exit"}}
+	case (l.has("jobid", "state") || l.has("jobidraw") || l.has("jobid", "jobname")) && (l.has("elapsed") || l.has("elapsedraw")),
+		l.has("jobid", "jobname", "state", "start", "end"):
+		return tool{name: "Slurm sacct", unit: 1, refine: refineSlurm,
+			names:  [roleCount]string{lane: "jobname", start: "start", end: "end", duration: "elapsedraw elapsed", outcome: "state exitcode"},
+			advice: "export them with sacct -P -o JobID,JobName,Start,Elapsed,State"}
+	}
+	return tool{}
+}
+
+func isGitHub(l *layout) bool {
+	marked := l.has("databaseid") || l.has("runstartedat") || l.has("workflowname", "updatedat") || l.has("conclusion", "updatedat") || l.has("conclusion", "createdat")
+	return marked && !hasLength(l)
+}
+
+// hasLength is true when a column gives a duration or a true end, which GitHub's runs lack.
+func hasLength(l *layout) bool {
+	for _, key := range l.keys {
+		if strings.HasPrefix(key, "duration") || among(" completedat finishedat endedat ", key) {
+			return true
+		}
+	}
+	return false
+}
+
+func refineOwn(r record, e *entry) {
+	e.id, e.source = strings.Clone(r.named("id")), r.named("source")
+	if r.guarded {
+		e.lane, e.id, e.source = unguard(e.lane), unguard(e.id), unguard(e.source)
+	}
+}
+
+func refineGitHub(r record, e *entry) {
+	created := r.named("createdat")
+	attempt := cmp.Or(r.named("attempt"), r.named("runattempt"))
+	ownStart := e.start != "" && r.keys[r.column[start]] != "createdat"
+	if !ownStart && attempt != "" && attempt != "1" && e.verdict.finished() {
+		e.verdict = untimedRerun
+	}
+	e.start = cmp.Or(e.start, created)
+	if attempt == "" && e.start == created {
+		attempt = "1"
+	}
+	id := r.named("databaseid")
+	if r.has("runstartedat") {
+		id = cmp.Or(id, r.named("id"))
+	}
+	if id != "" && attempt != "" {
+		e.id = "github-" + id + "-" + attempt
+	}
+}
+
+func refineJenkins(r record, e *entry) {
+	if strings.EqualFold(r.named("building"), "true") {
+		e.verdict = running
+	}
+	// The start keeps two jobs' builds apart when they share a lane.
+	if number := cmp.Or(r.named("number"), r.named("id")); number != "" {
+		e.id = "jenkins-" + number + "-" + e.start
+	}
+	if r.column[lane] >= 0 {
+		return
+	}
+	var path []string
+	for _, part := range strings.Split(r.named("url"), "/job/")[1:] {
+		name, _, _ := strings.Cut(part, "/")
+		if plain, err := url.PathUnescape(name); err == nil {
+			name = plain
+		}
+		path = append(path, name)
+	}
+	title, _, _ := strings.Cut(r.named("fulldisplayname"), " #")
+	e.lane = cmp.Or(strings.Join(path, "/"), strings.ReplaceAll(title, " » ", "/"), r.owner)
+}
+
+func refineJoblog(r record, e *entry) {
+	if signal := trim(r.named("signal")); signal != "" && signal != "0" && r.column[outcome] >= 0 {
+		e.verdict = failed
+	}
+}
+
+func refineNextflow(r record, e *entry) {
+	if i := r.column[lane]; i >= 0 && r.keys[i] == "name" {
+		e.lane, _, _ = strings.Cut(e.lane, " (")
+	}
+}
+
+func refineSlurm(r record, e *entry) {
+	if strings.Contains(r.named("jobid")+r.named("jobidraw"), ".") {
+		e.verdict = jobStep
+	}
+}
