@@ -1,0 +1,125 @@
+// Package native is eta's host on a real computer: the system clock and time zone, the user's
+// settings and a SQLite store of runs (docs/store.md).
+package native
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/native/internal/machine"
+	"github.com/eta/eta/native/internal/store"
+)
+
+const defaultStoreWait = 10 * time.Second
+
+// Options chooses the store. The zero value uses the environment and the user's settings.
+type Options struct {
+	// Store is the store's path. It wins over every other choice.
+	Store string
+	// HermesHome selects that Hermes home's store. It wins over HERMES_HOME.
+	HermesHome string
+	// StoreWait is how long a call waits for a locked store; 0 means 10 seconds.
+	StoreWait time.Duration
+}
+
+// Host implements [hostabi.Host]. It is safe for concurrent use and sees what other processes store.
+type Host struct {
+	hostabi.Unavailable
+
+	store store.Store // its Path is empty when the only choice was the missing folder
+
+	// With no home folder, calls that need none of eta's files still work and others give noFolder.
+	folder   string
+	noFolder error
+
+	mutex sync.Mutex
+	saved machine.Settings // as last read
+}
+
+var _ hostabi.Host = (*Host)(nil)
+
+// Open reads the settings and chooses the store, which it neither opens nor creates.
+func Open(options Options) (*Host, error) {
+	h := &Host{}
+	h.folder, h.noFolder = machine.Folder()
+	if err := h.reload(); err != nil {
+		return nil, err
+	}
+	path, err := h.chooseStore(options)
+	if err != nil {
+		return nil, err
+	}
+	h.store = store.Store{Path: path, Wait: cmp.Or(options.StoreWait, defaultStoreWait)}
+	return h, nil
+}
+
+func (h *Host) chooseStore(options Options) (string, error) {
+	hermesHome := cmp.Or(options.HermesHome, strings.TrimSpace(os.Getenv("HERMES_HOME")))
+	setting := h.saved.Text(storeKey)
+	switch {
+	case options.Store != "":
+		return machine.Absolute(options.Store)
+	case hermesHome != "":
+		return machine.Absolute(filepath.Join(hermesHome, "plugin-data", "eta", "data.db"))
+	case setting == "":
+		return h.defaultStore(), nil
+	case filepath.IsAbs(setting) || strings.HasPrefix(setting, "~"):
+		return machine.Absolute(setting)
+	}
+	// Only a hand-edited setting is relative; it must not move with the working directory.
+	return filepath.Join(h.folder, setting), nil
+}
+
+func (h *Host) defaultStore() string {
+	if h.noFolder != nil {
+		return ""
+	}
+	return filepath.Join(h.folder, "data.db")
+}
+
+// Close ends the use of the Host. Every finished call has already saved its work and closed the store.
+func (h *Host) Close() error { return nil }
+
+// StorePath gives the absolute path of the store that [Open] chose, which need not exist.
+func (h *Host) StorePath() string { return h.store.Path }
+
+// Now reads the system clock.
+func (h *Host) Now() (time.Time, error) { return time.Now(), nil }
+
+// Timezone gives the computer's own zone. The timezone setting reaches the core in the request.
+func (h *Host) Timezone() (hostabi.Zone, error) { return machine.LocalZone(time.Now()), nil }
+
+// Runs reads stored runs, by lane and then by start. A store that does not exist has none.
+func (h *Host) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
+	runs, err := h.store.Runs(query)
+	return hostabi.History{Runs: runs}, err
+}
+
+// AppendRun stores a run durably and trims its lane to the keep_runs setting.
+func (h *Host) AppendRun(run hostabi.Run) error {
+	keep, err := h.prepareToStore()
+	if err != nil {
+		return err
+	}
+	return h.store.Append(run, keep)
+}
+
+// Forget removes every run of exactly that lane.
+func (h *Host) Forget(lane string) (removed int, err error) { return h.store.Forget(lane) }
+
+// prepareToStore reads keep_runs afresh, lest a long-lived Host trim what the user has since chosen to keep.
+func (h *Host) prepareToStore() (keep int, err error) {
+	if h.store.Path == "" {
+		return 0, h.noFolder
+	}
+	value, err := h.Setting(keepRunsKey)
+	if err != nil {
+		return 0, err
+	}
+	return parseKeepRuns(value)
+}

@@ -1,0 +1,73 @@
+package machine
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Settings is the content of a settings file. Values stay raw so that a rewrite keeps those that
+// another version of eta wrote.
+type Settings map[string]json.RawMessage
+
+// Text gives a value as a user would type it, or "" when it is not set.
+func (s Settings) Text(key string) string {
+	var text string
+	if json.Unmarshal(s[key], &text) != nil {
+		return string(s[key])
+	}
+	return text
+}
+
+// ReadSettings reads a JSON object. A missing or empty file holds no settings.
+func ReadSettings(path string) (Settings, error) {
+	data, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("cannot read the settings: %w; fix that path or set ETA_HOME to another folder", err)
+	}
+	var settings Settings
+	if data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))); len(data) > 0 {
+		if err := json.Unmarshal(data, &settings); err != nil {
+			return nil, fmt.Errorf("the settings file %s is not a JSON object (%w); correct it, or delete it to get the defaults", path, err)
+		}
+	}
+	if settings == nil {
+		settings = Settings{}
+	}
+	return settings, nil
+}
+
+// WriteSettings replaces the file in one step, so that a reader sees the old content or the new.
+func WriteSettings(path string, settings Settings) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target // keeps a link into a dotfiles folder
+	}
+	data, err := json.MarshalIndent(settings, "", "  ")
+	if err == nil {
+		err = replaceFile(path, append(data, '\n'))
+	}
+	if err != nil {
+		return fmt.Errorf("cannot save the settings in %s: %w; make its folder writable or set ETA_HOME to another", path, err)
+	}
+	return nil
+}
+
+func replaceFile(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), ".settings-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	_, err = draft.Write(data)
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), path)
+}

@@ -1,0 +1,112 @@
+package store
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"github.com/eta/eta/hostabi"
+)
+
+// progressStep is how many inserts pass between progress reports within one lane.
+const progressStep = 10_000
+
+// Outcome is what an import did to one lane.
+type Outcome struct {
+	Lane                               string
+	Added, Already, Trimmed, Displaced int
+}
+
+// Import adds the new runs of several files in one transaction and gives each lane's outcome, by
+// name. progress hears how many of the files' runs have been dealt with.
+func (s Store) Import(files []hostabi.Runs, keep int, progress func(done, total int)) ([]Outcome, error) {
+	sizes, total, err := countByLane(files)
+	if err != nil || total == 0 {
+		return nil, err
+	}
+	progress(0, total)
+	lanes := arrivalsByLane(files, sizes) // the slow part, so done before taking the lock
+	var outcomes []Outcome
+	err = s.write(func(conn *sqlite3.Conn) error {
+		done := 0
+		for _, lane := range slices.Sorted(maps.Keys(lanes)) {
+			residents, err := readResidents(conn, lane)
+			if err != nil {
+				return err
+			}
+			p := merge(residents, lanes[lane], keep)
+			if err := p.apply(conn, func(added int) { progress(done+added, total) }); err != nil {
+				return err
+			}
+			outcomes = append(outcomes, Outcome{lane, len(p.add), sizes[lane] - len(p.add) - p.trimmed, p.trimmed, len(p.remove)})
+			done += sizes[lane]
+			progress(done, total)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return outcomes, nil
+}
+
+func countByLane(files []hostabi.Runs) (sizes map[string]int, total int, err error) {
+	sizes = map[string]int{}
+	for _, runs := range files {
+		for i := range runs {
+			if err := checkStorable(&runs[i]); err != nil {
+				return nil, 0, err
+			}
+			sizes[runs[i].Lane]++
+		}
+		total += len(runs)
+	}
+	return sizes, total, nil
+}
+
+func arrivalsByLane(files []hostabi.Runs, sizes map[string]int) map[string][]arrival {
+	lanes := make(map[string][]arrival, len(sizes))
+	for lane, size := range sizes {
+		lanes[lane] = make([]arrival, 0, size)
+	}
+	for file, runs := range files {
+		for i := range runs {
+			run := &runs[i]
+			like := likenessOf(float64(run.StartedAt), run.DurationSeconds, run.Success)
+			lanes[run.Lane] = append(lanes[run.Lane], arrival{likeness: like, run: run, file: int32(file)})
+		}
+	}
+	for lane, arrivals := range lanes {
+		lanes[lane] = orderArrivals(arrivals)
+	}
+	return lanes
+}
+
+func readResidents(conn *sqlite3.Conn, lane string) ([]resident, error) {
+	var residents []resident
+	err := eachRow(conn, "SELECT started_at, duration_s, ok, id, run_id FROM runs WHERE lane = ?", func(row *sqlite3.Stmt) {
+		like := likenessOf(row.ColumnFloat(0), row.ColumnFloat(1), row.ColumnBool(2))
+		residents = append(residents, resident{like, row.ColumnInt64(3), row.ColumnText(4)})
+	}, lane)
+	return residents, err
+}
+
+func (p *plan) apply(conn *sqlite3.Conn, progress func(added int)) error {
+	err := executeEach(conn, "UPDATE runs SET run_id = ? WHERE id = ?", len(p.name), func(i int) []any {
+		return []any{p.name[i].id, p.name[i].row}
+	})
+	if err != nil {
+		return err
+	}
+	err = executeEach(conn, "DELETE FROM runs WHERE id = ?", len(p.remove), func(i int) []any { return []any{p.remove[i]} })
+	if err != nil {
+		return err
+	}
+	return executeEach(conn, insertRun, len(p.add), func(i int) []any {
+		if i > 0 && i%progressStep == 0 {
+			progress(i)
+		}
+		return insertArgs(p.add[len(p.add)-1-i]) // earliest first, so that the index grows at its end
+	})
+}

@@ -1,0 +1,152 @@
+// Package store keeps runs in a SQLite file that hermes-eta can also use (docs/store.md).
+package store
+
+import (
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+)
+
+const retryPause = 10 * time.Millisecond
+
+// Store names a store file. Each call opens its own connection, so calls may run concurrently and
+// always see the file that is at Path now.
+type Store struct {
+	// Path is absolute.
+	Path string
+	// Wait is how long a call waits for another process's lock.
+	Wait time.Duration
+}
+
+// read calls use with one snapshot of the store, unless there is no store yet.
+func (s Store) read(use func(*sqlite3.Conn, layout) error) error {
+	if s.missing() {
+		return nil
+	}
+	conn, found, err := s.begin(url.Values{"mode": {"ro"}}, beginRead)
+	if lacksWALFiles(err) && !exists(s.Path+"-wal") {
+		// Nobody has the store open and this folder takes no new files: the main file is all there is.
+		conn, found, err = s.begin(url.Values{"mode": {"ro"}, "immutable": {"1"}}, beginRead)
+	}
+	if err != nil {
+		return s.explain(err)
+	}
+	defer conn.Close()
+	if found.empty() {
+		return nil
+	}
+	return s.explain(use(conn, found))
+}
+
+// write runs change in one transaction, after creating the store or bringing its format up to date.
+func (s Store) write(change func(*sqlite3.Conn) error) error {
+	if err := s.create(); err != nil {
+		return s.explain(err)
+	}
+	// modeof gives the write-ahead log the store's permissions.
+	conn, found, err := s.begin(url.Values{"mode": {"rw"}, "modeof": {s.Path}}, beginWrite)
+	if err != nil {
+		return s.explain(err)
+	}
+	defer conn.Close() // rolls back what was not committed
+	if err := migrate(conn, found); err != nil {
+		return s.explain(err)
+	}
+	if err := change(conn); err != nil {
+		return s.explain(err)
+	}
+	return s.explain(conn.Exec("COMMIT"))
+}
+
+// begin connects and starts a transaction. It retries because SQLite skips its own busy handler
+// where waiting could deadlock, as when several processes create one file.
+func (s Store) begin(options url.Values, start func(*sqlite3.Conn) (layout, error)) (*sqlite3.Conn, layout, error) {
+	deadline := time.Now().Add(s.Wait)
+	for {
+		conn, err := sqlite3.Open(s.uri(options))
+		if err != nil {
+			return nil, layout{}, err
+		}
+		var found layout
+		if err = conn.BusyTimeout(time.Until(deadline)); err == nil {
+			found, err = start(conn)
+		}
+		if err == nil {
+			return conn, found, nil
+		}
+		conn.Close()
+		if !errors.Is(err, sqlite3.BUSY) || time.Now().After(deadline) {
+			return nil, layout{}, err
+		}
+		time.Sleep(retryPause)
+	}
+}
+
+func beginRead(conn *sqlite3.Conn) (layout, error) {
+	if err := conn.Exec("BEGIN"); err != nil {
+		return layout{}, err
+	}
+	return inspect(conn)
+}
+
+// beginWrite looks at the file twice: first so that a file it must refuse is never locked or
+// changed, then under the write lock, because another process may have migrated it meanwhile.
+func beginWrite(conn *sqlite3.Conn) (layout, error) {
+	found, err := beginRead(conn)
+	if err != nil {
+		_, _ = conn.Config(sqlite3.DBCONFIG_NO_CKPT_ON_CLOSE, true) // even closing must not write to it
+		return layout{}, err
+	}
+	// Android has no usable default folder for temporary files.
+	setUp := "COMMIT; PRAGMA temp_store=memory; PRAGMA synchronous=full;"
+	if found.empty() {
+		setUp += "PRAGMA journal_mode=wal;"
+	}
+	if err := conn.Exec(setUp + "BEGIN IMMEDIATE"); err != nil {
+		return layout{}, err
+	}
+	return inspect(conn)
+}
+
+// create makes the file itself, because SQLite would make it readable by everyone. It never opens an
+// existing one: closing that would drop locks that an embedding program holds on it.
+func (s Store) create() error {
+	if !s.missing() {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(s.Path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(s.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+func (s Store) uri(options url.Values) string {
+	// SQLite does not read "+" as a space.
+	query := strings.ReplaceAll(options.Encode(), "+", "%20")
+	return "file:" + url.PathEscape(s.Path) + "?" + query
+}
+
+func (s Store) missing() bool { return !exists(s.Path) }
+
+// exists is true when in doubt, so that opening the file reports the real fault.
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func lacksWALFiles(err error) bool {
+	return errors.Is(err, sqlite3.READONLY_DIRECTORY) || errors.Is(err, sqlite3.CANTOPEN)
+}
