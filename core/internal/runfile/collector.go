@@ -41,7 +41,7 @@ func newCollector(options Options, now time.Time, zone *time.Location) (*collect
 	}
 	return &collector{
 		options: options, now: hostabi.InstantOf(now), zone: cmp.Or(zone, time.UTC),
-		numbers: numbers{mark: map[string]byte{"point": '.', "comma": ','}[options.DecimalMark]},
+		numbers: numbers{told: options.DecimalMark != "", mark: map[string]byte{"point": '.', "comma": ','}[options.DecimalMark]},
 		moments: moments{order: options.DateOrder},
 		result:  Result{Runs: hostabi.Runs{}, Running: []Unfinished{}, Skipped: []Skip{}, Notes: []string{}},
 		lanes:   map[string]string{},
@@ -57,9 +57,6 @@ func (c *collector) adopt(l *layout) {
 		return
 	}
 	c.usable, c.tool = true, cmp.Or(c.tool, l.tool.name)
-	if l.tool.usesPoint {
-		c.numbers.pointIsUsual = true
-	}
 	var used []string
 	for r := range namedRoles {
 		if i := l.column[r]; i >= 0 && (r != end || l.column[duration] < 0 || l.column[start] < 0) && (r != lane || c.options.Lane == "") {

@@ -33,9 +33,10 @@ type jsonSource struct {
 
 // position is where in the document a value stands.
 type position struct {
-	depth  int
-	inList bool
-	owner  string // the name of the enclosing object, such as a Jenkins job
+	depth    int
+	inList   bool
+	underKey bool
+	owner    string // the name of the enclosing object, such as a Jenkins job
 }
 
 func readJSON(text io.Reader, c *collector) error {
@@ -101,7 +102,7 @@ func (s *jsonSource) walk(token json.Token, at position) error {
 		_, err := s.decoder.Token()
 		return err
 	}
-	if at.owner == "" && at.depth <= 2 && token != nil {
+	if !at.underKey && token != nil {
 		return badFile("record %d is a bare value; each run must be an object such as {\"started_at\": ..., \"duration_seconds\": ...}", s.records+1)
 	}
 	return nil
@@ -110,7 +111,7 @@ func (s *jsonSource) walk(token json.Token, at position) error {
 // object reads one object, which is a record unless it wraps records.
 func (s *jsonSource) object(at position) error {
 	names, cells := make([]string, 0, 16), make([]string, 0, 16)
-	before, wraps, inner := s.records, false, position{depth: at.depth + 1}
+	before, wraps, inner := s.records, false, position{depth: at.depth, underKey: true}
 	for s.decoder.More() {
 		token, err := s.decoder.Token()
 		if err != nil {
@@ -133,8 +134,8 @@ func (s *jsonSource) object(at position) error {
 		return err
 	}
 	columns := s.layoutOf(names)
-	if nested := at.depth > 2; !columns.timed() && (wraps || nested && columns.column[start] < 0 && columns.tool.name == "") {
-		return nil
+	if !columns.timed() && (wraps && columns.column[start] < 0 || at.underKey && !at.inList) {
+		return nil // an empty wrapper, or a detail of its parent
 	}
 	s.records++
 	columns.owner = at.owner

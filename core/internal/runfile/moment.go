@@ -12,7 +12,10 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-const digits = "0123456789"
+const (
+	digits   = "0123456789"
+	weekdays = " monday tuesday wednesday thursday friday saturday sunday"
+)
 
 // moments reads dates and times, and holds a file to one date order.
 type moments struct {
@@ -117,7 +120,7 @@ func (m *moments) date(text string) (year, month, dayOfMonth int, err error) {
 			parts = append(parts, value)
 		case monthNamed(word) > 0:
 			month = monthNamed(word)
-		case word != "at" && !strings.Contains(" monday tuesday wednesday thursday friday saturday sunday", " "+word):
+		case word != "at" && !strings.Contains(weekdays, " "+word):
 			return 0, 0, 0, notATime()
 		}
 	}

@@ -18,6 +18,7 @@ func (u undecided) Error() string { return string(u) }
 // numbers reads numbers, and holds a file to one decimal mark.
 type numbers struct {
 	mark         byte
+	told         bool // the mark comes from an option
 	pointIsUsual bool
 }
 
@@ -28,8 +29,8 @@ func (n *numbers) parse(text string) (float64, error) {
 	}
 	if last := strings.LastIndexAny(text, ".,"); last >= 0 {
 		mark := markOf(text, last)
-		if mark == 0 && n.pointIsUsual && text[last] == '.' {
-			mark = cmp.Or(n.mark, '.')
+		if mark == 0 && n.pointIsUsual && !n.told && text[last] == '.' {
+			mark = '.'
 		}
 		if n.mark = cmp.Or(n.mark, mark); n.mark == 0 {
 			return 0, undecided("may have a decimal mark or a thousands separator; say which mark is decimal with --decimal-mark point or comma")

@@ -36,21 +36,18 @@ func readTable(text io.Reader, c *collector) error {
 		return err
 	}
 	c.result.Format = map[string]string{",": "CSV", ";": "CSV with semicolons", "\t": "TSV", "|": "table with pipes"}[t.separator]
-	c.numbers.pointIsUsual = t.separator == ","
+	c.numbers.pointIsUsual = t.separator == "," || columns.tool.usesPoint
 	columns.guarded = true
 	c.adopt(columns)
 	for first := true; t.scan(); {
-		at, line := t.line, t.lines.Text()
-		if isDecoration(line) {
-			continue
-		}
-		if err := t.split(line, t.scan); err != nil {
+		at := t.line
+		if err := t.split(t.lines.Text(), t.scan); err != nil {
 			return err
 		}
-		if slices.Equal(t.cells, columns.names) { // exports joined with cat
+		if !slices.ContainsFunc(t.cells, hasContent) || slices.Equal(t.cells, columns.names) { // cat repeats the header
 			continue
 		}
-		if extra := t.cells[min(len(t.cells), len(columns.names)):]; !columns.tool.raggedRows && !isDecoration(strings.Join(extra, "")) {
+		if extra := t.cells[min(len(t.cells), len(columns.names)):]; !columns.tool.raggedRows && slices.ContainsFunc(extra, hasContent) {
 			return badFile("line %d has %d cells but the header has %d; put quotes around a value that holds %q", at, len(t.cells), len(columns.names), t.separator)
 		}
 		if !first || !columns.takeUnits(t.cells) {
@@ -178,5 +175,5 @@ func splitLines(data []byte, atEOF bool) (int, []byte, error) {
 	return end, data[:end], nil
 }
 
-// isDecoration is true of empty rows, rules and code fences.
-func isDecoration(line string) bool { return strings.Trim(line, " \t\r\n,;|\"-:+=`") == "" }
+// hasContent is false of the cells of empty rows, rules and code fences.
+func hasContent(cell string) bool { return strings.Trim(cell, " \t\r\n,;|\"-:+=`") != "" }

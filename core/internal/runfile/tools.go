@@ -3,6 +3,7 @@ package runfile
 import (
 	"cmp"
 	"net/url"
+	"strconv"
 	"strings"
 )
 
@@ -67,6 +68,15 @@ func hasLength(l *layout) bool {
 	return false
 }
 
+// wholeNumber gives 12, 12.0 and 1.2e1 one spelling.
+func wholeNumber(text string) string {
+	text = trim(text)
+	if value, err := strconv.ParseFloat(text, 64); err == nil && strings.ContainsAny(text, ".eE") {
+		return exact(value)
+	}
+	return text
+}
+
 func refineOwn(r record, e *entry) {
 	e.id, e.source = strings.Clone(r.named("id")), r.named("source")
 	if r.guarded {
@@ -76,7 +86,7 @@ func refineOwn(r record, e *entry) {
 
 func refineGitHub(r record, e *entry) {
 	created := r.named("createdat")
-	attempt := cmp.Or(r.named("attempt"), r.named("runattempt"))
+	attempt := wholeNumber(cmp.Or(r.named("attempt"), r.named("runattempt")))
 	ownStart := e.start != "" && r.keys[r.column[start]] != "createdat"
 	if !ownStart && attempt != "" && attempt != "1" && e.verdict.finished() {
 		e.verdict = untimedRerun
@@ -90,7 +100,7 @@ func refineGitHub(r record, e *entry) {
 		id = cmp.Or(id, r.named("id"))
 	}
 	if id != "" && attempt != "" {
-		e.id = "github-" + id + "-" + attempt
+		e.id = "github-" + wholeNumber(id) + "-" + attempt
 	}
 }
 
@@ -100,7 +110,7 @@ func refineJenkins(r record, e *entry) {
 	}
 	// The start keeps two jobs' builds apart when they share a lane.
 	if number := cmp.Or(r.named("number"), r.named("id")); number != "" {
-		e.id = "jenkins-" + number + "-" + e.start
+		e.id = "jenkins-" + wholeNumber(number) + "-" + wholeNumber(e.start)
 	}
 	if r.column[lane] >= 0 {
 		return
@@ -118,7 +128,7 @@ func refineJenkins(r record, e *entry) {
 }
 
 func refineJoblog(r record, e *entry) {
-	if signal := trim(r.named("signal")); signal != "" && signal != "0" && r.column[outcome] >= 0 {
+	if signal := wholeNumber(r.named("signal")); signal != "" && signal != "0" && r.column[outcome] >= 0 {
 		e.verdict = failed
 	}
 }

@@ -1,0 +1,128 @@
+package runfile
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/hostabi"
+)
+
+func writers() map[string]func(io.Writer, hostabi.Runs) error {
+	return map[string]func(io.Writer, hostabi.Runs) error{"csv": WriteCSV, "jsonl": WriteJSONLines}
+}
+
+func awkwardRuns(count int) hostabi.Runs {
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"=", "+", "-", "@", "'", `"`, ",", ";", "|", "\t", "\r", "\n", " ", "a", "e\u0301", "\uFFFD", "null", "\x00", "辉"}
+	text := func() (s string) {
+		for range random.IntN(5) {
+			s += pieces[random.IntN(len(pieces))]
+		}
+		return s
+	}
+	runs := make(hostabi.Runs, count)
+	for i := range runs {
+		runs[i] = hostabi.Run{
+			Lane: request.LaneName(text()), StartedAt: hostabi.Instant(random.Float64() * 2e9), DurationSeconds: random.ExpFloat64() * 100,
+			Success: i%3 > 0, GuessSeconds: float64(i%2) * 1.234, ID: text(), Source: text(),
+		}
+		if i%2 == 0 {
+			runs[i].StartedAt = hostabi.InstantOf(runs[i].StartedAt.Time())
+		}
+	}
+	return runs
+}
+
+func TestExportThenImportLosesNothing(t *testing.T) {
+	runs := awkwardRuns(3000)
+	for name, write := range writers() {
+		var file bytes.Buffer
+		if err := write(&file, runs); err != nil {
+			t.Fatal(err)
+		}
+		result, err := read(file.String(), Options{})
+		if err != nil || len(result.Runs) != len(runs) {
+			t.Fatalf("%s: %d runs, %v, %v", name, len(result.Runs), result.Skipped, err)
+		}
+		for i, run := range result.Runs {
+			if run != runs[i] {
+				t.Fatalf("%s: got %#v, want %#v", name, run, runs[i])
+			}
+		}
+	}
+}
+
+func TestNoCellIsAFormula(t *testing.T) {
+	var file bytes.Buffer
+	if err := WriteCSV(&file, awkwardRuns(3000)); err != nil {
+		t.Fatal(err)
+	}
+	rows, err := csv.NewReader(&file).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, cell := range slices.Concat(rows...) {
+		for part := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(";\t\r\n", r) }) {
+			if strings.IndexAny(strings.TrimSpace(part), "=+-@") == 0 {
+				t.Fatalf("%q can act as a formula", cell)
+			}
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	names, _ := filepath.Glob(samples + "*")
+	for _, name := range names {
+		data, err := os.ReadFile(name)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(string(data))
+	}
+	f.Add("start;duration;guess\n1/2/25 3:04 pm +01;1.234;1:02:03\n13/2/25;2,5;PT1M")
+	f.Fuzz(func(t *testing.T, text string) {
+		result, err := read(text, Options{})
+		if err != nil {
+			return
+		}
+		counted := len(result.Runs) + len(result.Running)
+		for _, skip := range result.Skipped {
+			counted += skip.Count
+		}
+		if _, err := json.Marshal(result); err != nil || counted != result.Rows {
+			t.Fatalf("%d of %d rows accounted for, %v", counted, result.Rows, err)
+		}
+	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	runs := make(hostabi.Runs, 100_000)
+	for i := range runs {
+		runs[i] = hostabi.Run{Lane: "build", StartedAt: hostabi.Instant(1.7e9 + i*60), DurationSeconds: float64(i%9000) / 8, Success: true, Source: "import"}
+	}
+	for name, write := range writers() {
+		var file bytes.Buffer
+		if err := write(&file, runs); err != nil {
+			b.Fatal(err)
+		}
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(file.Len()))
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := Read(bytes.NewReader(file.Bytes()), Options{}, today(), time.UTC); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
