@@ -43,8 +43,10 @@ func (s Store) diagnose(err error) string {
 		return "is corrupt; restore a backup, salvage it with sqlite3's .recover command, or move it aside to start afresh"
 	case errors.Is(err, sqlite3.BUSY):
 		return fmt.Sprintf("is still locked by another process after %v; let that process finish and try again", s.Wait)
-	case errors.Is(err, sqlite3.FULL), errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
-		return "cannot grow because the disk or a quota is full; free some space and try again"
+	case errors.Is(err, sqlite3.FULL), errors.Is(err, syscall.ENOSPC):
+		return "cannot grow because the disk is full; free some space and try again"
+	case errors.Is(err, sqlite3.IOERR_WRITE), errors.Is(err, sqlite3.IOERR_SHMSIZE):
+		return "cannot be written, most likely because the disk or a quota is full; free some space, or check the disk"
 	case errors.Is(err, sqlite3.READONLY_ROLLBACK):
 		return "has a write that was cut short; record or import a run, which rolls that write back"
 	case errors.Is(err, sqlite3.READONLY), errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):

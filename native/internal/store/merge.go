@@ -87,8 +87,9 @@ func orderArrivals(arrivals []arrival) []arrival {
 // merge plans one lane from its ordered arrivals, taking equal runs a group at a time.
 func merge(residents []resident, arrivals []arrival, keep int) plan {
 	arrivals = settleStoredIDs(residents, arrivals)
+	// Among equals a run with an ID stays; were it dropped, its next arrival would rename another.
 	slices.SortFunc(residents, func(a, b resident) int {
-		return cmp.Or(latestFirst(a.likeness, b.likeness), cmp.Compare(b.row, a.row))
+		return cmp.Or(latestFirst(a.likeness, b.likeness), cmp.Compare(b.id, a.id), cmp.Compare(b.row, a.row))
 	})
 	p := plan{room: keep}
 	for len(residents)+len(arrivals) > 0 {

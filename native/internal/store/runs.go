@@ -53,7 +53,7 @@ func (s Store) Append(run hostabi.Run, keep int) error {
 		}
 		// Ties break as they do in an import, so that both keep the same runs.
 		return execute(conn, `DELETE FROM runs WHERE id IN (SELECT id FROM runs WHERE lane = ?
-			ORDER BY started_at DESC, duration_s DESC, ok DESC, id DESC LIMIT -1 OFFSET ?)`, run.Lane, int64(keep))
+			ORDER BY started_at DESC, duration_s DESC, ok DESC, run_id DESC, id DESC LIMIT -1 OFFSET ?)`, run.Lane, int64(keep))
 	})
 }
 
