@@ -22,6 +22,7 @@ const (
 	LimitExceeded   = "limit_exceeded"
 	BadFile         = "bad_file"
 	HostFailed      = "host_error"
+	Unavailable     = "unavailable"
 	Internal        = "internal"
 )
 

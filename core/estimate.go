@@ -1,0 +1,30 @@
+package core
+
+import (
+	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/wording"
+	"github.com/eta/eta/hostabi"
+)
+
+type (
+	// EstimateArgs describes the work to forecast.
+	EstimateArgs = request.EstimateArgs
+	// Answer is a range with what it rests on, or the reason that there is none.
+	Answer = wording.Answer
+	// KeyNumbers are the figures behind an Answer.
+	KeyNumbers = wording.KeyNumbers
+)
+
+// Estimate forecasts when some work will be done. "No honest ETA" is an Answer, not an error.
+func Estimate(host hostabi.Host, req Request[EstimateArgs]) (Answer, error) {
+	source, err := open(host, &req)
+	if err != nil {
+		return Answer{}, err
+	}
+	work, err := source.Gather(req.Args)
+	if err != nil {
+		return Answer{}, err
+	}
+	return wording.Estimate(work, forecast.Make(work)), nil
+}

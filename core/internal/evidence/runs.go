@@ -1,0 +1,148 @@
+package evidence
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/hostabi"
+)
+
+const (
+	// pooledLane stands for itself and every lane that starts with pooledPrefix.
+	pooledLane   = "subagent"
+	pooledPrefix = pooledLane + ":"
+	// clockSlack is how far after now a run may end, in seconds. Chosen: machines' clocks differ by
+	// minutes, and a wrong zone is an hour or more.
+	clockSlack = 30 * 60
+)
+
+// Recorded is run history that has passed the checks, oldest first.
+type Recorded struct {
+	Runs []hostabi.Run
+	// Impossible counts the runs left out because they cannot be true.
+	Impossible int
+	// Unavailable is the host's reason for having no history, if it has none.
+	Unavailable error
+}
+
+// Lane reads one lane's runs.
+func (s Source) Lane(lane string) (Recorded, error) {
+	if lane == pooledLane {
+		return s.read(hostabi.RunsQuery{Prefix: pooledLane}, func(name string) bool {
+			return name == pooledLane || strings.HasPrefix(name, pooledPrefix)
+		})
+	}
+	return s.read(hostabi.RunsQuery{Lane: lane}, func(name string) bool { return name == lane })
+}
+
+// AllLanes reads every run.
+func (s Source) AllLanes() (Recorded, error) {
+	return s.read(hostabi.RunsQuery{}, func(string) bool { return true })
+}
+
+func (s Source) read(query hostabi.RunsQuery, wanted func(lane string) bool) (Recorded, error) {
+	history, err := s.host.Runs(query)
+	if errors.Is(err, hostabi.ErrUnavailable) {
+		return Recorded{Unavailable: err}, nil
+	}
+	if err != nil {
+		return Recorded{}, hostError("run history", err)
+	}
+	recorded := Recorded{Runs: make([]hostabi.Run, 0, len(history.Runs))}
+	for _, run := range history.Runs {
+		switch run.Lane = request.LaneName(run.Lane); {
+		case !wanted(run.Lane):
+		case s.possible(run):
+			recorded.Runs = append(recorded.Runs, run)
+		default:
+			recorded.Impossible++
+		}
+	}
+	recorded.Runs = withoutRepeatedIDs(recorded.Runs)
+	sortRuns(recorded.Runs)
+	return recorded, nil
+}
+
+// possible is written so that NaN fails it.
+func (s Source) possible(run hostabi.Run) bool {
+	return run.DurationSeconds >= 0 && run.StartedAt >= 0 && End(run) <= hostabi.InstantOf(s.Now)+clockSlack
+}
+
+// End is when a run finished.
+func End(run hostabi.Run) hostabi.Instant {
+	return run.StartedAt + hostabi.Instant(run.DurationSeconds)
+}
+
+// withoutRepeatedIDs keeps the first run of each id, as a store would have.
+func withoutRepeatedIDs(runs []hostabi.Run) []hostabi.Run {
+	seen := map[[2]string]bool{}
+	return slices.DeleteFunc(runs, func(run hostabi.Run) bool {
+		if run.ID == "" {
+			return false
+		}
+		key := [2]string{run.Lane, run.ID}
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
+}
+
+// sortRuns orders by start, then end, then failures first. The order is total over all that a
+// forecast reads, so the order in which runs arrive changes nothing.
+func sortRuns(runs []hostabi.Run) {
+	slices.SortFunc(runs, func(a, b hostabi.Run) int {
+		switch {
+		case a.StartedAt != b.StartedAt:
+			return cmp.Compare(a.StartedAt, b.StartedAt)
+		case a.DurationSeconds != b.DurationSeconds:
+			return cmp.Compare(a.DurationSeconds, b.DurationSeconds)
+		case a.Success == b.Success:
+			return cmp.Compare(a.GuessSeconds, b.GuessSeconds)
+		case a.Success:
+			return 1
+		}
+		return -1
+	})
+}
+
+// ByLane splits the runs, keeping their order.
+func (r Recorded) ByLane() map[string][]hostabi.Run {
+	lanes := map[string][]hostabi.Run{}
+	for _, run := range r.Runs {
+		lanes[run.Lane] = append(lanes[run.Lane], run)
+	}
+	return lanes
+}
+
+// NearestLane names the recorded lane that a mistyped one most likely meant, or "".
+func (r Recorded) NearestLane(typed string) string {
+	lanes := r.ByLane()
+	delete(lanes, typed)
+	return request.Nearest(typed, slices.Sorted(maps.Keys(lanes)))
+}
+
+// Append stores a run.
+func (s Source) Append(run hostabi.Run) error {
+	if err := s.host.AppendRun(run); err != nil {
+		return hostError("storing a run", err)
+	}
+	return nil
+}
+
+// Record stores a run that has just ended and reads its lane back.
+func (s Source) Record(args request.RecordRunArgs) (lane string, recorded Recorded, err error) {
+	seconds := float64(*args.DurationMinutes * 60)
+	run := hostabi.Run{
+		Lane: request.LaneName(args.Lane), StartedAt: hostabi.InstantOf(s.Now) - hostabi.Instant(seconds),
+		DurationSeconds: seconds, Success: *args.OK, ID: args.ID,
+	}
+	if err := s.Append(run); err != nil {
+		return "", Recorded{}, err
+	}
+	recorded, err = s.Lane(run.Lane)
+	return run.Lane, recorded, err
+}

@@ -1,0 +1,111 @@
+// Package evidence asks the host for what a question rests on and applies the counting rules.
+// It is the only caller of a Host.
+package evidence
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/hostabi"
+)
+
+// Source is one request's view of the host, with the clock read once.
+type Source struct {
+	Now      time.Time
+	Settings request.Settings
+	host     hostabi.Host
+}
+
+// Open lays a request's world and overrides over the host, which may be nil.
+func Open(host hostabi.Host, context request.Context) (Source, error) {
+	if err := context.Check(); err != nil {
+		return Source{}, err
+	}
+	if host == nil || context.World != nil {
+		host = hostabi.Unavailable{}
+	}
+	if context.World != nil {
+		world := *context.World
+		if world.Runs == nil {
+			world.Runs = hostabi.Runs{}
+		}
+		host = &overlay{World: world, under: host}
+	}
+	if context.Overrides != nil {
+		host = &overlay{World: *context.Overrides, under: host}
+	}
+	now, err := host.Now()
+	if err != nil {
+		return Source{}, hostError("the clock", err)
+	}
+	return Source{Now: hostabi.InstantOf(now).Time(), Settings: context.Settings, host: host}, nil
+}
+
+func hostError(what string, err error) error {
+	if errors.Is(err, hostabi.ErrUnavailable) {
+		return request.Errorf(request.Unavailable, "%s: %v", what, err)
+	}
+	return request.Errorf(request.HostFailed, "%v", err)
+}
+
+// overlay is a Host that answers from a World where it can and asks the host under it otherwise.
+type overlay struct {
+	request.World
+	under hostabi.Host
+}
+
+func (o *overlay) next(source string) hostabi.Host {
+	if o.IsOff(source) {
+		return hostabi.Unavailable{}
+	}
+	return o.under
+}
+
+func (o *overlay) has(source string, given bool) bool { return given && !o.IsOff(source) }
+
+func (o *overlay) Now() (time.Time, error) {
+	if o.has("now", o.World.Now != nil) {
+		return o.World.Now.Time(), nil
+	}
+	return o.next("now").Now()
+}
+
+func (o *overlay) Timezone() (hostabi.Zone, error) {
+	if o.has("timezone", o.World.Timezone != "") {
+		return hostabi.Zone{Name: o.World.Timezone}, nil
+	}
+	return o.next("timezone").Timezone()
+}
+
+func (o *overlay) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
+	if o.has("runs", o.World.Runs != nil) {
+		return hostabi.History{Runs: o.World.Runs}, nil
+	}
+	return o.next("runs").Runs(query)
+}
+
+// AppendRun keeps the run for the rest of this request when the runs are the overlay's own.
+func (o *overlay) AppendRun(run hostabi.Run) error {
+	if !o.has("runs", o.World.Runs != nil) {
+		return o.next("runs").AppendRun(run)
+	}
+	// Clipped, so that the caller's slice is never written to.
+	o.World.Runs = append(slices.Clip(o.World.Runs), run)
+	return nil
+}
+
+func (o *overlay) Kanban(query hostabi.KanbanQuery) (hostabi.Board, error) {
+	if o.has("kanban", o.World.Kanban != nil) {
+		return *o.World.Kanban, nil
+	}
+	return o.next("kanban").Kanban(query)
+}
+
+func (o *overlay) Cron(query hostabi.CronQuery) (hostabi.Cron, error) {
+	if o.has("cron", o.World.Cron != nil) {
+		return *o.World.Cron, nil
+	}
+	return o.next("cron").Cron(query)
+}

@@ -1,0 +1,103 @@
+// Package forecast turns evidence into numbers. All times are seconds from now.
+//
+// Results must be bit-identical on every platform, so every product that feeds a sum is wrapped in
+// float64(...), which stops arm64 from fusing the two.
+package forecast
+
+import (
+	"math"
+
+	"github.com/eta/eta/core/internal/evidence"
+)
+
+// The methods.
+const (
+	Formula = "formula"
+)
+
+const (
+	day = 24 * 60 * 60
+	// maxDays is how far off a finish may be and still count as an ETA.
+	maxDays = 366
+)
+
+// Refusal is why there is no range.
+type Refusal int
+
+// The refusals. Zero is none.
+const (
+	NothingLeft Refusal = iota + 1
+	CapIsZero
+	FailureStreak
+	RarelySucceeds
+	NoLength
+	CappedForAYear
+	OverAYear
+)
+
+// Risk is a stable word for what is most likely to make the work late.
+type Risk string
+
+// The risks.
+const (
+	RiskOverdue  Risk = "run_overdue"
+	RiskDailyCap Risk = "daily_cap"
+	RiskQueue    Risk = "queue_ahead"
+	RiskFailures Risk = "failures"
+	RiskFewRuns  Risk = "few_runs"
+	RiskSlowRuns Risk = "slow_runs"
+)
+
+// Forecast is a range, or the reason that there is none.
+type Forecast struct {
+	Method  string
+	Refusal Refusal
+	Basis
+	Likely, Worst float64
+	// Runs is how many runs the work's own items likely take, and WorstRuns how many at worst.
+	Runs, WorstRuns float64
+	// Overdue counts the running runs that have passed the slow mark.
+	Overdue int
+	Risk    Risk
+}
+
+// RunsNeeded is Runs in whole runs.
+func (f Forecast) RunsNeeded() int { return int(math.Ceil(f.Runs - wholeRunSlack)) }
+
+// Make forecasts the work.
+func Make(work evidence.Work) Forecast {
+	forecast := Forecast{Method: Formula}
+	if work.Items == 0 && work.Ahead == 0 {
+		forecast.Refusal = NothingLeft
+		return forecast
+	}
+	forecast.Basis = formulaBasis(work)
+	if forecast.Refusal = refusal(work, forecast.Basis); forecast.Refusal != 0 {
+		return forecast
+	}
+	forecast.applyFormula(work)
+	if forecast.Refusal == 0 && forecast.Likely > maxDays*day {
+		forecast.Refusal = OverAYear
+	}
+	for _, elapsed := range work.Running {
+		if elapsed > forecast.Slow {
+			forecast.Overdue++
+		}
+	}
+	forecast.Risk = forecast.firstRisk(work)
+	return forecast
+}
+
+func refusal(work evidence.Work, basis Basis) Refusal {
+	switch {
+	case work.Args.DailyRunCap != nil && *work.Args.DailyRunCap == 0:
+		return CapIsZero
+	case work.Args.Retries() && work.Stats.Streak >= stuckStreak:
+		return FailureStreak
+	case work.Args.Retries() && basis.Rate < lowestRate:
+		return RarelySucceeds
+	case basis.Typical == 0:
+		return NoLength
+	}
+	return 0
+}

@@ -1,0 +1,61 @@
+// Package request turns what a caller sent into a checked question.
+//
+// An op's arguments are one struct. Its tags are the only description of them: decoding, range checks,
+// command-line flags and tool schemas are all derived from the tags.
+package request
+
+// EstimateArgs describes the work to forecast. A nil or empty field is absent.
+type EstimateArgs struct {
+	Lane           string    `json:"lane,omitempty" doc:"the lane whose run history to use; \"subagent\" pools every subagent:* lane"`
+	RemainingItems *int      `json:"remaining_items,omitempty" min:"0" max:"1000000000" doc:"items still to do, running ones included"`
+	QueueAhead     *int      `json:"queue_ahead,omitempty" min:"0" max:"1000000000" doc:"other people's runs that go first"`
+	Lanes          *int      `json:"lanes,omitempty" min:"1" max:"100000" doc:"how many runs can go at once"`
+	RunningMinutes []float64 `json:"running_minutes,omitempty" min:"0" max:"5270400" doc:"how long each run in progress has been going"`
+	RetryFailures  *bool     `json:"retry_failures,omitempty" doc:"whether a failed item is run again (default true); false for test shards and benchmarks"`
+	AvgRunMinutes  *float64  `json:"avg_run_minutes,omitempty" above:"0" max:"5270400" doc:"a known typical run length, used in place of history"`
+	SuccessRate    *float64  `json:"success_rate,omitempty" min:"0" max:"1" doc:"a known share of runs that succeed, used in place of history"`
+	DailyRunCap    *int      `json:"daily_run_cap,omitempty" min:"0" max:"1000000000" doc:"the most runs that may start in a day"`
+	RunsLeftToday  *int      `json:"runs_left_today,omitempty" min:"0" max:"1000000000" doc:"how many more runs may start before the cap resets"`
+	ResetHour      *int      `json:"reset_hour,omitempty" min:"0" max:"23" doc:"the local hour at which the daily cap resets (default 0)"`
+	ReviewMinutes  *float64  `json:"review_minutes,omitempty" min:"0" max:"5270400" doc:"time for a review after the last run"`
+	WaitingOn      string    `json:"waiting_on,omitempty" doc:"a step that waits on a person, such as \"you approve the plan\""`
+	Timezone       string    `json:"timezone,omitempty" doc:"IANA zone for the answer, such as Europe/Dublin"`
+	Method         string    `json:"method,omitempty" enum:"auto,formula" doc:"how to forecast (default auto)"`
+}
+
+// Retries reports whether a failed item is run again.
+func (a EstimateArgs) Retries() bool { return a.RetryFailures == nil || *a.RetryFailures }
+
+func (a EstimateArgs) complete() error {
+	if a.RemainingItems == nil && len(a.RunningMinutes) == 0 {
+		return Errorf(MissingArgument, "remaining_items is required unless running_minutes is given: say how many items are left")
+	}
+	return nil
+}
+
+// RecordRunArgs describes one finished run.
+type RecordRunArgs struct {
+	Lane            string   `json:"lane" required:"true" doc:"the kind of work, such as ci or writer"`
+	DurationMinutes *float64 `json:"duration_minutes" required:"true" min:"0" max:"5270400" doc:"how long the run took"`
+	OK              *bool    `json:"ok" required:"true" doc:"whether the run succeeded"`
+	ID              string   `json:"id,omitempty" doc:"a name for this run; recording it again in the same lane does nothing"`
+}
+
+// HistoryArgs selects the lanes to describe.
+type HistoryArgs struct {
+	Lane   string `json:"lane,omitempty" doc:"one lane; leave it out for all of them"`
+	Recent *int   `json:"recent,omitempty" min:"0" max:"500000" doc:"also list this many of each lane's newest runs"`
+}
+
+// CommandArgs is a chat command.
+type CommandArgs struct {
+	Text string `json:"text,omitempty" doc:"what follows /eta"`
+}
+
+// Or gives an optional argument's value, or the fallback when it is absent.
+func Or[T any](value *T, fallback T) T {
+	if value == nil {
+		return fallback
+	}
+	return *value
+}

@@ -1,0 +1,122 @@
+package wording
+
+import (
+	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/forecast"
+)
+
+// The statuses of an answer.
+const (
+	StatusOK              = "ok"
+	StatusBlockedOnPerson = "blocked_on_person"
+	StatusUnbounded       = "unbounded"
+	StatusNoData          = "no_data"
+	StatusDone            = "done"
+)
+
+// Answer is the reply to an estimate. A nil field is null in JSON: the times are nil with no range.
+type Answer struct {
+	Status string `json:"status" enum:"ok,blocked_on_person,unbounded,no_data,done"`
+	// Answer is the range, or the reason that there is none, in words.
+	Answer      string  `json:"answer"`
+	RestsOn     *string `json:"rests_on"`
+	BiggestRisk *string `json:"biggest_risk"`
+	RiskCode    *string `json:"risk_code"`
+	Method      string  `json:"method" enum:"formula,simulation"`
+	Confidence  string  `json:"confidence" enum:"normal,low,rough"`
+
+	AsOf     string  `json:"as_of"`
+	LikelyAt *string `json:"likely_at"`
+	WorstAt  *string `json:"worst_at"`
+	// LikelySeconds and WorstSeconds count from AsOf, or from when the person acts.
+	LikelySeconds   *float64 `json:"likely_seconds"`
+	WorstSeconds    *float64 `json:"worst_seconds"`
+	ClockStartsWhen *string  `json:"clock_starts_when"`
+
+	Lane           *string    `json:"lane"`
+	HistoryUsed    bool       `json:"history_used"`
+	BasedOnRuns    int        `json:"based_on_runs"`
+	Sources        []string   `json:"sources"`
+	Timezone       string     `json:"timezone"`
+	TimezoneSource string     `json:"timezone_source"`
+	KeyNumbers     KeyNumbers `json:"key_numbers"`
+	Noted
+}
+
+// Estimate words a forecast.
+func Estimate(work evidence.Work, made forecast.Forecast) Answer {
+	e := estimate{work: work, Forecast: made, calendar: calendar{work.Now.In(work.Zone.Location)}}
+	answer := Answer{
+		Status: e.status(), Answer: e.headline(), Method: e.Method, Confidence: e.confidence(),
+		AsOf: iso(e.now), Lane: orNull(work.Name), Timezone: work.Zone.String(), TimezoneSource: work.Zone.Source,
+		Sources: append([]string{}, work.Sources...), Noted: e.notes(),
+	}
+	if e.Refusal == forecast.NothingLeft {
+		return answer
+	}
+	answer.ClockStartsWhen, answer.KeyNumbers = orNull(work.WaitingOn), e.keyNumbers()
+	answer.HistoryUsed, answer.BasedOnRuns = e.RunsUsed > 0, e.RunsUsed
+	if e.Origin == forecast.FromOtherLanes {
+		answer.Sources = append(answer.Sources, "other lanes")
+	}
+	code, text := e.risk()
+	answer.RiskCode, answer.BiggestRisk = orNull(string(code)), orNull(text)
+	if e.Refusal == 0 {
+		answer.RestsOn = new(e.restsOn())
+		answer.LikelyAt, answer.WorstAt = new(iso(e.after(e.Likely))), new(iso(e.after(e.Worst)))
+		answer.LikelySeconds, answer.WorstSeconds = new(seconds(e.Likely)), new(seconds(e.Worst))
+	}
+	return answer
+}
+
+// Lines is the answer for a person: the range, what it rests on, its biggest risk, then the notes.
+func (a Answer) Lines() []string {
+	lines := []string{a.Answer}
+	if a.RestsOn != nil {
+		lines = append(lines, "Rests on: "+*a.RestsOn)
+	}
+	if a.BiggestRisk != nil {
+		lines = append(lines, "Biggest risk: "+*a.BiggestRisk)
+	}
+	return append(lines, a.noteLines()...)
+}
+
+// estimate is a forecast beside the evidence that it was made from.
+type estimate struct {
+	forecast.Forecast
+	work evidence.Work
+	calendar
+}
+
+func (e estimate) status() string {
+	switch {
+	case e.Refusal == forecast.NothingLeft:
+		return StatusDone
+	case e.Refusal == forecast.NoLength:
+		return StatusNoData
+	case e.Refusal != 0:
+		return StatusUnbounded
+	case e.work.WaitingOn != "":
+		return StatusBlockedOnPerson
+	}
+	return StatusOK
+}
+
+func (e estimate) confidence() string {
+	switch {
+	case e.Rough() || e.Refusal == forecast.NoLength:
+		return "rough"
+	case e.Wide:
+		return "low"
+	}
+	return "normal"
+}
+
+func seconds(value float64) float64 { return round(value, 3) }
+
+func orNull(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}

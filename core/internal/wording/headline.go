@@ -1,0 +1,104 @@
+package wording
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/eta/eta/core/internal/forecast"
+)
+
+func (e estimate) headline() string {
+	if e.Refusal == forecast.NothingLeft {
+		return "Nothing is left to run."
+	}
+	var mistyped, rough, waits string
+	if e.work.Nearest != "" {
+		mistyped = noSuchLane(e.work.Name, e.work.Nearest)
+	}
+	if e.work.WaitingOn != "" {
+		waits = "Clock starts when " + strings.TrimRight(e.work.WaitingOn, ". ") + "."
+	}
+	if e.Refusal != 0 {
+		return sentences(waits, mistyped, e.refusal())
+	}
+	if e.Rough() {
+		rough = "Rough guess:"
+	}
+	return sentences(mistyped, rough, waits, e.finish(), e.grounds())
+}
+
+func sentences(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
+}
+
+func noSuchLane(lane, nearest string) string {
+	text := fmt.Sprintf("Lane %q has no runs.", lane)
+	if nearest != "" {
+		text += fmt.Sprintf(" Did you mean %q?", nearest)
+	}
+	return text
+}
+
+func (e estimate) finish() string {
+	if e.work.WaitingOn != "" {
+		return fmt.Sprintf("After that: %s to %s.", Duration(e.Likely), Duration(e.Worst))
+	}
+	return e.span(e.after(e.Likely), e.after(e.Worst))
+}
+
+func (e estimate) grounds() string {
+	const restsOn = "This work has no finished run yet, so the range rests only on "
+	switch {
+	case e.Origin == forecast.FromElapsed:
+		return restsOn + "how long the current run has been going (" + Duration(e.work.Running[0]) + ")."
+	case e.Origin == forecast.FromOtherLanes:
+		return restsOn + count(e.work.Others.Window, "run") + " in other lanes."
+	case e.Origin == forecast.FromArgument:
+		return ""
+	case e.Wide:
+		return "Based on " + count(e.RunsUsed, "run") + ", so the worst case is wide."
+	}
+	return "Based on " + count(e.RunsUsed, "run") + "."
+}
+
+func (e estimate) refusal() string {
+	const none, mend = "No honest ETA: ", " Mend what is failing, then ask again."
+	switch e.Refusal {
+	case forecast.CapIsZero:
+		return none + "a daily run cap of 0 lets nothing start."
+	case forecast.FailureStreak:
+		return fmt.Sprintf("%sthe last %d runs all failed.%s", none, e.work.Stats.Streak, mend)
+	case forecast.RarelySucceeds:
+		return fmt.Sprintf("%sonly %s of %s succeed.%s", none, percent(e.Rate), e.whoseRuns(), mend)
+	case forecast.CappedForAYear:
+		return none + "the daily run cap stretches this work over more than a year."
+	case forecast.OverAYear:
+		return none + "this work would take more than a year."
+	default:
+		return "No honest ETA yet: nothing shows how long a run takes. It needs one finished run, a typical run " +
+			"length (avg_run_minutes), or a run that has been going for a minute or more (running_minutes)."
+	}
+}
+
+func (e estimate) whoseRuns() string {
+	switch {
+	case e.Origin == forecast.FromOtherLanes && e.work.Stats.Window == 0 && e.work.Args.SuccessRate == nil:
+		return "runs in other lanes"
+	case e.work.Name == "":
+		return "runs"
+	}
+	return e.work.Name + " runs"
+}
+
+func (e estimate) restsOn() string {
+	var parts []string
+	if e.RateKnown {
+		parts = append(parts, percent(e.Observed)+" of "+e.whoseRuns()+" succeed")
+	}
+	parts = append(parts, "typical run "+Duration(e.Typical), count(e.work.Lanes, "lane"))
+	if running := len(e.work.Running); running > 0 {
+		parts = append(parts, fmt.Sprintf("%d running now", running))
+	}
+	return strings.Join(parts, ", ") + "."
+}

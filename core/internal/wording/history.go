@@ -1,0 +1,100 @@
+package wording
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/hostabi"
+)
+
+// LaneStats describes a lane. The rate and the lengths are over the last 24 hours, or over all history
+// when those had no run, and nil when there is nothing to measure.
+type LaneStats struct {
+	RunsTotal        int      `json:"runs_total"`
+	Runs3h           int      `json:"runs_3h"`
+	Runs24h          int      `json:"runs_24h"`
+	SuccessRate      *float64 `json:"success_rate"`
+	MedianRunMinutes *float64 `json:"median_run_minutes"`
+	SlowRunMinutes   *float64 `json:"slow_run_minutes"`
+	// The same two lengths again, because a tenth of a minute is too coarse for short runs.
+	MedianRunSeconds *float64 `json:"median_run_seconds"`
+	SlowRunSeconds   *float64 `json:"slow_run_seconds"`
+	FailStreak       int      `json:"fail_streak"`
+	// Recent holds the newest runs, oldest first, when they were asked for.
+	Recent []hostabi.Run `json:"recent,omitempty"`
+}
+
+// History is the reply to a history request.
+type History struct {
+	Lanes map[string]LaneStats `json:"lanes"`
+	Noted
+}
+
+// Receipt is the reply to recording a run.
+type Receipt struct {
+	Recorded bool      `json:"recorded"`
+	Lane     string    `json:"lane"`
+	Stats    LaneStats `json:"stats"`
+}
+
+// Stats describes runs that are sorted oldest first, and lists as many recent ones as asked.
+func Stats(runs []hostabi.Run, now time.Time, recent int) LaneStats {
+	stats := evidence.Summarise(runs, now)
+	lane := LaneStats{RunsTotal: stats.Total, Runs3h: stats.Last3h, Runs24h: stats.Last24h, FailStreak: stats.Streak}
+	if stats.Window > 0 {
+		lane.SuccessRate = new(round(stats.Rate(), 3))
+	}
+	if stats.Typical > 0 {
+		lane.MedianRunMinutes, lane.SlowRunMinutes = minutes(stats.Typical), minutes(stats.P90)
+		lane.MedianRunSeconds, lane.SlowRunSeconds = new(seconds(stats.Typical)), new(seconds(stats.P90))
+	}
+	if recent > 0 {
+		lane.Recent = runs[max(len(runs)-recent, 0):]
+	}
+	return lane
+}
+
+// Lanes words a listing of lanes.
+func Lanes(listing evidence.Listing, now time.Time, recent int) History {
+	history := History{Lanes: map[string]LaneStats{}, Noted: noNotes()}
+	for name, runs := range listing.Lanes {
+		history.Lanes[name] = Stats(runs, now, recent)
+		if len(runs) == 0 {
+			history.note("unknown_lane", "%s", noSuchLane(name, listing.Nearest))
+		}
+	}
+	history.noteRecorded(listing.Recorded)
+	return history
+}
+
+// Lines gives one line for each lane, then the notes.
+func (h History) Lines() (lines []string) {
+	for _, name := range slices.Sorted(maps.Keys(h.Lanes)) {
+		lines = append(lines, name+": "+h.Lanes[name].Summary())
+	}
+	if len(lines) == 0 {
+		lines = []string{"No runs are recorded yet.", Usage}
+	}
+	return append(lines, h.noteLines()...)
+}
+
+// Summary says the main figures in one line.
+func (s LaneStats) Summary() string {
+	text := fmt.Sprintf("%s (%d in 24 h)", count(s.RunsTotal, "run"), s.Runs24h)
+	if s.SuccessRate != nil {
+		text += ", " + percent(*s.SuccessRate) + " succeed"
+	}
+	if s.MedianRunSeconds != nil {
+		text += ", typical run " + Duration(*s.MedianRunSeconds)
+	}
+	if s.FailStreak > 0 {
+		text += ", last " + count(s.FailStreak, "run") + " failed"
+	}
+	return text
+}
+
+// Usage lists the forms of the chat command.
+const Usage = "Usage: /eta <lane> <remaining> [ahead]. /eta alone lists the lanes."

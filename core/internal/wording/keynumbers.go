@@ -1,0 +1,58 @@
+package wording
+
+// KeyNumbers are the figures behind an answer. One that does not apply is nil or empty, and is left
+// out of the JSON.
+type KeyNumbers struct {
+	RemainingItems *int `json:"remaining_items,omitempty"`
+	QueueAhead     *int `json:"queue_ahead,omitempty"`
+	Lanes          *int `json:"lanes,omitempty"`
+	RunsUsed       *int `json:"runs_used,omitempty"`
+	// SuccessRate is the rate seen or given; SuccessRateUsed is there when the forecast used another.
+	SuccessRate           *float64  `json:"success_rate,omitempty"`
+	SuccessRateUsed       *float64  `json:"success_rate_used,omitempty"`
+	RunningNow            int       `json:"running_now,omitempty"`
+	RunningElapsedMinutes []float64 `json:"running_elapsed_minutes,omitempty"`
+	Runs3h                *int      `json:"runs_3h,omitempty"`
+	Runs24h               *int      `json:"runs_24h,omitempty"`
+	FailStreak            *int      `json:"fail_streak,omitempty"`
+	DailyRunCap           *int      `json:"daily_run_cap,omitempty"`
+	RunsLeftToday         *int      `json:"runs_left_today,omitempty"`
+	// RunsNeeded is the likely number of runs, rounded up; RunsExpected is there when it is a fraction.
+	RunsNeeded          *int     `json:"runs_needed,omitempty"`
+	RunsExpected        *float64 `json:"runs_expected,omitempty"`
+	TypicalRunMinutes   *float64 `json:"typical_run_minutes,omitempty"`
+	SlowRunMinutes      *float64 `json:"slow_run_minutes,omitempty"`
+	RunningPastSlowMark int      `json:"running_past_slow_mark,omitempty"`
+}
+
+func (e estimate) keyNumbers() KeyNumbers {
+	work := e.work
+	numbers := KeyNumbers{
+		RemainingItems: new(work.Items), QueueAhead: new(work.Ahead), Lanes: new(work.Lanes), RunsUsed: new(e.RunsUsed),
+		RunningNow: len(work.Running), DailyRunCap: work.Args.DailyRunCap, RunsLeftToday: work.Args.RunsLeftToday,
+	}
+	for _, elapsed := range work.Running {
+		numbers.RunningElapsedMinutes = append(numbers.RunningElapsedMinutes, *minutes(elapsed))
+	}
+	if e.RateKnown {
+		numbers.SuccessRate = new(round(e.Observed, 3))
+	}
+	if e.Rate != e.Observed {
+		numbers.SuccessRateUsed = new(round(e.Rate, 3))
+	}
+	if stats := work.Stats; stats.Total > 0 {
+		numbers.Runs3h, numbers.Runs24h, numbers.FailStreak = &stats.Last3h, &stats.Last24h, &stats.Streak
+	}
+	if e.Typical > 0 {
+		numbers.TypicalRunMinutes, numbers.SlowRunMinutes = minutes(e.Typical), minutes(e.Slow)
+	}
+	if e.Refusal == 0 {
+		numbers.RunsNeeded, numbers.RunningPastSlowMark = new(e.RunsNeeded()), e.Overdue
+		if expected := round(e.Runs, 2); expected != float64(e.RunsNeeded()) {
+			numbers.RunsExpected = &expected
+		}
+	}
+	return numbers
+}
+
+func minutes(seconds float64) *float64 { return new(round(seconds/60, 1)) }

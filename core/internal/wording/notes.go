@@ -1,0 +1,59 @@
+package wording
+
+import (
+	"fmt"
+
+	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/forecast"
+)
+
+// Noted holds an answer's caveats. NoteCodes has a stable word for each of Notes, in the same order.
+type Noted struct {
+	Notes     []string `json:"notes"`
+	NoteCodes []string `json:"note_codes"`
+}
+
+func noNotes() Noted { return Noted{Notes: []string{}, NoteCodes: []string{}} }
+
+func (n *Noted) note(code, format string, values ...any) {
+	n.Notes, n.NoteCodes = append(n.Notes, fmt.Sprintf(format, values...)), append(n.NoteCodes, code)
+}
+
+func (n Noted) noteLines() (lines []string) {
+	for _, note := range n.Notes {
+		lines = append(lines, "Note: "+note)
+	}
+	return lines
+}
+
+func (n *Noted) noteZone(zone evidence.Zone) {
+	for _, name := range zone.Unloadable {
+		n.note("timezone_fallback", "Time zone %.60q could not be loaded, so times are in %s. Use an IANA name such as America/New_York.", name, zone)
+	}
+	if len(zone.Unloadable) == 0 && zone.Source == evidence.UTCFallback {
+		n.note("timezone_fallback", "No time zone is known, so times are in UTC.")
+	}
+}
+
+func (n *Noted) noteRecorded(recorded evidence.Recorded) {
+	if recorded.Unavailable != nil {
+		n.note("runs_unavailable", "Run history was not read: %v.", recorded.Unavailable)
+	}
+	if left := recorded.Impossible; left > 0 {
+		n.note("impossible_runs", "Left out %s that cannot be true (a negative length, or an end after now).", count(left, "run"))
+	}
+}
+
+func (e estimate) notes() Noted {
+	noted := noNotes()
+	noted.noteZone(e.work.Zone)
+	noted.noteRecorded(e.work.Recorded)
+	const optOut = "For work that is not retried, use --retry-failures=false (retry_failures: false)."
+	switch {
+	case e.Refusal == forecast.FailureStreak || e.Refusal == forecast.RarelySucceeds:
+		noted.note("retries_counted", "This takes it that a failed item must be run again. %s", optOut)
+	case e.Refusal == 0 && e.WorstRuns > float64(e.work.Items):
+		noted.note("retries_counted", "The range allows for retries. %s", optOut)
+	}
+	return noted
+}

@@ -1,0 +1,46 @@
+package core
+
+import (
+	"io"
+	"strings"
+
+	"github.com/eta/eta/core/internal/runfile"
+	"github.com/eta/eta/hostabi"
+)
+
+type (
+	// RunFileOptions settle what a file of runs leaves open.
+	RunFileOptions = runfile.Options
+	// RunFile is what a file held, what was skipped and how it was read.
+	RunFile = runfile.Result
+)
+
+// ParseRunsArgs is a file's content and how to read it.
+type ParseRunsArgs struct {
+	Content string `json:"content" required:"true" verbatim:"true" doc:"the text of a CSV, JSON or job log file"`
+	RunFileOptions
+}
+
+// ParseRuns reads past runs from a file's content and stores nothing.
+func ParseRuns(host hostabi.Host, req Request[ParseRunsArgs]) (RunFile, error) {
+	return ReadRuns(host, Request[RunFileOptions]{Args: req.Args.RunFileOptions, Context: req.Context}, strings.NewReader(req.Args.Content))
+}
+
+// ReadRuns is [ParseRuns] over a stream. Times without a zone are taken to be in the answer's zone.
+func ReadRuns(host hostabi.Host, req Request[RunFileOptions], file io.Reader) (RunFile, error) {
+	source, err := open(host, &req)
+	if err != nil {
+		return RunFile{}, err
+	}
+	zone, err := source.ExactZone()
+	if err != nil {
+		return RunFile{}, err
+	}
+	return runfile.Read(file, req.Args, source.Now, zone)
+}
+
+// WriteRunsCSV writes runs so that [ReadRuns] gives them back whole and no cell acts as a formula.
+func WriteRunsCSV(w io.Writer, runs hostabi.Runs) error { return runfile.WriteCSV(w, runs) }
+
+// WriteRunsJSONLines writes runs so that [ReadRuns] gives them back whole.
+func WriteRunsJSONLines(w io.Writer, runs hostabi.Runs) error { return runfile.WriteJSONLines(w, runs) }
