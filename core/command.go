@@ -16,8 +16,9 @@ type CommandReply struct {
 	Text string `json:"text"`
 }
 
-// ParseCommand reads the words after /eta or eta as a question. It reports false when they fit no form.
-func ParseCommand(words []string) (EstimateArgs, bool) { return request.ParseCommand(words) }
+// CommandArguments says which estimate argument each word after /eta or eta is, by its JSON name.
+// It reports false when there are too many words.
+func CommandArguments(words []string) (map[string]string, bool) { return request.NameWords(words) }
 
 // Command answers the /eta chat command. Text that fits no form gets the usage, not an error.
 func Command(host hostabi.Host, req Request[CommandArgs]) (CommandReply, error) {
@@ -28,7 +29,7 @@ func Command(host hostabi.Host, req Request[CommandArgs]) (CommandReply, error) 
 	if len(words) == 0 {
 		return chat(History(host, Request[HistoryArgs]{Context: req.Context}))
 	}
-	args, ok := ParseCommand(words)
+	args, ok := request.ParseCommand(words)
 	if !ok {
 		return CommandReply{Text: wording.Usage}, nil
 	}

@@ -3,6 +3,7 @@ package core
 import (
 	"io"
 	"strings"
+	"time"
 
 	"github.com/eta/eta/core/internal/runfile"
 	"github.com/eta/eta/hostabi"
@@ -14,6 +15,9 @@ type (
 	// RunFile is what a file held, what was skipped and how it was read.
 	RunFile = runfile.Result
 )
+
+// MaxRunFileBytes is the size of the largest file that [ReadRuns] takes.
+const MaxRunFileBytes = runfile.MaxBytes
 
 // ParseRunsArgs is a file's content and how to read it.
 type ParseRunsArgs struct {
@@ -37,6 +41,13 @@ func ReadRuns(host hostabi.Host, req Request[RunFileOptions], file io.Reader) (R
 		return RunFile{}, err
 	}
 	return runfile.Read(file, req.Args, source.Now, zone)
+}
+
+// EstimateRequest asks about a file's runs in place of the host's. The file's only lane is the default
+// lane. That lane's unfinished runs are the running work and the default for the remaining items.
+func EstimateRequest(file RunFile, args EstimateArgs, now time.Time) (Request[EstimateArgs], error) {
+	args, runs, err := file.Ask(args, now)
+	return Request[EstimateArgs]{Args: args, Context: Context{Overrides: &World{Runs: runs}}}, err
 }
 
 // WriteRunsCSV writes runs so that [ReadRuns] gives them back whole and no cell acts as a formula.

@@ -38,10 +38,12 @@ type Host interface {
 type Zone struct {
 	// Name is an IANA name such as Europe/Dublin.
 	Name string `json:"name"`
-	// Source is "hermes" when Hermes's configuration chose the zone; empty means "system".
+	// Source says who chose the zone: "argument", "plugin setting", "hermes", or empty for "system".
 	Source string `json:"source,omitempty"`
 	// OffsetSeconds is the current offset east of UTC, used when Name is empty or cannot be loaded.
 	OffsetSeconds *int `json:"offset_seconds,omitempty"`
+	// Fallback is the next choice, for when this one cannot be loaded.
+	Fallback *Zone `json:"fallback,omitempty"`
 }
 
 // Unavailable is a Host that has no source at all.

@@ -17,7 +17,7 @@ import (
 
 const defaultStoreWait = 10 * time.Second
 
-// Options chooses the store. The zero value uses the environment and the user's settings.
+// Options overrides what a Host would find for itself. The zero value uses the environment and the user's settings.
 type Options struct {
 	// Store is the store's path. It wins over every other choice.
 	Store string
@@ -25,13 +25,19 @@ type Options struct {
 	HermesHome string
 	// StoreWait is how long a call waits for a locked store; 0 means 10 seconds.
 	StoreWait time.Duration
+	// Now stops the clock at that time, unless it is zero.
+	Now time.Time
+	// Timezone comes before every other choice of zone.
+	Timezone string
 }
 
 // Host implements [hostabi.Host]. It is safe for concurrent use and sees what other processes store.
+// It holds no file open between calls, so there is nothing to close.
 type Host struct {
 	hostabi.Unavailable
 
-	store store.Store // its Path is empty when the only choice was the missing folder
+	options Options
+	store   store.Store // its Path is empty when the only choice was the missing folder
 
 	// With no home folder, calls that need none of eta's files still work and others give noFolder.
 	folder   string
@@ -45,7 +51,7 @@ var _ hostabi.Host = (*Host)(nil)
 
 // Open reads the settings and chooses the store, which it neither opens nor creates.
 func Open(options Options) (*Host, error) {
-	h := &Host{}
+	h := &Host{options: options}
 	h.folder, h.noFolder = machine.Folder()
 	if err := h.reload(); err != nil {
 		return nil, err
@@ -82,17 +88,32 @@ func (h *Host) defaultStore() string {
 	return filepath.Join(h.folder, "data.db")
 }
 
-// Close ends the use of the Host. Every finished call has already saved its work and closed the store.
-func (h *Host) Close() error { return nil }
-
 // StorePath gives the absolute path of the store that [Open] chose, which need not exist.
 func (h *Host) StorePath() string { return h.store.Path }
 
 // Now reads the system clock.
-func (h *Host) Now() (time.Time, error) { return time.Now(), nil }
+func (h *Host) Now() (time.Time, error) { return h.now(), nil }
 
-// Timezone gives the computer's own zone. The timezone setting reaches the core in the request.
-func (h *Host) Timezone() (hostabi.Zone, error) { return machine.LocalZone(time.Now()), nil }
+func (h *Host) now() time.Time {
+	if h.options.Now.IsZero() {
+		return time.Now()
+	}
+	return h.options.Now
+}
+
+// Timezone gives the choices of zone in order: the option, the setting, then the computer's own.
+func (h *Host) Timezone() (hostabi.Zone, error) {
+	zone := machine.LocalZone(h.now())
+	prefer := func(name, source string) {
+		if name != "" {
+			zone = hostabi.Zone{Name: name, Source: source, Fallback: new(zone)}
+		}
+	}
+	setting, err := h.Setting(timezoneKey)
+	prefer(setting, "plugin setting")
+	prefer(h.options.Timezone, "argument")
+	return zone, err
+}
 
 // Runs reads stored runs, by lane and then by start. A store that does not exist has none.
 func (h *Host) Runs(query hostabi.RunsQuery) (hostabi.History, error) {

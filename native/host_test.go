@@ -45,7 +45,6 @@ func open(t testing.TB, options native.Options) *native.Host {
 	t.Helper()
 	host, err := native.Open(options)
 	check(t, err)
-	t.Cleanup(func() { check(t, host.Close()) })
 	return host
 }
 

@@ -14,6 +14,7 @@ import (
 
 const (
 	storeKey    = "store"
+	timezoneKey = "timezone"
 	keepRunsKey = "keep_runs"
 	maxKeepRuns = 100_000_000
 )
@@ -36,7 +37,7 @@ type definition struct {
 func (h *Host) definitions() []definition {
 	return []definition{
 		{storeKey, h.defaultStore(), "the file that holds the runs", parseStore},
-		{"timezone", "", "the zone answers are written in, such as Europe/Dublin; empty means this computer's", parseTimezone},
+		{timezoneKey, "", "the zone answers are written in, such as Europe/Dublin; empty means this computer's", parseTimezone},
 		{keepRunsKey, "2000", "how many runs each lane keeps, the latest first", func(text string) (any, error) { return parseKeepRuns(text) }},
 	}
 }

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -28,7 +29,8 @@ func (s Source) Zone(argument string) Zone {
 	if zone.try(argument, "argument") || zone.try(s.Settings.Timezone, "plugin setting") {
 		return zone
 	}
-	if host, err := s.host.Timezone(); err == nil {
+	first, err := s.host.Timezone()
+	for host := &first; err == nil && host != nil; host = host.Fallback {
 		source := cmp.Or(host.Source, "system")
 		if zone.try(host.Name, source) {
 			return zone
@@ -53,7 +55,7 @@ func (s Source) ExactZone() (*time.Location, error) {
 }
 
 func (z *Zone) try(name, source string) bool {
-	if name = strings.TrimSpace(name); name == "" {
+	if name = strings.TrimSpace(name); name == "" || slices.Contains(z.Unloadable, name) {
 		return false
 	}
 	for _, spelling := range []string{name, capitalised(name), strings.ToUpper(name)} {

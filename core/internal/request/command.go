@@ -1,7 +1,7 @@
 package request
 
 import (
-	"strconv"
+	"encoding/json"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -16,20 +16,26 @@ func SplitCommand(text string) []string {
 	return words
 }
 
-// ParseCommand reads a command's words as a question, and reports false when they fit no form.
-func ParseCommand(words []string) (args EstimateArgs, ok bool) {
-	if len(words) < 2 || len(words) > 3 {
-		return args, false
+// NameWords says which estimate argument each word of a command is. It reports false for too many words.
+func NameWords(words []string) (map[string]string, bool) {
+	names := []string{"lane", "remaining_items", "queue_ahead"}
+	if len(words) > len(names) {
+		return nil, false
 	}
-	args.Lane = words[0]
-	args.RemainingItems, ok = parseCount(words[1])
-	if ok && len(words) == 3 {
-		args.QueueAhead, ok = parseCount(words[2])
+	named := map[string]string{}
+	for i, word := range words {
+		named[names[i]] = word
 	}
-	return args, ok
+	return named, true
 }
 
-func parseCount(word string) (*int, bool) {
-	count, err := strconv.ParseUint(word, 10, strconv.IntSize-1)
-	return new(int(count)), err == nil
+// ParseCommand reads a chat command's words as a question, and reports false when they fit no form.
+func ParseCommand(words []string) (EstimateArgs, bool) {
+	named, ok := NameWords(words)
+	if !ok || strings.Trim(named["remaining_items"]+named["queue_ahead"], "0123456789") != "" {
+		return EstimateArgs{}, false
+	}
+	data, _ := json.Marshal(named) // strings always encode
+	args, err := DecodeArgs[EstimateArgs](data)
+	return args, err == nil && args.complete() == nil
 }
