@@ -1,0 +1,65 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// BenchmarkProcess times whole processes: eta as released, beside the start-up of other runtimes.
+func BenchmarkProcess(b *testing.B) {
+	b.Setenv("ETA_HOME", b.TempDir())
+	b.Setenv("NODE_EXTRA_CA_CERTS", "")
+	eta := filepath.Join(b.TempDir(), "eta")
+	runProcess(b, "", "go", "build", "-trimpath", "-ldflags=-s -w", "-o", eta, ".")
+	runProcess(b, inventedRuns(2000), eta, "import", "-", "--lane", "writer")
+
+	for _, c := range []struct {
+		name, stdin string
+		argv        []string
+	}{
+		{"eta_writer_14", "", []string{eta, "writer", "14"}},
+		{"python_imports", "", []string{"/usr/bin/python3", "-c", "import sqlite3,json,zoneinfo,statistics"}},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			if _, err := exec.LookPath(c.argv[0]); err != nil {
+				b.Skip(err)
+			}
+			var times []time.Duration
+			var peakKB int64
+			for b.Loop() {
+				start := time.Now()
+				peakKB = max(peakKB, runProcess(b, c.stdin, c.argv...))
+				times = append(times, time.Since(start))
+			}
+			slices.Sort(times)
+			b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
+			b.ReportMetric(float64(peakKB)/1000, "peak-MB")
+		})
+	}
+}
+
+func runProcess(b *testing.B, stdin string, argv ...string) (peakKB int64) {
+	b.Helper()
+	command := exec.Command(argv[0], argv[1:]...)
+	command.Stdin = strings.NewReader(stdin)
+	if output, err := command.CombinedOutput(); err != nil {
+		b.Fatalf("%v: %v\n%s", argv, err, output)
+	}
+	return int64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // int32 on 32-bit systems
+}
+
+func inventedRuns(count int) string {
+	random := rand.New(rand.NewPCG(1, 2))
+	rows := []string{"started_at,duration_seconds,success"}
+	for i := range count {
+		rows = append(rows, fmt.Sprintf("%d,%d,%t", time.Now().Unix()-int64(count-i)*600, 200+random.IntN(300), i%9 != 4))
+	}
+	return strings.Join(rows, "\n")
+}

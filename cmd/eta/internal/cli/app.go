@@ -1,0 +1,123 @@
+// Package cli turns command lines into requests and shows the replies.
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/eta/eta/cmd/eta/internal/term"
+	"github.com/eta/eta/core"
+)
+
+// release is set by the release build. Other builds report the module's version.
+var release string
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); release == "" && ok {
+		return strings.Trim(info.Main.Version, "()")
+	}
+	return release
+}
+
+// Main runs a command line and returns the exit code.
+func Main(argv []string) (code int) {
+	out, errOut := term.NewScreen(os.Stdout), term.NewScreen(os.Stderr)
+	defer func() {
+		if cause := recover(); cause != nil {
+			report(errOut, fmt.Errorf("eta hit a fault of its own; please report it: %v", cause), false)
+			code = 1
+		}
+	}()
+	app := newApp(out, errOut)
+	args, err := arrange(app, argv[1:])
+	if err == nil {
+		err = app.Run(append([]string{app.Name}, args...))
+	}
+	if flushErr := out.Flush(); err == nil && flushErr != nil {
+		err = fmt.Errorf("writing the output: %w", flushErr)
+	}
+	_ = errOut.Flush() // there is nowhere left to report it
+	if err != nil {
+		report(errOut, err, slices.Contains(argv, "--json"))
+		return 1
+	}
+	return 0
+}
+
+func report(errOut *term.Screen, err error, asJSON bool) {
+	failure, ok := errors.AsType[*core.Error](err)
+	if !ok {
+		failure = &core.Error{Code: "command_failed"}
+	}
+	if asJSON {
+		_ = json.NewEncoder(errOut).Encode(core.Error{Message: err.Error(), Code: failure.Code})
+	} else {
+		errOut.Line(term.Red, "eta: "+err.Error())
+	}
+	_ = errOut.Flush()
+}
+
+func newApp(out, errOut *term.Screen) *cli.App {
+	app := &cli.App{
+		Name:    "eta",
+		Usage:   "when will this be done? A range from real run history",
+		Version: version(),
+		UsageText: `eta                               list the lanes
+eta <lane> <remaining> [ahead]    forecast that many items
+eta <command> [options]`,
+		Description: `Examples:
+  eta record writer 6m              remember one finished run
+  eta import builds.csv             or many at once
+  eta writer 14 --lanes 2           14 items, two at a time
+  eta help estimate                 every option of a forecast`,
+		Commands: []*cli.Command{
+			estimateCommand(), recordCommand(), historyCommand(), importCommand(), exportCommand(), forgetCommand(),
+			configCommand(), rpcCommand(), completionCommand(), completeCommand(), versionCommand(),
+		},
+		Flags:     commonFlags(),
+		Action:    action(listLanes),
+		Writer:    out,
+		ErrWriter: errOut,
+		// Errors are reported once, by Main.
+		ExitErrHandler: func(*cli.Context, error) {},
+		OnUsageError:   usageError,
+		// A comma in a value is a decimal mark or part of a name more often than a separator.
+		DisableSliceFlagSeparator: true,
+	}
+	prepare(app.Commands)
+	return app
+}
+
+func prepare(commands []*cli.Command) {
+	for _, command := range commands {
+		command.Flags = append(command.Flags, commonFlags()...)
+		command.OnUsageError = usageError
+		// Otherwise a lane or a file named "help" or "h" could not be reached.
+		command.HideHelpCommand = true
+		prepare(command.Subcommands)
+	}
+}
+
+func usageError(c *cli.Context, err error, _ bool) error {
+	return fmt.Errorf("%w; see: %s --help", err, c.Command.HelpName)
+}
+
+func versionCommand() *cli.Command {
+	return &cli.Command{
+		Name: "version", Usage: "Print the version",
+		Action: func(c *cli.Context) error {
+			if c.Bool("json") {
+				return json.NewEncoder(c.App.Writer).Encode(map[string]string{"version": c.App.Version})
+			}
+			cli.ShowVersion(c)
+			return nil
+		},
+	}
+}

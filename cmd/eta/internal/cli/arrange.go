@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/urfave/cli/v2"
+)
+
+// arrange rewrites a command line as "command flags -- arguments", because urfave/cli stops reading
+// flags at the first argument. A line that names no command is an estimate.
+func arrange(app *cli.App, words []string) ([]string, error) {
+	if len(words) > 0 && (words[0] == completeName || words[0] == "help" || words[0] == "--version" || words[0] == "-v") {
+		return words, nil
+	}
+	line := commandLine{command: app.Command("estimate"), choices: app.Commands}
+	if err := line.read(words); err != nil {
+		return nil, err
+	}
+	if line.path == nil {
+		if len(line.arguments) == 0 && !line.ownFlags {
+			return line.flags, nil
+		}
+		line.path = []string{"estimate"}
+	}
+	if slices.Contains(line.flags, "--help") {
+		return append(line.path, "--help"), nil
+	}
+	return slices.Concat(line.path, line.flags, []string{"--"}, line.arguments), nil
+}
+
+type commandLine struct {
+	path, flags, arguments []string
+	// command is the deepest one named so far, and choices are those that the next word may name.
+	command *cli.Command
+	choices []*cli.Command
+	// ownFlags says that a flag other than the common ones was given.
+	ownFlags bool
+}
+
+func (l *commandLine) read(words []string) (err error) {
+	for len(words) > 0 && err == nil {
+		word := words[0]
+		switch words = words[1:]; {
+		case word == "--":
+			l.arguments, words = append(l.arguments, words...), nil
+		case word == "-h" || word == "--help":
+			l.flags = append(l.flags, "--help")
+		case isFlag(word):
+			words, err = l.readFlag(word, words)
+		default:
+			l.readWord(word)
+		}
+	}
+	return err
+}
+
+// isFlag lets "-" and negative numbers through as arguments.
+func isFlag(word string) bool {
+	return len(word) > 1 && word[0] == '-' && !strings.ContainsRune("0123456789.", rune(word[1]))
+}
+
+func (l *commandLine) readWord(word string) {
+	named := slices.IndexFunc(l.choices, func(c *cli.Command) bool { return c.HasName(word) })
+	if named < 0 {
+		l.arguments, l.choices = append(l.arguments, word), nil
+		return
+	}
+	l.command = l.choices[named]
+	l.path, l.choices = append(l.path, word), l.command.Subcommands
+}
+
+func (l *commandLine) readFlag(word string, rest []string) ([]string, error) {
+	typed, value, hasValue := strings.Cut(word, "=")
+	name := strings.ReplaceAll(strings.TrimLeft(typed, "-"), "_", "-")
+	flag := findFlag(l.command.Flags, name)
+	if flag == nil {
+		if near := nearest(name, flagNames(l.command.Flags)); near != "" {
+			return nil, fmt.Errorf("there is no option %s; did you mean --%s?", typed, near)
+		}
+		return nil, fmt.Errorf("there is no option %s; see: eta %s --help", typed, strings.Join(l.pathOrEstimate(), " "))
+	}
+	_, isSwitch := flag.(*cli.BoolFlag)
+	switch {
+	case hasValue:
+	case isSwitch && (len(rest) == 0 || rest[0] != "true" && rest[0] != "false"):
+		value = "true"
+	case len(rest) == 0:
+		return nil, fmt.Errorf("%s needs a value", typed)
+	default:
+		value, rest = rest[0], rest[1:]
+	}
+	l.flags = append(l.flags, "--"+flag.Names()[0]+"="+value)
+	l.ownFlags = l.ownFlags || findFlag(commonFlags(), name) == nil
+	return rest, nil
+}
+
+func (l *commandLine) pathOrEstimate() []string {
+	if l.path == nil {
+		return []string{"estimate"}
+	}
+	return l.path
+}
+
+func findFlag(flags []cli.Flag, name string) cli.Flag {
+	for _, flag := range flags {
+		if slices.Contains(flag.Names(), name) {
+			return flag
+		}
+	}
+	return nil
+}
+
+func flagNames(flags []cli.Flag) (names []string) {
+	for _, flag := range flags {
+		names = append(names, flag.Names()...)
+	}
+	return names
+}
+
+func commandNames(commands []*cli.Command) (names []string) {
+	for _, command := range commands {
+		if !command.Hidden {
+			names = append(names, command.Name)
+		}
+	}
+	return names
+}
+
+// nearest finds the command or flag that a word begins or misses by at most two letters.
+func nearest(word string, names []string) (best string) {
+	bestDistance := min(3, len(word)/2+1)
+	for _, name := range names {
+		distance := levenshtein.ComputeDistance(strings.ToLower(word), name)
+		if len(word) >= 3 && strings.HasPrefix(name, word) {
+			distance = 1
+		}
+		if distance < bestDistance {
+			best, bestDistance = name, distance
+		}
+	}
+	return best
+}

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+	"github.com/urfave/cli/v2"
+
+	"github.com/eta/eta/cmd/eta/internal/term"
+	"github.com/eta/eta/core"
+)
+
+func estimateCommand() *cli.Command {
+	return &cli.Command{
+		Name: "estimate", Usage: "Forecast when some work will be done", ArgsUsage: "[lane] [remaining] [ahead]",
+		Description: `The word "estimate" may be left out. Minutes may also be written 90s, 6m or 1h30m.
+
+Examples:
+  eta writer 14 --lanes 2
+  eta estimate --lane tests --remaining 40 --lanes 8 --retry-failures=false
+  eta estimate --remaining 5 --avg-run-minutes 6 --waiting-on "you approve the plan"
+  gh run list --json workflowName,status,conclusion,startedAt,updatedAt |
+    eta estimate --runs - --lane CI`,
+		Flags:  withRunsFlags(withFlags[core.EstimateArgs](nil)),
+		Action: action(estimate),
+	}
+}
+
+func estimate(in invocation) error {
+	args, err := in.estimateArgs()
+	if err != nil {
+		return err
+	}
+	req := core.Request[core.EstimateArgs]{Args: args}
+	if in.IsSet("runs") {
+		if req, err = in.askOfFile(args); err != nil {
+			return err
+		}
+	}
+	answer, err := core.Estimate(in.host, req)
+	if err != nil {
+		return err
+	}
+	return in.show(answer, func() { in.showAnswer(answer) })
+}
+
+// estimateArgs reads the flags, then lets the words fill what they leave open.
+func (in invocation) estimateArgs() (core.EstimateArgs, error) {
+	values := flagValues[core.EstimateArgs](in.Context)
+	words := in.Args().Slice()
+	if in.IsSet("lane") && len(words) > 0 {
+		words = append([]string{in.String("lane")}, words...)
+		delete(values, "lane")
+	}
+	fromWords, ok := core.CommandArguments(words)
+	if !ok || len(fromWords) == 1 && fromWords["lane"] != "" && !in.countsItems() {
+		return core.EstimateArgs{}, in.notAQuestion(words)
+	}
+	for name := range maps.Keys(fromWords) {
+		if _, twice := values[name]; twice {
+			return core.EstimateArgs{}, fmt.Errorf("%s is given twice, as a word and as an option; leave one out", name)
+		}
+		values[name] = fromWords[name]
+	}
+	args, err := decode[core.EstimateArgs](values)
+	if err != nil && len(words) > 0 && nearest(words[0], commandNames(in.App.Commands)) != "" {
+		return args, fmt.Errorf("%w; %w", err, in.notAQuestion(words))
+	}
+	return args, err
+}
+
+func (in invocation) countsItems() bool {
+	return in.IsSet("remaining-items") || in.IsSet("running-minutes") || in.IsSet("runs")
+}
+
+func (in invocation) notAQuestion(words []string) error {
+	if command := nearest(words[0], commandNames(in.App.Commands)); command != "" {
+		return fmt.Errorf("%q is not a command; did you mean %q?", words[0], command)
+	}
+	if len(words) == 1 {
+		return fmt.Errorf("say how many items remain, as in: eta %s 3 (for the commands: eta help)", shellquote.Join(words[0]))
+	}
+	return fmt.Errorf("usage: eta <lane> <remaining> [ahead]; put a lane name with spaces in quotes")
+}
+
+func (in invocation) showAnswer(answer core.Answer) {
+	for i, line := range answer.Lines() {
+		style := term.Plain
+		switch {
+		case i == 0 && answer.LikelyAt == nil:
+			style = term.Yellow
+		case i == 0:
+			style = term.Bold
+		case strings.HasPrefix(line, "Note:"):
+			style = term.Dim
+		}
+		in.out.Line(style, line)
+	}
+	if answer.Status == "no_data" {
+		in.out.Line(term.Dim, "Try: eta record <lane> 6m, eta import <file>, --avg-run-minutes 6 or --running-minutes 4.")
+	}
+}

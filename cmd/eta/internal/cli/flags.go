@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"encoding/json"
+	"reflect"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/eta/eta/core"
+)
+
+func commonFlags() []cli.Flag {
+	const category = "On every command:"
+	return []cli.Flag{
+		&cli.BoolFlag{Name: "json", Category: category, Usage: "print the reply as JSON", DisableDefaultText: true},
+		&cli.StringFlag{Name: "now", Category: category, Usage: "answer as of this `TIME`, such as 2027-01-05T12:00:00Z"},
+		&cli.StringFlag{Name: "timezone", Category: category, Usage: "IANA `ZONE` for times, such as Europe/Dublin"},
+		&cli.StringFlag{Name: "store", Category: category, Usage: "keep runs in this SQLite `FILE`", TakesFile: true},
+		&cli.StringFlag{Name: "hermes-home", Category: category, Usage: "use the Hermes home in this `FOLDER`", TakesFile: true},
+	}
+}
+
+var shortNames = map[string][]string{"remaining_items": {"remaining"}, "deadline": {"by"}}
+
+func argumentsOf[A any]() []core.Argument { return core.Op{Args: reflect.TypeFor[A]()}.Arguments() }
+
+func flagName(argument core.Argument) string { return strings.ReplaceAll(argument.Name, "_", "-") }
+
+// withFlags adds a flag for each argument of A that has none yet. Values stay text, so that the core
+// reads and checks them as it does for every other caller.
+func withFlags[A any](flags []cli.Flag) []cli.Flag {
+	for _, argument := range argumentsOf[A]() {
+		name, usage := flagName(argument), argument.Doc
+		if argument.Enum != nil {
+			usage += ": " + strings.Join(argument.Enum, ", ")
+		}
+		switch {
+		case findFlag(flags, name) != nil || findFlag(commonFlags(), name) != nil:
+		case argument.Type == "boolean":
+			flags = append(flags, &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true})
+		case argument.List:
+			flags = append(flags, &cli.StringSliceFlag{Name: name, Usage: usage + "; repeat it for each"})
+		case argument.Type != "object" && argument.Type != "array":
+			flags = append(flags, &cli.StringFlag{Name: name, Aliases: shortNames[argument.Name], Usage: usage})
+		}
+	}
+	return flags
+}
+
+// flagValues collects the flags that were given for A, by argument name.
+func flagValues[A any](c *cli.Context) map[string]any {
+	values := map[string]any{}
+	for _, argument := range argumentsOf[A]() {
+		switch name := flagName(argument); {
+		case !c.IsSet(name):
+		case argument.List:
+			values[argument.Name] = c.StringSlice(name)
+		default:
+			values[argument.Name] = c.Value(name)
+		}
+	}
+	return values
+}
+
+func decode[A any](values map[string]any) (args A, err error) {
+	data, err := json.Marshal(values)
+	if err != nil {
+		return args, err
+	}
+	return core.DecodeArgs[A](data)
+}

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/eta/eta/cmd/eta/internal/term"
+	"github.com/eta/eta/core"
+)
+
+const sparklineRuns = 16
+
+func historyCommand() *cli.Command {
+	return &cli.Command{
+		Name: "history", Usage: "Show how each lane's runs have gone", ArgsUsage: "[lane]",
+		Description: `OK, TYPICAL and SLOW (the 90th percentile) cover the last 24 hours, or all history when
+those had no run. STREAK counts failures in a row. RECENT draws the newest runs; × failed.`,
+		Flags:  []cli.Flag{laneFlag()},
+		Action: action(history),
+	}
+}
+
+func listLanes(in invocation) error {
+	return in.showHistory("", "Ask with: eta <lane> <remaining>")
+}
+
+func history(in invocation) error {
+	if err := in.wantArguments(0, 1); err != nil {
+		return err
+	}
+	return in.showHistory(in.lane(), "")
+}
+
+func (in invocation) showHistory(lane, hint string) error {
+	args := core.HistoryArgs{Lane: lane}
+	if !in.Bool("json") {
+		args.Recent = new(sparklineRuns)
+	}
+	reply, err := core.History(in.host, core.Request[core.HistoryArgs]{Args: args})
+	if err != nil {
+		return err
+	}
+	return in.show(reply, func() {
+		if len(reply.Lanes) == 0 {
+			in.showFirstSteps()
+		} else {
+			in.showLanes(reply.Lanes)
+			if hint != "" {
+				in.out.Line(term.Dim, hint)
+			}
+		}
+		in.showNotes(reply.Notes)
+	})
+}
+
+func (in invocation) showFirstSteps() {
+	in.out.Line(term.Bold, "No runs are recorded yet.")
+	for _, step := range [][2]string{
+		{"Import past runs (CSV, JSON, gh, Jenkins):", "eta import runs.csv"},
+		{"Or record one as it finishes:", "eta record writer 6m"},
+		{"Then ask about 14 more items:", "eta writer 14"},
+	} {
+		in.out.Line(term.Plain, step[0])
+		in.out.Line(term.Cyan, "  "+step[1])
+	}
+}
+
+func (in invocation) showLanes(lanes map[string]core.LaneStats) {
+	var rows [][]term.Cell
+	for _, name := range slices.Sorted(maps.Keys(lanes)) {
+		stats := lanes[name]
+		row := []term.Cell{term.Text(term.Bold, name)}
+		for _, text := range []string{
+			strconv.Itoa(stats.RunsTotal), strconv.Itoa(stats.Runs3h), strconv.Itoa(stats.Runs24h), orDash(stats.SuccessRate, percent),
+			orDash(stats.MedianRunSeconds, core.FormatDuration), orDash(stats.SlowRunSeconds, core.FormatDuration), strconv.Itoa(stats.FailStreak),
+		} {
+			row = append(row, term.Text(term.Plain, text))
+		}
+		rows = append(rows, append(row, term.Sparkline(stats.Recent)))
+	}
+	in.out.Table([]term.Column{
+		{Title: "LANE"}, {Title: "RUNS", Right: true}, {Title: "3H", Right: true, Spare: 5}, {Title: "24H", Right: true, Spare: 4},
+		{Title: "OK", Right: true}, {Title: "TYPICAL", Right: true}, {Title: "SLOW", Right: true, Spare: 2},
+		{Title: "STREAK", Right: true, Spare: 3}, {Title: "RECENT", Spare: 1},
+	}, rows)
+}
+
+func orDash(value *float64, format func(float64) string) string {
+	if value == nil {
+		return "-"
+	}
+	return format(*value)
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.0f%%", share*100) }

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/eta/eta/cmd/eta/internal/term"
+	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/native"
+)
+
+// invocation is one command being run: its flags, this machine's host and the two output streams.
+type invocation struct {
+	*cli.Context
+	host        *native.Host
+	out, errOut *term.Screen
+}
+
+// action opens the host for a command.
+func action(run func(invocation) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		options, err := hostOptions(c)
+		if err != nil {
+			return err
+		}
+		host, err := native.Open(options)
+		if err != nil {
+			return err
+		}
+		return run(invocation{Context: c, host: host, out: c.App.Writer.(*term.Screen), errOut: c.App.ErrWriter.(*term.Screen)})
+	}
+}
+
+func hostOptions(c *cli.Context) (native.Options, error) {
+	options := native.Options{Store: c.String("store"), HermesHome: c.String("hermes-home"), Timezone: c.String("timezone")}
+	if c.IsSet("now") {
+		var now hostabi.Instant
+		if err := now.UnmarshalJSON([]byte(strings.TrimSpace(c.String("now")))); err != nil {
+			return options, fmt.Errorf("--now: %w", err)
+		}
+		options.Now = now.Time()
+	}
+	return options, nil
+}
+
+// show prints the reply as JSON when that was asked for, and otherwise for a person.
+func (in invocation) show(reply any, forPerson func()) error {
+	if in.Bool("json") {
+		return json.NewEncoder(in.out).Encode(reply)
+	}
+	forPerson()
+	return nil
+}
+
+func (in invocation) showNotes(notes []string) {
+	for _, note := range notes {
+		in.out.Line(term.Dim, "Note: "+note)
+	}
+}
+
+// wantArguments checks how many arguments were given; a negative most means any number.
+func (in invocation) wantArguments(least, most int) error {
+	if in.NArg() >= least && (most < 0 || in.NArg() <= most) {
+		return nil
+	}
+	return fmt.Errorf("usage: %s %s", in.Command.HelpName, in.Command.ArgsUsage)
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/eta/eta/core"
+)
+
+func rpcCommand() *cli.Command {
+	return &cli.Command{
+		Name: "rpc", Usage: "Answer JSON requests on standard input, one line each",
+		Description: `Example:
+  echo '{"op": "estimate", "args": {"lane": "writer", "remaining_items": 14}}' | eta rpc`,
+		Action: action(rpc),
+	}
+}
+
+func rpc(in invocation) error {
+	input := bufio.NewReaderSize(os.Stdin, 1<<16)
+	for {
+		line, err := readLine(input, core.MaxRequestBytes)
+		if len(bytes.TrimSpace(line)) > 0 {
+			in.out.Put(string(core.Call(in.host, line)), "\n")
+			if err := in.out.Flush(); err != nil {
+				return err
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+// readLine keeps only a little more than limit of a longer line: enough for the core to refuse it,
+// while the next line is still read whole.
+func readLine(input *bufio.Reader, limit int) (line []byte, err error) {
+	for {
+		part, err := input.ReadSlice('\n')
+		if len(line) <= limit {
+			line = append(line, part...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
+	}
+}

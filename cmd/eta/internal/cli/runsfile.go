@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/eta/eta/cmd/eta/internal/term"
+	"github.com/eta/eta/core"
+)
+
+// withRunsFlags adds --runs and the options for reading its file.
+func withRunsFlags(flags []cli.Flag) []cli.Flag {
+	flags = append(flags, &cli.StringFlag{Name: "runs", Usage: "use the history in this `FILE` (- for standard input) and no store", TakesFile: true})
+	own := len(flags)
+	flags = withFlags[core.RunFileOptions](flags)
+	for _, flag := range flags[own:] {
+		flag.(*cli.StringFlag).Category = "Reading --runs:"
+	}
+	return flags
+}
+
+// readRunsFlag reads the --runs file. There --lane picks a lane, and names only runs that have none.
+func (in invocation) readRunsFlag(lane string) (core.RunFile, error) {
+	options, err := decode[core.RunFileOptions](flagValues[core.RunFileOptions](in.Context))
+	if err != nil {
+		return core.RunFile{}, err
+	}
+	options.Lane, options.DefaultLane = "", cmp.Or(options.DefaultLane, lane)
+	file, err := in.readRuns(in.String("runs"), options)
+	if err != nil {
+		return file, err
+	}
+	for _, line := range readingNotes(file) {
+		in.errOut.Line(term.Dim, line)
+	}
+	return file, in.errOut.Flush()
+}
+
+func (in invocation) askOfFile(args core.EstimateArgs) (req core.Request[core.EstimateArgs], err error) {
+	file, err := in.readRunsFlag(args.Lane)
+	if err != nil {
+		return req, err
+	}
+	now, err := in.host.Now()
+	if err != nil {
+		return req, err
+	}
+	return core.EstimateRequest(file, args, now)
+}
+
+// readingNotes says what a reader skipped and what it assumed.
+func readingNotes(file core.RunFile) (lines []string) {
+	for _, skip := range file.Skipped {
+		lines = append(lines, fmt.Sprintf("Skipped %d (first at %s): %s.", skip.Count, skip.First, strings.TrimSuffix(skip.Reason, ".")))
+	}
+	return append(lines, file.Notes...)
+}
+
+// readRuns reads a file, or standard input for "-". Runs with no lane take the file's name.
+func (in invocation) readRuns(path string, options core.RunFileOptions) (core.RunFile, error) {
+	source := os.Stdin
+	if path != "-" {
+		var err error
+		if source, err = os.Open(path); err != nil {
+			return core.RunFile{}, err
+		}
+		defer func() { _ = source.Close() }()
+		options.DefaultLane = cmp.Or(options.DefaultLane, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	}
+	if info, err := source.Stat(); err == nil && info.Size() > core.MaxRunFileBytes {
+		return core.RunFile{}, fmt.Errorf("%s is over the limit of %d MiB; split it, or keep only its newest rows", fileName(path), core.MaxRunFileBytes>>20)
+	}
+	progress := term.NewProgress(in.errOut)
+	defer progress.Done()
+	watched := &countingReader{Reader: source, report: func(bytes int) { progress.Show("Reading %s: %d MiB", fileName(path), bytes>>20) }}
+	file, err := core.ReadRuns(in.host, core.Request[core.RunFileOptions]{Args: options}, watched)
+	if err != nil {
+		return file, fmt.Errorf("%s: %w", fileName(path), err)
+	}
+	return file, nil
+}
+
+func fileName(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
+}
+
+// countingReader reports from the first MiB on, so that a slow pipe with little in it stays quiet.
+type countingReader struct {
+	io.Reader
+	bytes  int
+	report func(bytes int)
+}
+
+func (r *countingReader) Read(buffer []byte) (int, error) {
+	n, err := r.Reader.Read(buffer)
+	if r.bytes += n; r.bytes >= 1<<20 {
+		r.report(r.bytes)
+	}
+	return n, err
+}

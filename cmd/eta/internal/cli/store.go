@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/eta/eta/cmd/eta/internal/term"
+	"github.com/eta/eta/core"
+	"github.com/eta/eta/hostabi"
+)
+
+func recordCommand() *cli.Command {
+	return &cli.Command{
+		Name: "record", Usage: "Store one run that has just finished", ArgsUsage: "<lane> <duration>",
+		Description: `A duration is 90s, 6m or 1h30m; a bare number is minutes.
+
+Examples:
+  eta record writer 6m
+  eta record ci 90s --failed`,
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "failed", Usage: "the run failed", DisableDefaultText: true},
+			&cli.StringFlag{Name: "id", Usage: "a `NAME` for this run; recording it again does nothing"},
+		},
+		Action: action(record),
+	}
+}
+
+func record(in invocation) error {
+	if err := in.wantArguments(2, -1); err != nil {
+		return err
+	}
+	args, err := decode[core.RecordRunArgs](map[string]any{
+		"lane": in.Args().First(), "duration_minutes": strings.Join(in.Args().Tail(), " "), "ok": !in.Bool("failed"), "id": in.String("id"),
+	})
+	if err != nil {
+		return err
+	}
+	reply, err := core.RecordRun(in.host, core.Request[core.RecordRunArgs]{Args: args})
+	if err != nil {
+		return err
+	}
+	return in.show(reply, func() {
+		in.out.Linef(term.Plain, "Recorded %s in %s: %s.", core.FormatDuration(*args.DurationMinutes*60), reply.Lane, reply.Stats.Summary())
+	})
+}
+
+func exportCommand() *cli.Command {
+	return &cli.Command{
+		Name: "export", Usage: "Print the stored runs as CSV, or as JSON Lines with --json", ArgsUsage: "[lane]",
+		Description: `Example:
+  eta export > runs.csv`,
+		Flags:  []cli.Flag{laneFlag()},
+		Action: action(export),
+	}
+}
+
+func export(in invocation) error {
+	if err := in.wantArguments(0, 1); err != nil {
+		return err
+	}
+	history, err := in.host.Runs(hostabi.RunsQuery{Lane: in.lane()})
+	switch {
+	case err != nil:
+		return err
+	case len(history.Runs) == 0 && in.lane() != "":
+		return in.noSuchLane(in.lane())
+	case in.Bool("json"):
+		return core.WriteRunsJSONLines(in.out, history.Runs)
+	}
+	return core.WriteRunsCSV(in.out, history.Runs)
+}
+
+func forgetCommand() *cli.Command {
+	return &cli.Command{
+		Name: "forget", Usage: "Remove a lane's runs", ArgsUsage: "<lane>",
+		Description: `Example, keeping a copy:
+  eta export writer > writer.csv && eta forget writer`,
+		Flags:  []cli.Flag{laneFlag()},
+		Action: action(forget),
+	}
+}
+
+func forget(in invocation) error {
+	if in.lane() == "" || in.NArg() > 1 {
+		return errors.New("name one lane, as in: eta forget writer")
+	}
+	removed, err := in.host.Forget(in.lane())
+	if err != nil {
+		return err
+	}
+	if removed == 0 {
+		return in.noSuchLane(in.lane())
+	}
+	return in.show(map[string]any{"lane": in.lane(), "removed": removed}, func() {
+		in.out.Linef(term.Plain, "Removed %s of %s.", plural(removed, "run"), in.lane())
+	})
+}
+
+func laneFlag() cli.Flag {
+	return &cli.StringFlag{Name: "lane", Usage: "the same as the lane argument"}
+}
+
+func (in invocation) lane() string {
+	return strings.TrimSpace(cmp.Or(in.String("lane"), in.Args().First()))
+}
+
+// noSuchLane borrows the history op's note, which names the nearest lane.
+func (in invocation) noSuchLane(lane string) error {
+	reply, err := core.History(in.host, core.Request[core.HistoryArgs]{Args: core.HistoryArgs{Lane: lane}})
+	if err != nil {
+		return err
+	}
+	if len(reply.Notes) == 0 {
+		return fmt.Errorf("lane %q has no runs of its own; eta history lists the lanes", lane)
+	}
+	return errors.New(reply.Notes[0])
+}

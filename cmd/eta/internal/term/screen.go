@@ -1,0 +1,130 @@
+// Package term shows answers on a terminal: text, tables, plots and progress.
+package term
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+	xterm "golang.org/x/term"
+)
+
+// Style is an ANSI graphic rendition.
+type Style string
+
+// The styles.
+const (
+	Plain  Style = ""
+	Bold   Style = "1"
+	Dim    Style = "2"
+	Red    Style = "31"
+	Yellow Style = "33"
+	Cyan   Style = "36"
+)
+
+// Screen is a buffered output stream that knows whether a person is looking at it.
+type Screen struct {
+	*bufio.Writer
+	// Terminal is false for a pipe or a file.
+	Terminal bool
+	// Colour says whether styles are written.
+	Colour bool
+	file   *os.File
+}
+
+// NewScreen wraps standard output or standard error.
+func NewScreen(file *os.File) *Screen {
+	terminal := xterm.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+	return &Screen{Writer: bufio.NewWriter(file), Terminal: terminal, Colour: terminal && os.Getenv("NO_COLOR") == "", file: file}
+}
+
+// Size is the terminal's columns and rows, or zeros when this is no terminal.
+func (s *Screen) Size() (columns, rows int) {
+	columns, rows, _ = xterm.GetSize(int(s.file.Fd())) // an error gives zeros
+	return columns, rows
+}
+
+// Width is the number of columns, or zero when lines may be any length.
+func (s *Screen) Width() int {
+	columns, _ := s.Size()
+	return columns
+}
+
+// Paint escapes text and styles it.
+func (s *Screen) Paint(style Style, text string) string {
+	text = Escape(text)
+	if !s.Colour || style == Plain || text == "" {
+		return text
+	}
+	return "\x1b[" + string(style) + "m" + text + "\x1b[0m"
+}
+
+// Put writes text as it is. A write error shows at Flush.
+func (s *Screen) Put(text ...string) {
+	for _, part := range text {
+		_, _ = s.WriteString(part)
+	}
+}
+
+// Line writes one escaped line, broken between words on a terminal that is too narrow for it.
+func (s *Screen) Line(style Style, text string) {
+	for _, row := range wrap(Escape(text), s.Width()) {
+		s.Put(s.Paint(style, row), "\n")
+	}
+}
+
+// Linef is Line with formatting.
+func (s *Screen) Linef(style Style, format string, values ...any) {
+	s.Line(style, fmt.Sprintf(format, values...))
+}
+
+// Escape spells out the characters with which a user's text could drive a terminal or reorder a line.
+func Escape(text string) string {
+	var escaped strings.Builder
+	for _, r := range text {
+		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			escaped.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}
+
+// wrap indents the rows after the first, so that each line's start stands out.
+func wrap(text string, width int) (rows []string) {
+	if width <= 0 || uniseg.StringWidth(text) <= width {
+		return []string{text}
+	}
+	words := strings.Split(text, " ")
+	row := words[0]
+	for _, word := range words[1:] {
+		if uniseg.StringWidth(row+" "+word) > width && strings.TrimSpace(row) != "" {
+			rows, row = append(rows, strings.TrimRight(row, " ")), " "
+		}
+		row += " " + word
+	}
+	return append(rows, row)
+}
+
+// Fit cuts escaped text to a number of columns, marking the cut. A width of zero cuts nothing.
+func Fit(text string, width int) string {
+	if width <= 0 || uniseg.StringWidth(text) <= width {
+		return text
+	}
+	var kept strings.Builder
+	for clusters, used := uniseg.NewGraphemes(text), 1; clusters.Next(); {
+		if used += clusters.Width(); used > width {
+			break
+		}
+		kept.WriteString(clusters.Str())
+	}
+	return kept.String() + "…"
+}
+
+// InputIsTerminal reports whether reading standard input would wait for a person.
+func InputIsTerminal() bool { return xterm.IsTerminal(int(os.Stdin.Fd())) }

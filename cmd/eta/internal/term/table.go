@@ -1,0 +1,105 @@
+package term
+
+import (
+	"strings"
+
+	"github.com/rivo/uniseg"
+)
+
+// Column describes one column of a table.
+type Column struct {
+	Title string
+	Right bool
+	// Spare columns go when the terminal is too narrow, the highest number first. Zero always stays.
+	Spare int
+}
+
+// Cell is a run of text in several styles.
+type Cell []Span
+
+// Span is text in one style.
+type Span struct {
+	Style Style
+	Text  string
+}
+
+// Text makes a cell of one style.
+func Text(style Style, text string) Cell { return Cell{{style, text}} }
+
+func (c Cell) width() (width int) {
+	for _, span := range c {
+		width += uniseg.StringWidth(Escape(span.Text))
+	}
+	return width
+}
+
+const (
+	columnGap = 2
+	// minNameWidth is how far the first column is cut before any other is dropped.
+	minNameWidth = 16
+)
+
+// Table writes aligned rows under a header. The first column is the one that is cut to fit.
+func (s *Screen) Table(columns []Column, rows [][]Cell) {
+	header := make([]Cell, len(columns))
+	for i, column := range columns {
+		header[i] = Text(Dim, column.Title)
+	}
+	rows = append([][]Cell{header}, rows...)
+	widths := make([]int, len(columns))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], cell.width())
+		}
+	}
+	narrow(columns, widths, s.Width())
+	for _, row := range rows {
+		var cells []string
+		for i, cell := range row {
+			if widths[i] > 0 {
+				cells = append(cells, s.pad(cell, widths[i], columns[i].Right))
+			}
+		}
+		s.Put(strings.TrimRight(strings.Join(cells, strings.Repeat(" ", columnGap)), " "), "\n")
+	}
+}
+
+// narrow shrinks widths to fit a limit. A dropped column's width becomes zero.
+func narrow(columns []Column, widths []int, limit int) {
+	for limit > 0 {
+		others, sparest := 0, 0
+		for i := 1; i < len(widths); i++ {
+			if widths[i] > 0 {
+				others += widths[i] + columnGap
+				if columns[i].Spare > columns[sparest].Spare {
+					sparest = i
+				}
+			}
+		}
+		if room := limit - others; room >= min(widths[0], minNameWidth) || sparest == 0 {
+			widths[0] = min(widths[0], max(room, 2))
+			return
+		}
+		widths[sparest] = 0
+	}
+}
+
+func (s *Screen) pad(cell Cell, width int, right bool) string {
+	if cell.width() > width {
+		cell = Text(cell[0].Style, Fit(Escape(cell[0].Text), width))
+	}
+	padding := strings.Repeat(" ", max(width-cell.width(), 0))
+	if right {
+		return padding + s.Render(cell)
+	}
+	return s.Render(cell) + padding
+}
+
+// Render escapes and styles a cell.
+func (s *Screen) Render(cell Cell) string {
+	var text strings.Builder
+	for _, span := range cell {
+		text.WriteString(s.Paint(span.Style, span.Text))
+	}
+	return text.String()
+}
