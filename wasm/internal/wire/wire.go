@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/eta/eta/hostabi"
 )
@@ -64,18 +63,3 @@ type unavailable string
 
 func (u unavailable) Error() string { return string(u) }
 func (unavailable) Unwrap() error   { return hostabi.ErrUnavailable }
-
-// Clock is the value of the now import. It is written as RFC 3339 text, which keeps the nanoseconds
-// and the offset that a natively linked core would see.
-type Clock struct{ time.Time }
-
-// UnmarshalJSON also accepts Unix seconds, like every other time in the ABI.
-func (c *Clock) UnmarshalJSON(data []byte) error {
-	if c.Time.UnmarshalJSON(data) == nil {
-		return nil
-	}
-	var instant hostabi.Instant
-	err := instant.UnmarshalJSON(data)
-	c.Time = instant.Time()
-	return err
-}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/eta/eta/hostabi"
 )
@@ -27,19 +26,6 @@ func TestErrorsKeepTheirTextAndKind(t *testing.T) {
 	}
 }
 
-func TestClockSpellings(t *testing.T) {
-	want := time.Date(2027, 1, 5, 12, 0, 0, 500_000_000, time.UTC)
-	for _, reply := range []string{`{"value":1799150400.5}`, `{"value":"2027-01-05T13:00:00.5+01:00"}`} {
-		if got, err := Decode[Clock]([]byte(reply)); err != nil || !got.Equal(want) {
-			t.Errorf("%s: got %v, %v", reply, got, err)
-		}
-	}
-	exact := want.Add(time.Nanosecond)
-	if got, err := Decode[Clock](Encode(Clock{exact}, nil)); err != nil || !got.Equal(exact) {
-		t.Errorf("sent %v, got %v, %v", exact, got, err)
-	}
-}
-
 func TestRepliesWithoutAValue(t *testing.T) {
 	for reply, want := range map[string]string{
 		`{}`:                            "needs one of",
@@ -49,7 +35,7 @@ func TestRepliesWithoutAValue(t *testing.T) {
 		`{"unavailable":""}`:            hostabi.ErrUnavailable.Error(),
 		string(Encode(math.NaN(), nil)): "cannot be written as JSON",
 	} {
-		if _, err := Decode[Clock]([]byte(reply)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Decode[hostabi.Instant]([]byte(reply)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", reply, err, want)
 		}
 	}

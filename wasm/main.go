@@ -1,0 +1,33 @@
+//go:build wasip1
+
+// Command wasm is the eta core as a WASI reactor. docs/host-abi.md describes its exports and imports.
+//
+//	GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -trimpath -ldflags='-s -w' -o eta.wasm github.com/eta/eta/wasm
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	_ "time/tzdata" // The module has no files to load zones from.
+
+	"github.com/eta/eta/core"
+	"github.com/eta/eta/hostabi"
+)
+
+// main never runs in a reactor.
+func main() {}
+
+//go:wasmexport eta_abi_version
+func abiVersion() uint32 { return hostabi.Version }
+
+//go:wasmexport eta_call
+func call(request address) (reply address) {
+	// A panic that left an export would trap and leave the instance broken.
+	defer func() {
+		if cause := recover(); cause != nil {
+			failure, _ := json.Marshal(core.Error{Code: "internal", Message: fmt.Sprint("internal error: ", cause)})
+			reply = give(failure)
+		}
+	}()
+	return give(core.Call(importedHost{}, take(request)))
+}
