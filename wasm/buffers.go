@@ -14,13 +14,13 @@ type address uint32
 var buffers = map[address][]byte{}
 
 //go:wasmexport eta_alloc
-func alloc(size uint32) address { return give(make([]byte, size)) }
+func Alloc(size uint32) address { return give(make([]byte, size)) }
 
 //go:wasmexport eta_size
-func size(at address) uint32 { return uint32(len(buffers[at])) }
+func Size(at address) uint32 { return uint32(len(buffers[at])) }
 
 //go:wasmexport eta_free
-func free(at address) { delete(buffers, at) }
+func Free(at address) { delete(buffers, at) }
 
 // give makes data a buffer for the host.
 func give(data []byte) address {
@@ -38,6 +38,6 @@ func take(at address) []byte {
 	if !ok {
 		panic(fmt.Sprintf("the host passed address %d, which is not a live buffer from eta_alloc", at))
 	}
-	free(at)
+	Free(at)
 	return data
 }

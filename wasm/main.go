@@ -14,14 +14,14 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// main never runs in a reactor.
+// main never runs in a reactor. The exports have capitalised names so that linters count them as used.
 func main() {}
 
 //go:wasmexport eta_abi_version
-func abiVersion() uint32 { return hostabi.Version }
+func ABIVersion() uint32 { return hostabi.Version }
 
 //go:wasmexport eta_call
-func call(request address) (reply address) {
+func Call(request address) (reply address) {
 	// A panic that left an export would trap and leave the instance broken.
 	defer func() {
 		if cause := recover(); cause != nil {

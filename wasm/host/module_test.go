@@ -77,7 +77,10 @@ func TestInstanceTrappedAtTheMemoryLimitIsReplaced(t *testing.T) {
 	}
 }
 
-func TestDefaultLimitHoldsTheLargestRequest(t *testing.T) {
+func TestDefaultLimitHolds200000Runs(t *testing.T) {
+	if testing.Short() {
+		t.Skip("decodes 16 MB of JSON under wazero")
+	}
 	module, request := open(t, host.Options{}), carrying(t, estimate, inventedWorld(200_000))
 	if got := call(t, module, nil, request); got != string(core.Call(nil, []byte(request))) || !strings.Contains(got, "likely_at") {
 		t.Errorf("got %s", got)
