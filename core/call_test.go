@@ -21,7 +21,7 @@ func TestBadRequestsNameTheField(t *testing.T) {
 		{`{}`, "bad_request", "op is required"},
 		{`{"op":"histroy"}`, "unknown_op", `"history"`},
 		{`{"op":"history"}`, "unavailable", "clock"},
-		{strings.Repeat("[", 100_000), "bad_request", "depth"},
+		{`{"args":` + strings.Repeat("[", 100_000), "bad_request", "depth"},
 		{withArgs(`"remaining_itmes":1`), "unknown_argument", `"remaining_items"`},
 		{withArgs(`"lane":"x"`), "missing_argument", "remaining_items"},
 		{withArgs(`"remaining_items":1.5`), "invalid_argument", "remaining_items must be a whole number"},

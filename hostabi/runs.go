@@ -1,8 +1,11 @@
 package hostabi
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"math"
 )
 
 // Run is one finished attempt at one item of work.
@@ -35,24 +38,30 @@ type Runs []Run
 
 // UnmarshalJSON refuses a run with no start or duration, which would otherwise pass as zero.
 func (r *Runs) UnmarshalJSON(data []byte) error {
-	var rows []struct {
-		Run
-		StartedAt       *Instant `json:"started_at"`
-		DurationSeconds *float64 `json:"duration_seconds"`
-		Success         *bool    `json:"success"`
-	}
-	if err := json.Unmarshal(data, &rows); err != nil || rows == nil {
+	return r.Decode(json.NewDecoder(bytes.NewReader(data)))
+}
+
+// Decode is UnmarshalJSON from the middle of a stream, which spares a large list from being scanned
+// again for each object around it. Null leaves the list as it was.
+func (r *Runs) Decode(stream *json.Decoder) error {
+	switch first, err := stream.Token(); {
+	case err != nil || first == nil:
 		return err
+	case first != json.Delim('['):
+		return errors.New("runs must be a list")
 	}
-	*r = make(Runs, len(rows))
-	for i, row := range rows {
-		if row.StartedAt == nil || row.DurationSeconds == nil {
-			return fmt.Errorf("run %d needs started_at and duration_seconds", i+1)
+	runs := Runs{}
+	for stream.More() {
+		runs = append(runs, Run{StartedAt: Instant(math.NaN()), DurationSeconds: math.NaN(), Success: true})
+		run := &runs[len(runs)-1]
+		if err := stream.Decode(run); err != nil {
+			return fmt.Errorf("run %d: %w", len(runs), err)
 		}
-		run := row.Run
-		run.StartedAt, run.DurationSeconds = *row.StartedAt, *row.DurationSeconds
-		run.Success = row.Success == nil || *row.Success
-		(*r)[i] = run
+		if math.IsNaN(float64(run.StartedAt) + run.DurationSeconds) {
+			return fmt.Errorf("run %d needs started_at and duration_seconds", len(runs))
+		}
 	}
-	return nil
+	*r = runs
+	_, err := stream.Token()
+	return err
 }

@@ -40,6 +40,9 @@ func Open(host hostabi.Host, context request.Context) (Source, error) {
 	if err != nil {
 		return Source{}, hostError("the clock", err)
 	}
+	if err := request.CheckNow(hostabi.Instant(now.Unix()), "the host's clock"); err != nil {
+		return Source{}, err
+	}
 	return Source{Now: hostabi.InstantOf(now).Time(), Settings: context.Settings, host: host}, nil
 }
 

@@ -2,7 +2,6 @@ package request
 
 import (
 	"encoding/json"
-	"math"
 	"slices"
 
 	"github.com/eta/eta/hostabi"
@@ -72,10 +71,18 @@ func (w *World) check(name string) error {
 	switch {
 	case w == nil:
 		return nil
-	case w.Now != nil && (math.IsNaN(float64(*w.Now)) || *w.Now < 0 || *w.Now > lastInstant):
-		return Errorf(InvalidArgument, "%s.now must lie between the years 1970 and 9000; a number is read as seconds, not milliseconds", name)
 	case len(w.Runs) > MaxRuns:
 		return Errorf(LimitExceeded, "%s.runs has %d runs; the limit is %d, so send only the newest", name, len(w.Runs), MaxRuns)
+	case w.Now != nil:
+		return CheckNow(*w.Now, name+".now")
 	}
 	return nil
+}
+
+// CheckNow refuses a present that cannot be.
+func CheckNow(now hostabi.Instant, name string) error {
+	if now >= 0 && now <= lastInstant {
+		return nil
+	}
+	return Errorf(InvalidArgument, "%s must lie between the years 1970 and 9000; a number is read as seconds, not milliseconds", name)
 }

@@ -1,12 +1,10 @@
 package request
 
 import (
+	"bytes"
 	"encoding/json"
-	"errors"
-	"maps"
 	"math"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -19,37 +17,18 @@ func DecodeArgs[A any](raw json.RawMessage) (args A, err error) {
 	for i, argument := range arguments {
 		names[i] = argument.Name
 	}
-	given, err := decodeObject(raw, "args", names)
-	if err != nil {
-		return args, err
-	}
-	for _, argument := range arguments {
-		if value := given[argument.Name]; !absent(value) {
-			if err := argument.decode(value, reflect.ValueOf(&args).Elem().FieldByIndex(argument.index)); err != nil {
-				return args, err
-			}
-		}
-	}
-	return args, nil
-}
-
-// decodeObject splits a JSON object, refusing keys that are not known.
-func decodeObject(raw json.RawMessage, what string, known []string) (fields map[string]json.RawMessage, err error) {
 	if len(raw) == 0 {
-		return nil, nil
+		return args, nil
 	}
-	if err := json.Unmarshal(raw, &fields); err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return nil, Errorf(BadRequest, "%s is not valid JSON: %v at byte %d", what, syntax, syntax.Offset)
+	stream := json.NewDecoder(bytes.NewReader(raw))
+	_, err = eachField(stream, "args", names, func(i int) error {
+		var value json.RawMessage
+		if err := stream.Decode(&value); err != nil || absent(value) {
+			return explain(err, "args")
 		}
-		return nil, Errorf(BadRequest, "%s must be a JSON object", what)
-	}
-	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		if !slices.Contains(known, key) {
-			return nil, Errorf(UnknownArgument, "%s has no field %.60q; %s", what, key, Suggest(key, known))
-		}
-	}
-	return fields, nil
+		return arguments[i].decode(value, reflect.ValueOf(&args).Elem().FieldByIndex(arguments[i].index))
+	})
+	return args, err
 }
 
 func absent(raw json.RawMessage) bool {
@@ -59,7 +38,7 @@ func absent(raw json.RawMessage) bool {
 func (a Argument) decode(raw json.RawMessage, field reflect.Value) error {
 	switch {
 	case a.Type == "object" || a.Type == "array":
-		return DecodeJSON(raw, a.Name, field.Addr().Interface())
+		return explain(json.Unmarshal(raw, field.Addr().Interface()), a.Name)
 	case a.List:
 		return a.decodeList(raw, field)
 	case field.Kind() == reflect.Pointer:
@@ -144,21 +123,3 @@ func parseBool(text string) (value, ok bool) {
 	return false, false
 }
 
-// DecodeJSON is json.Unmarshal with errors that name the field and no Go type.
-func DecodeJSON(raw json.RawMessage, name string, into any) error {
-	err := json.Unmarshal(raw, into)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		if mismatch.Field != "" {
-			name += "." + mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:]
-		}
-		want, list := schemaType(mismatch.Type)
-		if list {
-			want = "array"
-		}
-		return Errorf(InvalidArgument, "%s must be a JSON %s; got %.60s", name, want, mismatch.Value)
-	}
-	if err != nil {
-		return Errorf(InvalidArgument, "%s: %v", name, err)
-	}
-	return nil
-}

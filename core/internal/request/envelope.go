@@ -3,6 +3,10 @@ package request
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"strings"
 )
 
 // Envelope is a JSON request whose arguments are not yet decoded, because they depend on the op.
@@ -12,52 +16,115 @@ type Envelope struct {
 	Context
 }
 
-// Decode reads one JSON request.
+// Decode reads one JSON request in one pass, as its runs can be most of the cost of a call.
 func Decode(data []byte) (envelope Envelope, err error) {
 	if len(data) > MaxBytes {
 		return envelope, Errorf(LimitExceeded, "the request is over the limit of %d MiB; send fewer runs", MaxBytes>>20)
 	}
-	fields, err := decodeObject(bytes.TrimSpace(data), "the request", []string{"op", "args", "world", "overrides", "settings"})
-	if err != nil {
-		return envelope, err
-	}
-	if absent(fields["op"]) {
-		return envelope, Errorf(BadRequest, `op is required, as in {"op": "history"}`)
-	}
-	envelope.Args = fields["args"]
-	if err := DecodeJSON(fields["op"], "op", &envelope.Op); err != nil {
-		return envelope, err
-	}
-	if raw := fields["settings"]; raw != nil {
-		if err := DecodeJSON(raw, "settings", &envelope.Settings); err != nil {
-			return envelope, err
+	stream := json.NewDecoder(bytes.NewReader(data))
+	names := []string{"op", "args", "settings", "world", "overrides"}
+	targets := []any{&envelope.Op, &envelope.Args, &envelope.Settings, &envelope.World, &envelope.Overrides}
+	_, err = eachField(stream, "the request", names, func(i int) (err error) {
+		if world, ok := targets[i].(**World); ok {
+			*world, err = decodeWorld(stream, names[i])
+			return err
 		}
+		return explain(stream.Decode(targets[i]), names[i])
+	})
+	switch {
+	case err != nil:
+	case len(bytes.TrimSpace(data[stream.InputOffset():])) > 0:
+		err = Errorf(BadRequest, "the request has more after its closing brace; send one object on each line")
+	case envelope.Op == "":
+		err = Errorf(BadRequest, `op is required, as in {"op": "history"}`)
 	}
-	if envelope.World, err = decodeWorld(fields["world"], "world"); err != nil {
-		return envelope, err
-	}
-	envelope.Overrides, err = decodeWorld(fields["overrides"], "overrides")
 	return envelope, err
 }
 
-func decodeWorld(raw json.RawMessage, name string) (*World, error) {
+func decodeWorld(stream *json.Decoder, name string) (*World, error) {
 	world := &World{}
 	sources := []string{"now", "timezone", "runs", "kanban", "cron"}
-	targets := []any{&world.Now, &world.Timezone, &world.Runs, &world.Kanban, &world.Cron}
-	fields, err := decodeObject(raw, name, sources)
-	if err != nil || fields == nil {
+	present, err := eachField(stream, name, sources, func(i int) (err error) {
+		var null bool
+		switch sources[i] {
+		case "runs":
+			err = world.Runs.Decode(stream)
+			null = world.Runs == nil
+		case "timezone":
+			var zone *string
+			null, err = decodeOptional(stream, &zone)
+			world.Timezone = Or(zone, "")
+		case "now":
+			null, err = decodeOptional(stream, &world.Now)
+		case "kanban":
+			null, err = decodeOptional(stream, &world.Kanban)
+		default:
+			null, err = decodeOptional(stream, &world.Cron)
+		}
+		if null {
+			world.Off = append(world.Off, sources[i])
+		}
+		return explain(err, name+"."+sources[i])
+	})
+	if !present {
 		return nil, err
 	}
-	for i, source := range sources {
-		switch value := fields[source]; {
-		case value == nil:
-		case bytes.Equal(value, []byte("null")):
-			world.Off = append(world.Off, source)
-		default:
-			if err := DecodeJSON(value, name+"."+source, targets[i]); err != nil {
-				return nil, err
-			}
+	return world, err
+}
+
+func decodeOptional[T any](stream *json.Decoder, into **T) (null bool, err error) {
+	err = stream.Decode(into)
+	return *into == nil, err
+}
+
+// eachField walks an object, or null. For each key it calls read, with the key's index among the known
+// ones, to take the value off the stream.
+func eachField(stream *json.Decoder, what string, known []string, read func(int) error) (present bool, err error) {
+	switch first, err := stream.Token(); {
+	case err != nil || first == nil:
+		return false, explain(err, what)
+	case first != json.Delim('{'):
+		return false, Errorf(BadRequest, "%s must be a JSON object", what)
+	}
+	for stream.More() {
+		token, err := stream.Token()
+		if err != nil {
+			return true, explain(err, what)
+		}
+		key, _ := token.(string)
+		i := slices.Index(known, key)
+		if i < 0 {
+			return true, Errorf(UnknownArgument, "%s has no field %.60q; %s", what, key, Suggest(key, known))
+		}
+		if err := read(i); err != nil {
+			return true, err
 		}
 	}
-	return world, nil
+	_, err = stream.Token()
+	return true, explain(err, what)
+}
+
+// explain rewords a JSON error so that it names the field and no Go type.
+func explain(err error, name string) error {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if mismatch.Field != "" {
+			name += "." + mismatch.Field
+		}
+		want, list := schemaType(mismatch.Type)
+		if list {
+			want = "array"
+		}
+		place, _, _ := strings.Cut(err.Error(), "json:")
+		return Errorf(InvalidArgument, "%s must be a JSON %s (%sgot %.60s)", name, want, place, mismatch.Value)
+	}
+	_, malformed := errors.AsType[*json.SyntaxError](err)
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		return Errorf(BadRequest, "the request is not valid JSON: it ends inside %s", name)
+	case malformed:
+		return Errorf(BadRequest, "%s is not valid JSON: %v", name, err)
+	}
+	return Errorf(InvalidArgument, "%s: %v", name, err)
 }
