@@ -63,7 +63,7 @@ func TestRecordedCases(t *testing.T) {
 
 // The reference examples are kept outside the project, beside its checkout.
 func TestReferenceExamples(t *testing.T) {
-	paths, _ := filepath.Glob("../../shared/cases/formula.jsonl")
+	paths, _ := filepath.Glob("../../shared/cases/*.jsonl")
 	if len(paths) == 0 {
 		t.Skip("no reference examples here")
 	}

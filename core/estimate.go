@@ -12,6 +12,8 @@ type (
 	EstimateArgs = request.EstimateArgs
 	// Answer is a range with what it rests on, or the reason that there is none.
 	Answer = wording.Answer
+	// Quantiles are the times by which some shares of the simulated futures are done.
+	Quantiles = wording.Quantiles
 	// KeyNumbers are the figures behind an Answer.
 	KeyNumbers = wording.KeyNumbers
 )

@@ -31,6 +31,7 @@ func Ops() []Op {
 		newOp("record_run", RecordRun, "Record one finished run in a lane."),
 		newOp("history", History, "Describe each lane: run counts, success rate, typical and slow run, failure streak."),
 		newOp("command", Command, "Answer the /eta chat command."),
+		newOp("backtest", Backtest, "Replay a lane's history and report how often eta's forecasts would have held."),
 		newOp("parse_runs", ParseRuns, "Read past runs from a file's content."),
 	}
 }

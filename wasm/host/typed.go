@@ -35,6 +35,11 @@ func (m *Module) ParseRuns(ctx context.Context, host hostabi.Host, request core.
 	return callOp[core.RunFile](ctx, m, host, "parse_runs", request)
 }
 
+// Backtest is [core.Backtest] inside the module. It reports no progress.
+func (m *Module) Backtest(ctx context.Context, host hostabi.Host, request core.Request[core.BacktestArgs]) (core.BacktestReply, error) {
+	return callOp[core.BacktestReply](ctx, m, host, "backtest", request)
+}
+
 func callOp[Reply, Args any](ctx context.Context, m *Module, host hostabi.Host, op string, request core.Request[Args]) (reply Reply, err error) {
 	data, err := json.Marshal(struct {
 		Op string `json:"op"`

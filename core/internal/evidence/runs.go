@@ -138,7 +138,7 @@ func (s Source) Record(args request.RecordRunArgs) (lane string, recorded Record
 	seconds := float64(*args.DurationMinutes * 60)
 	run := hostabi.Run{
 		Lane: request.LaneName(args.Lane), StartedAt: hostabi.InstantOf(s.Now) - hostabi.Instant(seconds),
-		DurationSeconds: seconds, Success: *args.OK, ID: args.ID,
+		DurationSeconds: seconds, Success: *args.OK, ID: args.ID, GuessSeconds: request.Or(args.GuessMinutes, 0) * 60,
 	}
 	if err := s.Append(run); err != nil {
 		return "", Recorded{}, err

@@ -22,6 +22,8 @@ type Work struct {
 	Running []float64
 	// WaitingOn is the step that must come before the clock starts.
 	WaitingOn string
+	// Deadline is zero when none was asked about.
+	Deadline time.Time
 
 	Recorded
 	Stats Stats
@@ -36,8 +38,13 @@ type Work struct {
 // Gather collects the evidence for an estimate.
 func (s Source) Gather(args request.EstimateArgs) (Work, error) {
 	work := Work{Args: args, Now: s.Now, Zone: s.Zone(args.Timezone), Ahead: request.Or(args.QueueAhead, 0), WaitingOn: args.WaitingOn}
+	var err error
+	if args.Deadline != "" {
+		if work.Deadline, err = request.ParseDeadline(args.Deadline, s.Now.In(work.Zone.Location)); err != nil {
+			return Work{}, err
+		}
+	}
 	if args.Lane != "" {
-		var err error
 		work.Name = request.LaneName(args.Lane)
 		if work.Recorded, err = s.Lane(work.Name); err != nil {
 			return Work{}, err

@@ -21,10 +21,11 @@ const (
 // Origin is where the typical run length came from.
 type Origin int
 
-// The origins. The last two make a rough guess.
+// The origins.
 const (
 	FromHistory Origin = iota
 	FromArgument
+	FromGuess
 	FromElapsed
 	FromOtherLanes
 )
@@ -41,10 +42,11 @@ type Basis struct {
 	RunsUsed int
 	// Wide means that too little is known of the slow end.
 	Wide bool
+	// Rough means that the length rests on no finished run of this work and is not known either.
+	Rough bool
+	// Guesses counts the earlier guesses that corrected this one.
+	Guesses int
 }
-
-// Rough reports whether the length comes from something other than this work's runs or its caller.
-func (b Basis) Rough() bool { return b.Origin >= FromElapsed }
 
 func formulaBasis(work evidence.Work) Basis {
 	var basis Basis
@@ -54,20 +56,28 @@ func formulaBasis(work evidence.Work) Basis {
 		basis.Origin = FromArgument
 		stats.Typical = *work.Args.AvgRunMinutes * 60
 		stats.P90 = stats.Typical * givenSlowFactor
+	case work.Args.GuessMinutes != nil:
+		taught := guessed(work.Runs)
+		basis.Origin, basis.Rough = FromGuess, stats.Typical == 0
+		if len(taught) >= FewRuns {
+			basis.Guesses = min(len(taught), clampedRatios)
+		}
+		stats.Typical = *work.Args.GuessMinutes * 60 * clampedFactor(taught)
+		stats.P90, stats.Longest = stats.Typical*givenSlowFactor, 0
 	case stats.Typical > 0:
 	case len(work.Running) > 0 && work.Running[0] >= minElapsed:
 		// A run seen at a random moment is as likely to be in its first half as in its second, and
 		// in its first quarter one time in four.
-		basis.Origin = FromElapsed
+		basis.Origin, basis.Rough = FromElapsed, true
 		stats.Typical, stats.P90 = 2*work.Running[0], 4*work.Running[0]
 	case work.Others.Typical > 0:
-		basis.Origin, stats = FromOtherLanes, work.Others
+		basis.Origin, basis.Rough, stats = FromOtherLanes, true, work.Others
 		if rated.Window == 0 {
 			rated = work.Others
 		}
 	}
 	basis.setRate(rated, work.Args.SuccessRate)
-	basis.Wide = basis.Rough() || basis.Origin == FromHistory && stats.Window < FewRuns
+	basis.Wide = basis.Rough || basis.Origin == FromHistory && stats.Window < FewRuns || basis.Origin == FromGuess && basis.Guesses == 0
 	basis.setLengths(stats)
 	return basis
 }

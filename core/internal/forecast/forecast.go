@@ -12,7 +12,8 @@ import (
 
 // The methods.
 const (
-	Formula = "formula"
+	Formula    = "formula"
+	Simulation = "simulation"
 )
 
 const (
@@ -59,6 +60,11 @@ type Forecast struct {
 	// Overdue counts the running runs that have passed the slow mark.
 	Overdue int
 	Risk    Risk
+
+	// The rest is set only by a simulation. RiskCost is the time that the risk takes in a late finish.
+	RiskCost float64
+	Spread   Spread
+	Trend    Trend
 }
 
 // RunsNeeded is Runs in whole runs.
@@ -66,7 +72,7 @@ func (f Forecast) RunsNeeded() int { return int(math.Ceil(f.Runs - wholeRunSlack
 
 // Make forecasts the work.
 func Make(work evidence.Work) Forecast {
-	forecast := Forecast{Method: Formula}
+	forecast := Forecast{Method: method(work)}
 	if work.Items == 0 && work.Ahead == 0 {
 		forecast.Refusal = NothingLeft
 		return forecast
@@ -75,17 +81,33 @@ func Make(work evidence.Work) Forecast {
 	if forecast.Refusal = refusal(work, forecast.Basis); forecast.Refusal != 0 {
 		return forecast
 	}
-	forecast.applyFormula(work)
+	if forecast.Method == Simulation {
+		forecast.simulate(work)
+	} else {
+		forecast.applyFormula(work)
+	}
 	if forecast.Refusal == 0 && forecast.Likely > maxDays*day {
 		forecast.Refusal = OverAYear
 	}
-	for _, elapsed := range work.Running {
-		if elapsed > forecast.Slow {
-			forecast.Overdue++
+	return forecast
+}
+
+func method(work evidence.Work) string {
+	switch asked := work.Args.Method; {
+	case asked == Formula || asked == Simulation:
+		return asked
+	case work.Stats.Typical > 0 && work.Args.AvgRunMinutes == nil:
+		return Simulation
+	}
+	return Formula
+}
+
+func (f *Forecast) countOverdue(running []float64) {
+	for _, elapsed := range running {
+		if elapsed > f.Slow {
+			f.Overdue++
 		}
 	}
-	forecast.Risk = forecast.firstRisk(work)
-	return forecast
 }
 
 func refusal(work evidence.Work, basis Basis) Refusal {

@@ -14,13 +14,15 @@ const (
 	// Under this success rate, failures are the biggest risk.
 	riskyRate = 0.7
 	// A worst case that is not after the likely one moves to the larger of these past it.
-	minSpread, minSpreadShare = 5 * 60, 0.1
+	minRange, minRangeShare = 5 * 60, 0.1
 	// wholeRunSlack keeps a quotient such as 3.0000000001 from counting as four runs.
 	wholeRunSlack = 1e-9
 )
 
 func (f *Forecast) applyFormula(work evidence.Work) {
 	f.countRuns(work)
+	f.countOverdue(work.Running)
+	f.Risk = f.firstRisk(work)
 	limit := newDailyCap(work)
 	likely, likelyFits := limit.finish(float64(work.Ahead)+f.Runs, f.Typical, work.Lanes)
 	worst, worstFits := limit.finish(float64(work.Ahead)+f.WorstRuns, f.Slow, work.Lanes)
@@ -33,7 +35,7 @@ func (f *Forecast) applyFormula(work evidence.Work) {
 	// A run past the slow mark may have to start over.
 	f.Worst = lessCredit(worst, work, f.Slow, 0) + review + review
 	if f.Worst <= f.Likely {
-		f.Worst = f.Likely + max(minSpread, float64(f.Likely*minSpreadShare))
+		f.Worst = f.Likely + max(minRange, float64(f.Likely*minRangeShare))
 	}
 }
 

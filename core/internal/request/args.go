@@ -20,7 +20,10 @@ type EstimateArgs struct {
 	ReviewMinutes  *float64  `json:"review_minutes,omitempty" min:"0" max:"5270400" doc:"time for a review after the last run"`
 	WaitingOn      string    `json:"waiting_on,omitempty" doc:"a step that waits on a person, such as \"you approve the plan\""`
 	Timezone       string    `json:"timezone,omitempty" doc:"IANA zone for the answer, such as Europe/Dublin"`
-	Method         string    `json:"method,omitempty" enum:"auto,formula" doc:"how to forecast (default auto)"`
+	GuessMinutes   *float64  `json:"guess_minutes,omitempty" above:"0" max:"5270400" doc:"a guess at one run's length, to be corrected by how this lane's earlier guesses turned out"`
+	Deadline       string    `json:"deadline,omitempty" doc:"asks for the chance of finishing by then: an instant, 17:00, \"tomorrow 9am\" or 2h"`
+	Method         string    `json:"method,omitempty" enum:"auto,simulation,formula" doc:"how to forecast (default auto)"`
+	Curve          bool      `json:"curve,omitempty" doc:"also give every percentile of the finish, for drawing"`
 }
 
 // Retries reports whether a failed item is run again.
@@ -38,6 +41,7 @@ type RecordRunArgs struct {
 	Lane            string   `json:"lane" required:"true" doc:"the kind of work, such as ci or writer"`
 	DurationMinutes *float64 `json:"duration_minutes" required:"true" min:"0" max:"5270400" doc:"how long the run took"`
 	OK              *bool    `json:"ok" required:"true" doc:"whether the run succeeded"`
+	GuessMinutes    *float64 `json:"guess_minutes,omitempty" above:"0" max:"5270400" doc:"the first, uncorrected guess at its length, so that later guesses can be corrected"`
 	ID              string   `json:"id,omitempty" doc:"a name for this run; recording it again in the same lane does nothing"`
 }
 
@@ -45,6 +49,17 @@ type RecordRunArgs struct {
 type HistoryArgs struct {
 	Lane   string `json:"lane,omitempty" doc:"one lane; leave it out for all of them"`
 	Recent *int   `json:"recent,omitempty" min:"0" max:"500000" doc:"also list this many of each lane's newest runs"`
+}
+
+// BacktestArgs says which questions to replay.
+type BacktestArgs struct {
+	Lane          string `json:"lane,omitempty" doc:"one lane; leave it out for all of them"`
+	Items         *int   `json:"items,omitempty" min:"1" max:"10000" doc:"how many items each question asks about (default 1)"`
+	Lanes         *int   `json:"lanes,omitempty" min:"1" max:"10000" doc:"how many runs go at once in each question (default 1)"`
+	RetryFailures *bool  `json:"retry_failures,omitempty" doc:"whether a failed item is run again (default true)"`
+	Questions     *int   `json:"questions,omitempty" min:"1" max:"20000" doc:"the most questions to ask, spread evenly over the history (default 1000)"`
+	// Progress, unless nil, hears of each question as it is asked. Only Go callers can set it.
+	Progress func(done, total int) `json:"-"`
 }
 
 // CommandArgs is a chat command.

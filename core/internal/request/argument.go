@@ -29,7 +29,7 @@ type Argument struct {
 func Arguments(args reflect.Type) []Argument {
 	var all []Argument
 	for _, field := range reflect.VisibleFields(args) {
-		if field.Anonymous || !field.IsExported() {
+		if field.Anonymous || !field.IsExported() || field.Tag.Get("json") == "-" {
 			continue
 		}
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")

@@ -32,6 +32,7 @@ type Answer struct {
 	LikelySeconds   *float64 `json:"likely_seconds"`
 	WorstSeconds    *float64 `json:"worst_seconds"`
 	ClockStartsWhen *string  `json:"clock_starts_when"`
+	Odds
 
 	Lane           *string    `json:"lane"`
 	HistoryUsed    bool       `json:"history_used"`
@@ -62,7 +63,7 @@ func Estimate(work evidence.Work, made forecast.Forecast) Answer {
 	code, text := e.risk()
 	answer.RiskCode, answer.BiggestRisk = orNull(string(code)), orNull(text)
 	if e.Refusal == 0 {
-		answer.RestsOn = new(e.restsOn())
+		answer.RestsOn, answer.Odds = new(e.restsOn()), e.odds()
 		answer.LikelyAt, answer.WorstAt = new(iso(e.after(e.Likely))), new(iso(e.after(e.Worst)))
 		answer.LikelySeconds, answer.WorstSeconds = new(seconds(e.Likely)), new(seconds(e.Worst))
 	}
@@ -104,7 +105,7 @@ func (e estimate) status() string {
 
 func (e estimate) confidence() string {
 	switch {
-	case e.Rough() || e.Refusal == forecast.NoLength:
+	case e.Rough || e.Refusal == forecast.NoLength:
 		return "rough"
 	case e.Wide:
 		return "low"

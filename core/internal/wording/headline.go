@@ -22,10 +22,10 @@ func (e estimate) headline() string {
 	if e.Refusal != 0 {
 		return sentences(waits, mistyped, e.refusal())
 	}
-	if e.Rough() {
+	if e.Rough {
 		rough = "Rough guess:"
 	}
-	return sentences(mistyped, rough, waits, e.finish(), e.grounds())
+	return sentences(mistyped, rough, waits, e.finish(), e.oddsInWords(), e.chanceInWords(), e.grounds())
 }
 
 func sentences(parts ...string) string {
@@ -54,12 +54,22 @@ func (e estimate) grounds() string {
 		return restsOn + "how long the current run has been going (" + Duration(e.work.Running[0]) + ")."
 	case e.Origin == forecast.FromOtherLanes:
 		return restsOn + count(e.work.Others.Window, "run") + " in other lanes."
+	case e.Origin == forecast.FromGuess:
+		return e.guessGrounds()
 	case e.Origin == forecast.FromArgument:
 		return ""
 	case e.Wide:
 		return "Based on " + count(e.RunsUsed, "run") + ", so the worst case is wide."
 	}
 	return "Based on " + count(e.RunsUsed, "run") + "."
+}
+
+func (e estimate) guessGrounds() string {
+	guess := "a guess of " + Duration(*e.work.Args.GuessMinutes*60)
+	if e.Guesses == 0 {
+		return "Based only on " + guess + ": this lane has too few earlier guesses to correct it."
+	}
+	return fmt.Sprintf("Based on %s, corrected by how %d earlier %s turned out.", guess, e.Guesses, agree(e.Guesses, "guess", "guesses"))
 }
 
 func (e estimate) refusal() string {

@@ -62,11 +62,8 @@ func Lanes(listing evidence.Listing, now time.Time, recent int) History {
 	history := History{Lanes: map[string]LaneStats{}, Noted: noNotes()}
 	for name, runs := range listing.Lanes {
 		history.Lanes[name] = Stats(runs, now, recent)
-		if len(runs) == 0 {
-			history.note("unknown_lane", "%s", noSuchLane(name, listing.Nearest))
-		}
 	}
-	history.noteRecorded(listing.Recorded)
+	history.noteListing(listing)
 	return history
 }
 

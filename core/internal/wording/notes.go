@@ -44,16 +44,28 @@ func (n *Noted) noteRecorded(recorded evidence.Recorded) {
 	}
 }
 
+func (n *Noted) noteListing(listing evidence.Listing) {
+	for name, runs := range listing.Lanes {
+		// Only a lane that was asked for by name can be empty.
+		if len(runs) == 0 {
+			n.note("unknown_lane", "%s", noSuchLane(name, listing.Nearest))
+		}
+	}
+	n.noteRecorded(listing.Recorded)
+}
+
+const retryOptOut = "For work that is not retried, use --retry-failures=false (retry_failures: false)."
+
 func (e estimate) notes() Noted {
 	noted := noNotes()
 	noted.noteZone(e.work.Zone)
 	noted.noteRecorded(e.work.Recorded)
-	const optOut = "For work that is not retried, use --retry-failures=false (retry_failures: false)."
+	e.noteOdds(&noted)
 	switch {
 	case e.Refusal == forecast.FailureStreak || e.Refusal == forecast.RarelySucceeds:
-		noted.note("retries_counted", "This takes it that a failed item must be run again. %s", optOut)
-	case e.Refusal == 0 && e.WorstRuns > float64(e.work.Items):
-		noted.note("retries_counted", "The range allows for retries. %s", optOut)
+		noted.note("retries_counted", "This takes it that a failed item must be run again. %s", retryOptOut)
+	case e.Refusal == 0 && e.WorstRuns >= float64(e.work.Items)+0.5:
+		noted.note("retries_counted", "The range allows for retries. %s", retryOptOut)
 	}
 	return noted
 }

@@ -9,7 +9,7 @@ import (
 func (e estimate) risk() (forecast.Risk, string) {
 	switch e.Refusal {
 	case 0:
-		return e.Risk, e.riskText()
+		return e.Risk, e.riskText() + e.riskCost() + "."
 	case forecast.CapIsZero, forecast.CappedForAYear:
 		return forecast.RiskDailyCap, "The daily run cap."
 	case forecast.FailureStreak, forecast.RarelySucceeds:
@@ -19,20 +19,28 @@ func (e estimate) risk() (forecast.Risk, string) {
 	}
 }
 
+// riskCost is left out for a cost too small to plan around.
+func (e estimate) riskCost() string {
+	if e.RiskCost < 60 {
+		return ""
+	}
+	return " (" + Duration(e.RiskCost) + " of the worst case)"
+}
+
 func (e estimate) riskText() string {
 	switch e.Risk {
 	case forecast.RiskOverdue:
-		return fmt.Sprintf("%s %s passed the slow mark (%s) and may be stuck.",
+		return fmt.Sprintf("%s %s passed the slow mark of %s and may be stuck",
 			count(e.Overdue, "run"), agree(e.Overdue, "has", "have"), Duration(e.Slow))
 	case forecast.RiskDailyCap:
-		return "The daily run cap runs out, and what is left waits for its reset."
+		return "The daily run cap runs out, and what is left waits for its reset"
 	case forecast.RiskQueue:
-		return fmt.Sprintf("%s %s queued ahead of this work.", count(e.work.Ahead, "run"), agree(e.work.Ahead, "is", "are"))
+		return fmt.Sprintf("%s %s queued ahead of this work", count(e.work.Ahead, "run"), agree(e.work.Ahead, "is", "are"))
 	case forecast.RiskFailures:
-		return fmt.Sprintf("Failed runs (about %s) have to be run again.", percent(1-e.Rate))
+		return fmt.Sprintf("About %s of runs fail and must be run again", percent(1-e.Rate))
 	case forecast.RiskFewRuns:
-		return "There are too few runs to show how slow one can be."
+		return "There are too few runs to show how slow one can be"
 	default:
-		return "Runs take longer than usual."
+		return "Runs take longer than usual"
 	}
 }

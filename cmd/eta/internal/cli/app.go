@@ -78,7 +78,7 @@ eta <command> [options]`,
   eta writer 14 --lanes 2           14 items, two at a time
   eta help estimate                 every option of a forecast`,
 		Commands: []*cli.Command{
-			estimateCommand(), recordCommand(), historyCommand(), importCommand(), exportCommand(), forgetCommand(),
+			estimateCommand(), recordCommand(), historyCommand(), importCommand(), exportCommand(), forgetCommand(), backtestCommand(),
 			configCommand(), rpcCommand(), completionCommand(), completeCommand(), versionCommand(),
 		},
 		Flags:     commonFlags(),

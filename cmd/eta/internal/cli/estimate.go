@@ -18,7 +18,7 @@ func estimateCommand() *cli.Command {
 		Description: `The word "estimate" may be left out. Minutes may also be written 90s, 6m or 1h30m.
 
 Examples:
-  eta writer 14 --lanes 2
+  eta writer 14 --lanes 2 --by 17:00
   eta estimate --lane tests --remaining 40 --lanes 8 --retry-failures=false
   eta estimate --remaining 5 --avg-run-minutes 6 --waiting-on "you approve the plan"
   gh run list --json workflowName,status,conclusion,startedAt,updatedAt |
@@ -33,6 +33,7 @@ func estimate(in invocation) error {
 	if err != nil {
 		return err
 	}
+	args.Curve = args.Curve || in.out.Terminal && !in.Bool("json")
 	req := core.Request[core.EstimateArgs]{Args: args}
 	if in.IsSet("runs") {
 		if req, err = in.askOfFile(args); err != nil {
@@ -97,6 +98,9 @@ func (in invocation) showAnswer(answer core.Answer) {
 			style = term.Dim
 		}
 		in.out.Line(style, line)
+	}
+	if in.out.Terminal && answer.CurveSeconds != nil {
+		in.out.Spread(answer)
 	}
 	if answer.Status == "no_data" {
 		in.out.Line(term.Dim, "Try: eta record <lane> 6m, eta import <file>, --avg-run-minutes 6 or --running-minutes 4.")

@@ -23,6 +23,7 @@ Examples:
   eta record ci 90s --failed`,
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "failed", Usage: "the run failed", DisableDefaultText: true},
+			&cli.StringFlag{Name: "guess-minutes", Usage: "the first, uncorrected `GUESS` at its length, so that later guesses can be corrected"},
 			&cli.StringFlag{Name: "id", Usage: "a `NAME` for this run; recording it again does nothing"},
 		},
 		Action: action(record),
@@ -35,6 +36,7 @@ func record(in invocation) error {
 	}
 	args, err := decode[core.RecordRunArgs](map[string]any{
 		"lane": in.Args().First(), "duration_minutes": strings.Join(in.Args().Tail(), " "), "ok": !in.Bool("failed"), "id": in.String("id"),
+		"guess_minutes": in.String("guess-minutes"),
 	})
 	if err != nil {
 		return err

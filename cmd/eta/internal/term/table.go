@@ -103,3 +103,11 @@ func (s *Screen) Render(cell Cell) string {
 	}
 	return text.String()
 }
+
+// Row makes a row of plain cells.
+func Row(texts ...string) (row []Cell) {
+	for _, text := range texts {
+		row = append(row, Text(Plain, text))
+	}
+	return row
+}

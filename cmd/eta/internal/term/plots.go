@@ -1,0 +1,96 @@
+package term
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/eta/eta/core"
+)
+
+const maxPlotWidth = 64
+
+func (s *Screen) plotWidth() int {
+	if width := s.Width(); width > 0 {
+		return max(min(width-1, maxPlotWidth), 20)
+	}
+	return maxPlotWidth
+}
+
+// Spread draws how likely each finish time is, from the 1st percentile to the 96th: the tail beyond
+// would squash the rest.
+func (s *Screen) Spread(answer core.Answer) {
+	const rows, eighths = 3, 8
+	curve, width := answer.CurveSeconds[:96], s.plotWidth()
+	first, step := curve[0], (curve[len(curve)-1]-curve[0])/float64(width)
+	if step <= 0 {
+		return
+	}
+	density, top := make([]float64, width), 0.0
+	for column := range density {
+		// Five columns wide, to smooth out the simulation's own noise.
+		middle := first + (float64(column)+0.5)*step
+		density[column] = percentileOf(curve, middle+2.5*step) - percentileOf(curve, middle-2.5*step)
+		top = max(top, density[column])
+	}
+	column := func(seconds float64) int { return min(int((seconds-first)/step), width-1) }
+	likely, worst := column(*answer.LikelySeconds), column(*answer.WorstSeconds)
+	s.Put("\n")
+	for row := rows - 1; row >= 0; row-- {
+		bars := make([]rune, width)
+		for i, value := range density {
+			bars[i] = []rune(" ▁▂▃▄▅▆▇█")[min(max(int(math.Ceil(value/top*rows*eighths))-row*eighths, 0), eighths)]
+		}
+		s.Put(s.Paint(Cyan, string(bars[:worst+1])), s.Paint(Dim, string(bars[worst+1:])), "\n")
+	}
+	axis := []rune(strings.Repeat("─", width))
+	axis[likely], axis[worst] = '┬', '┬'
+	s.Put(s.Paint(Dim, string(axis)), "\n")
+	s.mark(likely, width, "50% "+finishLabel(answer, *answer.LikelyAt, *answer.LikelySeconds))
+	s.mark(worst, width, "90% "+finishLabel(answer, *answer.WorstAt, *answer.WorstSeconds))
+}
+
+// mark points a label at a column, from whichever side has room.
+func (s *Screen) mark(column, width int, label string) {
+	if column+2+len(label) <= width || column < len(label)+1 {
+		s.Put(strings.Repeat(" ", column), "└ ", label, "\n")
+	} else {
+		s.Put(strings.Repeat(" ", column-len(label)-1), label, " ┘\n")
+	}
+}
+
+// finishLabel gives a time of day only where that is enough to tell when.
+func finishLabel(answer core.Answer, at string, seconds float64) string {
+	t, err := time.Parse(time.RFC3339, at)
+	if err != nil || answer.ClockStartsWhen != nil || seconds < 5*60 || seconds > 20*60*60 {
+		return "within " + core.FormatDuration(seconds)
+	}
+	return "by " + t.Format("3:04 PM")
+}
+
+func percentileOf(curve []float64, seconds float64) float64 {
+	for i, at := range curve {
+		if seconds < at {
+			if i == 0 {
+				return 0
+			}
+			return float64(i) - (at-seconds)/(at-curve[i-1])
+		}
+	}
+	return float64(len(curve) - 1)
+}
+
+// Calibration draws, for each chance that eta gave, how often the work was really done by then.
+func (s *Screen) Calibration(score core.BacktestScore) {
+	const labels = len("90% ") + len(" 100%")
+	width := s.plotWidth() - labels
+	s.Line(Dim, "Chance given (│) and share done (█):")
+	for i := 1; i < len(score.Calibration); i += 2 {
+		point := score.Calibration[i]
+		done, given := int(math.Round(point.Held*float64(width))), int(math.Round(point.Promised*float64(width)))
+		bar := []rune(strings.Repeat("█", done) + strings.Repeat("·", width-done))
+		s.Put(fmt.Sprintf("%2.0f%% ", point.Promised*100), s.Paint(Cyan, string(bar[:given])), s.Paint(Bold, "│"),
+			s.Paint(Cyan, string(bar[given+1:])), fmt.Sprintf(" %3.0f%%\n", point.Held*100))
+	}
+}

@@ -1,0 +1,127 @@
+// Package backtest replays history through the code that answers. Each question is asked as a run
+// starts, sees only the runs that had ended by then, and is judged by the runs that came next.
+package backtest
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/wording"
+	"github.com/eta/eta/hostabi"
+)
+
+const (
+	defaultQuestions = 1000
+	// visibleRuns is how far back a question sees: what a store keeps by default.
+	visibleRuns = 2000
+)
+
+// Report is the reply to a backtest.
+type Report struct {
+	// Items and LanesAtOnce describe the question that was asked.
+	Items       int `json:"items"`
+	LanesAtOnce int `json:"lanes_at_once"`
+	// All pools the questions of every lane.
+	All   Score            `json:"all"`
+	Lanes map[string]Score `json:"lanes"`
+	wording.Noted
+}
+
+// Run replays every lane of a listing.
+func Run(listing evidence.Listing, args request.BacktestArgs) (Report, error) {
+	ask := request.EstimateArgs{
+		Lane: "replayed", RemainingItems: new(request.Or(args.Items, 1)), Lanes: new(request.Or(args.Lanes, 1)), RetryFailures: args.RetryFailures,
+	}
+	questions := choose(listing.Lanes, request.Or(args.Questions, defaultQuestions))
+	var all tally
+	lanes := map[string]*tally{}
+	for done, q := range questions {
+		if args.Progress != nil {
+			args.Progress(done, len(questions))
+		}
+		runs := listing.Lanes[q.lane]
+		truth, finished := makespan(runs[q.at:], ask)
+		if !finished {
+			continue
+		}
+		simulated, formula, err := answer(runs, q.at, ask)
+		if err != nil {
+			return Report{}, err
+		}
+		if lanes[q.lane] == nil {
+			lanes[q.lane] = &tally{}
+		}
+		all.add(truth, simulated, formula)
+		lanes[q.lane].add(truth, simulated, formula)
+	}
+	report := Report{Items: *ask.RemainingItems, LanesAtOnce: *ask.Lanes, All: all.score(), Lanes: map[string]Score{}}
+	for name, lane := range lanes {
+		report.Lanes[name] = lane.score()
+	}
+	report.Noted = wording.BacktestNotes(listing, report.All.Questions, report.All.Refused)
+	return report, nil
+}
+
+// question is asked as the run at an index of a lane starts.
+type question struct {
+	lane string
+	at   int
+}
+
+func choose(lanes map[string][]hostabi.Run, most int) []question {
+	var all []question
+	for _, lane := range slices.Sorted(maps.Keys(lanes)) {
+		for at := 1; at < len(lanes[lane]); at++ {
+			all = append(all, question{lane, at})
+		}
+	}
+	chosen := make([]question, min(most, len(all)))
+	for i := range chosen {
+		chosen[i] = all[int64(i)*int64(len(all))/int64(len(chosen))]
+	}
+	return chosen
+}
+
+func answer(runs []hostabi.Run, at int, ask request.EstimateArgs) (simulated, formula forecast.Forecast, err error) {
+	now := runs[at].StartedAt
+	world := request.World{Now: &now, Runs: make(hostabi.Runs, 0, min(at, visibleRuns))}
+	for _, run := range runs[max(at-visibleRuns, 0):at] {
+		if evidence.End(run) <= now {
+			run.Lane, run.ID = ask.Lane, ""
+			world.Runs = append(world.Runs, run)
+		}
+	}
+	source, err := evidence.Open(nil, request.Context{World: &world})
+	if err != nil {
+		return simulated, formula, err
+	}
+	work, err := source.Gather(ask)
+	if err != nil {
+		return simulated, formula, err
+	}
+	simulated = forecast.Make(work)
+	work.Args.Method = forecast.Formula
+	return simulated, forecast.Make(work), nil
+}
+
+// makespan is how long the work took, had these runs been its attempts, one after another on each lane.
+func makespan(attempts []hostabi.Run, ask request.EstimateArgs) (seconds float64, finished bool) {
+	var busy forecast.Queue[bool]
+	for waiting := *ask.RemainingItems; waiting > 0 || len(busy) > 0; {
+		for ; waiting > 0 && len(busy) < *ask.Lanes; waiting-- {
+			if len(attempts) == 0 {
+				return 0, false
+			}
+			busy.Push(seconds+attempts[0].DurationSeconds, ask.Retries() && !attempts[0].Success)
+			attempts = attempts[1:]
+		}
+		var again bool
+		if seconds, again = busy.Pop(); again {
+			waiting++
+		}
+	}
+	return seconds, true
+}
