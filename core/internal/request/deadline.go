@@ -22,6 +22,10 @@ func ParseDeadline(text string, now time.Time) (time.Time, error) {
 		return now.Add(time.Duration(seconds * float64(time.Second))), nil
 	}
 	if deadline, ok := parseDayAndTime(typed, now); ok {
+		// Answers are written on a 12-hour clock, so a bare 7:15 may well mean the one that comes first.
+		if evening, ok := parseDayAndTime(typed+"pm", now); ok && typed[0] != '0' && evening.Before(deadline) {
+			return now, Errorf(InvalidArgument, "deadline %.60q could be morning or evening; add am or pm", text)
+		}
 		return deadline, nil
 	}
 	return now, Errorf(InvalidArgument, `deadline %.60q is not understood; write it like 17:00, 5pm, "tomorrow 9am", "fri 17:00", 2h or "2027-01-05 17:00"`, text)

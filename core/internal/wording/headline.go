@@ -110,5 +110,8 @@ func (e estimate) restsOn() string {
 	if running := len(e.work.Running); running > 0 {
 		parts = append(parts, fmt.Sprintf("%d running now", running))
 	}
+	if e.work.Ahead > 0 {
+		parts = append(parts, fmt.Sprintf("%d queued ahead", e.work.Ahead))
+	}
 	return strings.Join(parts, ", ") + "."
 }

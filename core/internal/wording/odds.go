@@ -95,6 +95,9 @@ func (e estimate) noteOdds(noted *Noted) {
 	if e.Spread == nil && !e.work.Deadline.IsZero() {
 		noted.note("no_odds", "The formula gives no chance of meeting a deadline. Ask for one with --method simulation (method: simulation).")
 	}
+	if e.Origin == forecast.FromGuess && e.Guesses == 0 && e.work.Stats.Typical > 0 {
+		noted.note("history_unused", "This lane's runs typically take %s. Leave out the guess to go by them.", Duration(e.work.Stats.Typical))
+	}
 	if e.work.Args.GuessMinutes != nil && e.Origin != forecast.FromGuess {
 		noted.note("guess_unused", "The guess was not used, because a known run length was given too.")
 	}

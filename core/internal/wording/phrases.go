@@ -12,6 +12,8 @@ import (
 func Duration(seconds float64) string {
 	minutes := math.Round(seconds / 60)
 	switch {
+	case seconds == 0:
+		return "0 s"
 	case seconds < 59.5:
 		return fmt.Sprintf("%.0f s", max(math.Round(seconds), 1))
 	case minutes < 90:

@@ -37,8 +37,11 @@ func (e estimate) riskText() string {
 	case forecast.RiskQueue:
 		return fmt.Sprintf("%s %s queued ahead of this work", count(e.work.Ahead, "run"), agree(e.work.Ahead, "is", "are"))
 	case forecast.RiskFailures:
-		return fmt.Sprintf("About %s of runs fail and must be run again", percent(1-e.Rate))
+		return fmt.Sprintf("About %s of the coming runs are expected to fail and be run again", percent(1-e.Rate))
 	case forecast.RiskFewRuns:
+		if e.Origin == forecast.FromGuess {
+			return "There are too few earlier guesses to show how far off one can be"
+		}
 		return "There are too few runs to show how slow one can be"
 	default:
 		return "Runs take longer than usual"

@@ -92,9 +92,23 @@ func (l *commandLine) readFlag(word string, rest []string) ([]string, error) {
 	default:
 		value, rest = rest[0], rest[1:]
 	}
+	for flag.Names()[0] == "deadline" && len(rest) > 0 && l.continuesDeadline(value, rest[0]) {
+		value, rest = value+" "+rest[0], rest[1:]
+	}
 	l.flags = append(l.flags, "--"+flag.Names()[0]+"="+value)
 	l.ownFlags = l.ownFlags || findFlag(commonFlags(), name) == nil
 	return rest, nil
+}
+
+// continuesDeadline keeps the rest of an unquoted "tomorrow 9am" from being read as a count. A bare
+// number is part of the deadline only when that has no time yet and the count has been given.
+func (l *commandLine) continuesDeadline(deadline, next string) bool {
+	const digits = "0123456789"
+	counted := len(l.arguments) >= 2
+	if strings.Trim(next, digits) == "" {
+		return counted && !strings.ContainsAny(deadline, digits)
+	}
+	return !isFlag(next) && (counted || strings.IndexAny(next, digits) == 0 || strings.EqualFold(next, "am") || strings.EqualFold(next, "pm"))
 }
 
 func (l *commandLine) pathOrEstimate() []string {

@@ -65,6 +65,7 @@ func (in invocation) showBacktest(reply core.BacktestReply) {
 		term.Row("done by worst", percent(all.Simulation.DoneByWorst), percent(all.Formula.DoneByWorst), "90%"),
 		term.Row("typical miss", factor(all.Simulation.TypicalMiss), factor(all.Formula.TypicalMiss), ""),
 	})
+	in.out.Line(term.Dim, "HONEST is what true odds would score. A miss of 1.5x means that the likely time was typically 1.5 times too long or too short.")
 	in.out.Put("\n")
 	in.out.Calibration(all)
 	if len(reply.Lanes) < 2 {
