@@ -12,7 +12,7 @@ import (
 // ratios, kept between minFactor and maxFactor.
 const clampedRatios, minFactor, maxFactor = 50, 0.5, 3
 
-// All measured.
+// All chosen, then checked against real guesses (docs/accuracy.md).
 const (
 	// An earlier guess counts half when its log differs from this one's by similarGuess.
 	similarGuess = 0.25
