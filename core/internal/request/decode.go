@@ -122,4 +122,3 @@ func parseBool(text string) (value, ok bool) {
 	}
 	return false, false
 }
-
