@@ -14,6 +14,8 @@ type CommandArgs = request.CommandArgs
 // CommandReply holds text that is ready for a chat.
 type CommandReply struct {
 	Text string `json:"text"`
+	// NoteCodes has a stable word for each note in the text.
+	NoteCodes []string `json:"note_codes,omitempty"`
 }
 
 // CommandArguments says which estimate argument each word after /eta or eta is, by its JSON name.
@@ -27,18 +29,20 @@ func Command(host hostabi.Host, req Request[CommandArgs]) (CommandReply, error) 
 	}
 	words := request.SplitCommand(req.Args.Text)
 	if len(words) == 0 {
-		return chat(History(host, Request[HistoryArgs]{Context: req.Context}))
+		history, err := History(host, Request[HistoryArgs]{Context: req.Context})
+		return chat(history.Lines(), history.NoteCodes, err)
 	}
 	args, ok := request.ParseCommand(words)
 	if !ok {
 		return CommandReply{Text: wording.Usage}, nil
 	}
-	return chat(Estimate(host, Request[EstimateArgs]{Args: args, Context: req.Context}))
+	answer, err := Estimate(host, Request[EstimateArgs]{Args: args, Context: req.Context})
+	return chat(answer.Lines(), answer.NoteCodes, err)
 }
 
-func chat(reply interface{ Lines() []string }, err error) (CommandReply, error) {
+func chat(lines, noteCodes []string, err error) (CommandReply, error) {
 	if err != nil {
 		return CommandReply{}, err
 	}
-	return CommandReply{Text: strings.Join(reply.Lines(), "\n")}, nil
+	return CommandReply{Text: strings.Join(lines, "\n"), NoteCodes: noteCodes}, nil
 }

@@ -32,6 +32,8 @@ func Ops() []Op {
 		newOp("history", History, "Describe each lane: run counts, success rate, typical and slow run, failure streak."),
 		newOp("command", Command, "Answer the /eta chat command."),
 		newOp("backtest", Backtest, "Replay a lane's history and report how often eta's forecasts would have held."),
+		newOp("board", Board, "Forecast a whole kanban board: its finish, each assignee's, and what decides or holds them."),
+		newOp("kanban_sample", KanbanSample, "Choose the tasks to read with kanban_show, where a board's file cannot be read."),
 		newOp("parse_runs", ParseRuns, "Read past runs from a file's content."),
 	}
 }

@@ -31,6 +31,17 @@ type RunsQuery struct {
 // History is a host's answer to a [RunsQuery].
 type History struct {
 	Runs Runs `json:"runs"`
+	// Import is nil unless the store has read a Hermes home's past runs.
+	Import *Import `json:"import,omitempty"`
+}
+
+// Import says how the one reading of a Hermes home's past runs went.
+type Import struct {
+	At       Instant `json:"at"`
+	Imported int     `json:"imported"`
+	// Partial says that a limit ended the reading. Reason says why runs may be missing.
+	Partial bool   `json:"partial"`
+	Reason  string `json:"reason,omitempty"`
 }
 
 // Runs is a list of runs. In JSON each needs a start and a duration; success defaults to true.

@@ -27,6 +27,7 @@ type Recorded struct {
 	Impossible int
 	// Unavailable is the host's reason for having no history, if it has none.
 	Unavailable error
+	Import      *hostabi.Import
 }
 
 // Lane reads one lane's runs.
@@ -52,7 +53,7 @@ func (s Source) read(query hostabi.RunsQuery, wanted func(lane string) bool) (Re
 	if err != nil {
 		return Recorded{}, hostError("run history", err)
 	}
-	recorded := Recorded{Runs: make([]hostabi.Run, 0, len(history.Runs))}
+	recorded := Recorded{Runs: make([]hostabi.Run, 0, len(history.Runs)), Import: history.Import}
 	for _, run := range history.Runs {
 		switch run.Lane = request.LaneName(run.Lane); {
 		case !wanted(run.Lane):

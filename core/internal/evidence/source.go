@@ -101,7 +101,13 @@ func (o *overlay) AppendRun(run hostabi.Run) error {
 
 func (o *overlay) Kanban(query hostabi.KanbanQuery) (hostabi.Board, error) {
 	if o.has("kanban", o.World.Kanban != nil) {
-		return *o.World.Kanban, nil
+		board := *o.World.Kanban
+		if board.Dispatch == nil {
+			// Hermes's tools list a board without its settings. A host that lacks them too leaves the defaults.
+			settings, _ := o.under.Kanban(hostabi.KanbanQuery{Board: query.Board, DispatchOnly: true})
+			board.Dispatch = settings.Dispatch
+		}
+		return board, nil
 	}
 	return o.next("kanban").Kanban(query)
 }

@@ -15,6 +15,8 @@ const (
 	keyShift = 1<<40 + iota
 	keyReview
 	keyRunning
+	// keyTick lies beyond every running run's key, and a board's other draws follow it.
+	keyTick = 1 << 41
 )
 
 // scramble is the SplitMix64 output function.

@@ -34,6 +34,10 @@ const (
 	NoLength
 	CappedForAYear
 	OverAYear
+	// Uncounted work has a source that could not say how much is left.
+	Uncounted
+	NotDispatched
+	BehindFailures
 )
 
 // Risk is a stable word for what is most likely to make the work late.
@@ -41,12 +45,15 @@ type Risk string
 
 // The risks.
 const (
-	RiskOverdue  Risk = "run_overdue"
-	RiskDailyCap Risk = "daily_cap"
-	RiskQueue    Risk = "queue_ahead"
-	RiskFailures Risk = "failures"
-	RiskFewRuns  Risk = "few_runs"
-	RiskSlowRuns Risk = "slow_runs"
+	RiskOverdue      Risk = "run_overdue"
+	RiskQuiet        Risk = "run_quiet"
+	RiskDependencies Risk = "dependencies"
+	RiskDispatch     Risk = "dispatch"
+	RiskDailyCap     Risk = "daily_cap"
+	RiskQueue        Risk = "queue_ahead"
+	RiskFailures     Risk = "failures"
+	RiskFewRuns      Risk = "few_runs"
+	RiskSlowRuns     Risk = "slow_runs"
 )
 
 // Forecast is a range, or the reason that there is none.
@@ -65,6 +72,7 @@ type Forecast struct {
 	RiskCost float64
 	Spread   Spread
 	Trend    Trend
+	OnBoard
 }
 
 // RunsNeeded is Runs in whole runs.
@@ -73,6 +81,10 @@ func (f Forecast) RunsNeeded() int { return int(math.Ceil(f.Runs - wholeRunSlack
 // Make forecasts the work.
 func Make(work evidence.Work) Forecast {
 	forecast := Forecast{Method: method(work)}
+	if !work.Counted {
+		forecast.Refusal = Uncounted
+		return forecast
+	}
 	if work.Items == 0 && work.Ahead == 0 {
 		forecast.Refusal = NothingLeft
 		return forecast
@@ -85,6 +97,9 @@ func Make(work evidence.Work) Forecast {
 		forecast.simulate(work)
 	} else {
 		forecast.applyFormula(work)
+	}
+	if work.Cron != nil && work.Cron.Quiet > 0 && forecast.Risk != RiskOverdue {
+		forecast.Risk, forecast.RiskCost = RiskQuiet, 0
 	}
 	if forecast.Refusal == 0 && forecast.Likely > maxDays*day {
 		forecast.Refusal = OverAYear

@@ -79,6 +79,10 @@ func (f *Forecast) simulate(work evidence.Work) {
 	lane := f.paceFor(work)
 	f.Trend = trend(work)
 	f.countOverdue(work.Running)
+	if f.playsBoard(work) {
+		f.simulateOnBoard(work)
+		return
+	}
 	batch, limit := newBatch(work, lane, f.Slow), newDailyCap(work)
 	outcomes := make([]outcome, paths)
 	for path := range outcomes {

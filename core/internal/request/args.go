@@ -4,9 +4,14 @@
 // command-line flags and tool schemas are all derived from the tags.
 package request
 
+import "github.com/eta/eta/hostabi"
+
 // EstimateArgs describes the work to forecast. A nil or empty field is absent.
 type EstimateArgs struct {
 	Lane           string    `json:"lane,omitempty" doc:"the lane whose run history to use; \"subagent\" pools every subagent:* lane"`
+	KanbanAssignee string    `json:"kanban_assignee,omitempty" doc:"read this assignee's open tasks and attempts from the Hermes kanban board"`
+	Board          string    `json:"board,omitempty" doc:"the kanban board to read (default: the current one)"`
+	CronJob        string    `json:"cron_job,omitempty" doc:"read this Hermes cron job's runs, by its id or name"`
 	RemainingItems *int      `json:"remaining_items,omitempty" min:"0" max:"1000000000" doc:"items still to do, running ones included"`
 	QueueAhead     *int      `json:"queue_ahead,omitempty" min:"0" max:"1000000000" doc:"other people's runs that go first"`
 	Lanes          *int      `json:"lanes,omitempty" min:"1" max:"100000" doc:"how many runs can go at once"`
@@ -30,8 +35,8 @@ type EstimateArgs struct {
 func (a EstimateArgs) Retries() bool { return a.RetryFailures == nil || *a.RetryFailures }
 
 func (a EstimateArgs) complete() error {
-	if a.RemainingItems == nil && len(a.RunningMinutes) == 0 {
-		return Errorf(MissingArgument, "remaining_items is required unless running_minutes is given: say how many items are left")
+	if a.RemainingItems == nil && len(a.RunningMinutes) == 0 && a.KanbanAssignee == "" && a.CronJob == "" {
+		return Errorf(MissingArgument, "remaining_items is required unless kanban_assignee, cron_job or running_minutes is given: say how many items are left")
 	}
 	return nil
 }
@@ -60,6 +65,20 @@ type BacktestArgs struct {
 	Questions     *int   `json:"questions,omitempty" min:"1" max:"20000" doc:"the most questions to ask, spread evenly over the history (default 1000)"`
 	// Progress, unless nil, hears of each question as it is asked. Only Go callers can set it.
 	Progress func(done, total int) `json:"-"`
+}
+
+// BoardArgs names a kanban board to forecast.
+type BoardArgs struct {
+	Board    string `json:"board,omitempty" doc:"the kanban board (default: the current one)"`
+	Timezone string `json:"timezone,omitempty" doc:"IANA zone for the answer, such as Europe/Dublin"`
+}
+
+// KanbanSampleArgs is a listed board and the assignee whose attempts are wanted.
+type KanbanSampleArgs struct {
+	KanbanAssignee string         `json:"kanban_assignee,omitempty" doc:"whose tasks to choose from"`
+	Board          string         `json:"board,omitempty" doc:"the board that was asked about"`
+	Text           string         `json:"text,omitempty" doc:"an /eta command, in place of the two above"`
+	Tasks          []hostabi.Task `json:"tasks,omitempty" doc:"the tasks from kanban_list"`
 }
 
 // CommandArgs is a chat command.

@@ -19,6 +19,12 @@ func SplitCommand(text string) []string {
 // NameWords says which estimate argument each word of a command is. It reports false for too many words.
 func NameWords(words []string) (map[string]string, bool) {
 	names := []string{"lane", "remaining_items", "queue_ahead"}
+	switch {
+	case len(words) > 1 && strings.EqualFold(words[0], "cron"):
+		names, words = []string{"cron_job", "remaining_items"}, words[1:]
+	case len(words) > 0 && len(words[0]) > 1 && words[0][0] == '@':
+		names, words = []string{"kanban_assignee", "board"}, append([]string{words[0][1:]}, words[1:]...)
+	}
 	if len(words) > len(names) {
 		return nil, false
 	}

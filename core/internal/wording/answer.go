@@ -46,16 +46,16 @@ type Answer struct {
 
 // Estimate words a forecast.
 func Estimate(work evidence.Work, made forecast.Forecast) Answer {
-	e := estimate{work: work, Forecast: made, calendar: calendar{work.Now.In(work.Zone.Location)}}
+	e := estimate{work: work, waitingOn: waitingOn(work), Forecast: made, calendar: calendar{work.Now.In(work.Zone.Location)}}
 	answer := Answer{
 		Status: e.status(), Answer: e.headline(), Method: e.Method, Confidence: e.confidence(),
 		AsOf: iso(e.now), Lane: orNull(work.Name), Timezone: work.Zone.String(), TimezoneSource: work.Zone.Source,
 		Sources: append([]string{}, work.Sources...), Noted: e.notes(),
 	}
-	if e.Refusal == forecast.NothingLeft {
+	if e.Refusal == forecast.NothingLeft || e.Refusal == forecast.Uncounted {
 		return answer
 	}
-	answer.ClockStartsWhen, answer.KeyNumbers = orNull(work.WaitingOn), e.keyNumbers()
+	answer.ClockStartsWhen, answer.KeyNumbers = orNull(e.waitingOn), e.keyNumbers()
 	answer.HistoryUsed, answer.BasedOnRuns = e.RunsUsed > 0, e.RunsUsed
 	if e.Origin == forecast.FromOtherLanes {
 		answer.Sources = append(answer.Sources, "other lanes")
@@ -85,7 +85,8 @@ func (a Answer) Lines() []string {
 // estimate is a forecast beside the evidence that it was made from.
 type estimate struct {
 	forecast.Forecast
-	work evidence.Work
+	work      evidence.Work
+	waitingOn string
 	calendar
 }
 
@@ -93,19 +94,23 @@ func (e estimate) status() string {
 	switch {
 	case e.Refusal == forecast.NothingLeft:
 		return StatusDone
-	case e.Refusal == forecast.NoLength:
+	case e.lacksData():
 		return StatusNoData
 	case e.Refusal != 0:
 		return StatusUnbounded
-	case e.work.WaitingOn != "":
+	case e.waitingOn != "":
 		return StatusBlockedOnPerson
 	}
 	return StatusOK
 }
 
+func (e estimate) lacksData() bool {
+	return e.Refusal == forecast.NoLength || e.Refusal == forecast.Uncounted
+}
+
 func (e estimate) confidence() string {
 	switch {
-	case e.Rough || e.Refusal == forecast.NoLength:
+	case e.Rough || e.lacksData():
 		return "rough"
 	case e.Wide:
 		return "low"

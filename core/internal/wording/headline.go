@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,24 +9,30 @@ import (
 	"github.com/eta/eta/core/internal/forecast"
 )
 
+const (
+	noETA, noETAYet = "No honest ETA: ", "No honest ETA yet: "
+	nothingLeft     = "Nothing is left to run."
+	overAYear       = "this work would take more than a year."
+)
+
 func (e estimate) headline() string {
 	if e.Refusal == forecast.NothingLeft {
-		return "Nothing is left to run."
+		return nothingLeft
 	}
 	var mistyped, rough, waits string
 	if e.work.Nearest != "" {
 		mistyped = noSuchLane(e.work.Name, e.work.Nearest)
 	}
-	if e.work.WaitingOn != "" {
-		waits = "Clock starts when " + strings.TrimRight(e.work.WaitingOn, ". ") + "."
+	if e.waitingOn != "" {
+		waits = "Clock starts when " + strings.TrimRight(e.waitingOn, ". ") + "."
 	}
 	if e.Refusal != 0 {
-		return sentences(waits, mistyped, e.refusal())
+		return sentences(waits, mistyped, e.refusal(), e.cronIdleWords())
 	}
 	if e.Rough {
 		rough = "Rough guess:"
 	}
-	return sentences(mistyped, rough, waits, e.finish(), e.oddsInWords(), e.chanceInWords(), e.grounds())
+	return sentences(mistyped, rough, waits, e.finish(), e.oddsInWords(), e.chanceInWords(), e.grounds(), e.cronIdleWords())
 }
 
 func sentences(parts ...string) string {
@@ -33,15 +40,18 @@ func sentences(parts ...string) string {
 }
 
 func noSuchLane(lane, nearest string) string {
-	text := fmt.Sprintf("Lane %q has no runs.", lane)
-	if nearest != "" {
-		text += fmt.Sprintf(" Did you mean %q?", nearest)
+	return fmt.Sprintf("Lane %q has no runs.", lane) + didYouMean(nearest)
+}
+
+func didYouMean(nearest string) string {
+	if nearest == "" {
+		return ""
 	}
-	return text
+	return fmt.Sprintf(" Did you mean %q?", nearest)
 }
 
 func (e estimate) finish() string {
-	if e.work.WaitingOn != "" {
+	if e.waitingOn != "" {
 		return fmt.Sprintf("After that: %s to %s.", Duration(e.Likely), Duration(e.Worst))
 	}
 	return e.span(e.after(e.Likely), e.after(e.Worst))
@@ -73,7 +83,7 @@ func (e estimate) guessGrounds() string {
 }
 
 func (e estimate) refusal() string {
-	const none, mend = "No honest ETA: ", " Mend what is failing, then ask again."
+	const none, mend = noETA, " Mend what is failing, then ask again."
 	switch e.Refusal {
 	case forecast.CapIsZero:
 		return none + "a daily run cap of 0 lets nothing start."
@@ -84,11 +94,27 @@ func (e estimate) refusal() string {
 	case forecast.CappedForAYear:
 		return none + "the daily run cap stretches this work over more than a year."
 	case forecast.OverAYear:
-		return none + "this work would take more than a year."
+		return none + overAYear
+	case forecast.BehindFailures:
+		return fmt.Sprintf("%sthis work waits for %s, whose runs keep failing.%s", none, e.StuckAssignee, mend)
+	case forecast.NotDispatched:
+		return none + cmp.Or(firstFew(undispatched(e.work.Kanban)), "a task that this work waits for is held too") + ". Nothing will dispatch it as things stand."
+	case forecast.Uncounted:
+		return sentences(noETAYet+"nothing says how much is left.", e.whyUncounted())
 	default:
-		return "No honest ETA yet: nothing shows how long a run takes. It needs one finished run, a typical run " +
+		return noETAYet + "nothing shows how long a run takes. It needs one finished run, a typical run " +
 			"length (avg_run_minutes), or a run that has been going for a minute or more (running_minutes)."
 	}
+}
+
+func (e estimate) whyUncounted() string {
+	switch {
+	case e.work.Kanban != nil:
+		return noSuchAssignee(e.work.Kanban)
+	case e.work.Cron != nil:
+		return e.noSuchJob()
+	}
+	return "Give remaining_items, or see the note."
 }
 
 func (e estimate) whoseRuns() string {

@@ -30,6 +30,8 @@ type LaneStats struct {
 // History is the reply to a history request.
 type History struct {
 	Lanes map[string]LaneStats `json:"lanes"`
+	// HistoryImport is there once a Hermes home's past runs have been read.
+	HistoryImport *hostabi.Import `json:"history_import,omitempty"`
 	Noted
 }
 
@@ -59,11 +61,12 @@ func Stats(runs []hostabi.Run, now time.Time, recent int) LaneStats {
 
 // Lanes words a listing of lanes.
 func Lanes(listing evidence.Listing, now time.Time, recent int) History {
-	history := History{Lanes: map[string]LaneStats{}, Noted: noNotes()}
+	history := History{Lanes: map[string]LaneStats{}, HistoryImport: listing.Import, Noted: noNotes()}
 	for name, runs := range listing.Lanes {
 		history.Lanes[name] = Stats(runs, now, recent)
 	}
 	history.noteListing(listing)
+	history.noteImport(listing.Import)
 	return history
 }
 
@@ -94,4 +97,4 @@ func (s LaneStats) Summary() string {
 }
 
 // Usage lists the forms of the chat command.
-const Usage = "Usage: /eta <lane> <remaining> [ahead]. /eta alone lists the lanes."
+const Usage = "Usage: /eta <lane> <remaining> [ahead], /eta @<assignee> [board] or /eta cron <job> [remaining]. /eta alone lists the lanes."

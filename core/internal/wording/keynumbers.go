@@ -23,6 +23,9 @@ type KeyNumbers struct {
 	TypicalRunMinutes   *float64 `json:"typical_run_minutes,omitempty"`
 	SlowRunMinutes      *float64 `json:"slow_run_minutes,omitempty"`
 	RunningPastSlowMark int      `json:"running_past_slow_mark,omitempty"`
+
+	Kanban *KanbanNumbers `json:"kanban,omitempty"`
+	Cron   *CronNumbers   `json:"cron,omitempty"`
 }
 
 func (e estimate) keyNumbers() KeyNumbers {
@@ -30,6 +33,7 @@ func (e estimate) keyNumbers() KeyNumbers {
 	numbers := KeyNumbers{
 		RemainingItems: new(work.Items), QueueAhead: new(work.Ahead), Lanes: new(work.Lanes), RunsUsed: new(e.RunsUsed),
 		RunningNow: len(work.Running), DailyRunCap: work.Args.DailyRunCap, RunsLeftToday: work.Args.RunsLeftToday,
+		Kanban: kanbanNumbers(work.Kanban), Cron: e.cronNumbers(),
 	}
 	for _, elapsed := range work.Running {
 		numbers.RunningElapsedMinutes = append(numbers.RunningElapsedMinutes, *minutes(elapsed))

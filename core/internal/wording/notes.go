@@ -2,9 +2,11 @@ package wording
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/eta/eta/core/internal/evidence"
 	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/hostabi"
 )
 
 // Noted holds an answer's caveats. NoteCodes has a stable word for each of Notes, in the same order.
@@ -44,6 +46,17 @@ func (n *Noted) noteRecorded(recorded evidence.Recorded) {
 	}
 }
 
+func (n *Noted) noteImport(done *hostabi.Import) {
+	if done == nil {
+		return
+	}
+	words := "Read " + count(done.Imported, "past subagent run") + " from Hermes's session history"
+	if done.Reason != "" {
+		words += " (" + done.Reason + ")"
+	}
+	n.note("history_import", "%s.", words)
+}
+
 func (n *Noted) noteListing(listing evidence.Listing) {
 	for name, runs := range listing.Lanes {
 		// Only a lane that was asked for by name can be empty.
@@ -60,8 +73,14 @@ func (e estimate) notes() Noted {
 	noted := noNotes()
 	noted.noteZone(e.work.Zone)
 	noted.noteRecorded(e.work.Recorded)
+	if strings.HasPrefix(e.work.Name, "subagent") {
+		noted.noteImport(e.work.Import)
+	}
+	e.noteKanban(&noted)
+	e.noteCron(&noted)
 	e.noteOdds(&noted)
 	switch {
+	case e.work.Kanban != nil: // Hermes always retries a task
 	case e.Refusal == forecast.FailureStreak || e.Refusal == forecast.RarelySucceeds:
 		noted.note("retries_counted", "This takes it that a failed item must be run again. %s", retryOptOut)
 	case e.Refusal == 0 && e.WorstRuns >= float64(e.work.Items)+0.5:

@@ -50,14 +50,25 @@ func (e estimate) oddsInWords() string {
 	if e.Spread == nil {
 		return ""
 	}
-	if e.work.WaitingOn != "" || e.Worst < tooSoonForClock {
-		return fmt.Sprintf("Even odds within %s, 9 in 10 within %s.", Duration(e.Likely), Duration(e.Worst))
+	if e.waitingOn != "" {
+		return oddsWithin(e.Likely, e.Worst)
 	}
-	likely, worst := e.after(e.Likely), e.after(e.Worst)
-	if e.day(likely) == e.day(worst) {
+	return e.evenOdds(e.Likely, e.Worst)
+}
+
+func oddsWithin(likely, worst float64) string {
+	return fmt.Sprintf("Even odds within %s, 9 in 10 within %s.", Duration(likely), Duration(worst))
+}
+
+func (c calendar) evenOdds(likelySeconds, worstSeconds float64) string {
+	if worstSeconds < tooSoonForClock {
+		return oddsWithin(likelySeconds, worstSeconds)
+	}
+	likely, worst := c.after(likelySeconds), c.after(worstSeconds)
+	if c.day(likely) == c.day(worst) {
 		return fmt.Sprintf("Even odds by %s, 9 in 10 by %s.", clock(likely), clock(worst))
 	}
-	return fmt.Sprintf("Even odds by %s, 9 in 10 by %s.", e.moment(likely), e.moment(worst))
+	return fmt.Sprintf("Even odds by %s, 9 in 10 by %s.", c.moment(likely), c.moment(worst))
 }
 
 func (e estimate) chanceInWords() string {
@@ -75,7 +86,7 @@ func (e estimate) chanceInWords() string {
 	default:
 		words = percent(chance)
 	}
-	if e.work.WaitingOn != "" {
+	if e.waitingOn != "" {
 		words += ", if the clock starts now"
 	}
 	return fmt.Sprintf("Chance by %s: %s.", e.moment(e.work.Deadline.Round(time.Second)), words)

@@ -12,7 +12,7 @@ func (e estimate) risk() (forecast.Risk, string) {
 		return e.Risk, e.riskText() + e.riskCost() + "."
 	case forecast.CapIsZero, forecast.CappedForAYear:
 		return forecast.RiskDailyCap, "The daily run cap."
-	case forecast.FailureStreak, forecast.RarelySucceeds:
+	case forecast.FailureStreak, forecast.RarelySucceeds, forecast.BehindFailures:
 		return forecast.RiskFailures, "More runs fail the same way."
 	default:
 		return "", ""
@@ -32,6 +32,12 @@ func (e estimate) riskText() string {
 	case forecast.RiskOverdue:
 		return fmt.Sprintf("%s %s passed the slow mark of %s and may be stuck",
 			count(e.Overdue, "run"), agree(e.Overdue, "has", "have"), Duration(e.Slow))
+	case forecast.RiskQuiet:
+		return quietWords
+	case forecast.RiskDependencies:
+		return "This work waits for " + count(e.Before, "task") + " of other assignees"
+	case forecast.RiskDispatch:
+		return "Tasks wait for a free slot and the dispatcher's next tick"
 	case forecast.RiskDailyCap:
 		return "The daily run cap runs out, and what is left waits for its reset"
 	case forecast.RiskQueue:

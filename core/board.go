@@ -1,0 +1,51 @@
+package core
+
+import (
+	"cmp"
+
+	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/wording"
+	"github.com/eta/eta/hostabi"
+)
+
+type (
+	// BoardArgs names a kanban board.
+	BoardArgs = request.BoardArgs
+	// BoardReply is a whole board's finish, each assignee's, and what decides or holds them.
+	BoardReply = wording.Board
+	// KanbanSampleArgs is a question about an assignee, and the tasks that kanban_list gave.
+	KanbanSampleArgs = request.KanbanSampleArgs
+)
+
+// Board forecasts a whole kanban board.
+func Board(host hostabi.Host, req Request[BoardArgs]) (BoardReply, error) {
+	source, err := open(host, &req)
+	if err != nil {
+		return BoardReply{}, err
+	}
+	board, unavailable, err := source.Board(req.Args.Board)
+	if err != nil {
+		return BoardReply{}, err
+	}
+	return wording.WholeBoard(&board, unavailable, forecast.MakeBoard(&board), source.Now, source.Zone(req.Args.Timezone)), nil
+}
+
+// KanbanSampleReply says which board to list and which of its tasks to show.
+type KanbanSampleReply struct {
+	Board   string   `json:"board"`
+	TaskIDs []string `json:"task_ids"`
+}
+
+// KanbanSample serves a host that can reach a board only through Hermes's kanban tools.
+func KanbanSample(_ hostabi.Host, req Request[KanbanSampleArgs]) (KanbanSampleReply, error) {
+	if err := request.Check(&req.Args); err != nil {
+		return KanbanSampleReply{}, err
+	}
+	typed, _ := request.ParseCommand(request.SplitCommand(req.Args.Text)) // other text names no assignee
+	return KanbanSampleReply{
+		Board:   cmp.Or(req.Args.Board, typed.Board),
+		TaskIDs: evidence.Sample(req.Args.Tasks, cmp.Or(req.Args.KanbanAssignee, typed.KanbanAssignee)),
+	}, nil
+}

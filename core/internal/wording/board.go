@@ -1,0 +1,193 @@
+package wording
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/forecast"
+)
+
+// Range is a likely and a worst finish; all nil when there is none.
+type Range struct {
+	LikelyAt      *string  `json:"likely_at"`
+	WorstAt       *string  `json:"worst_at"`
+	LikelySeconds *float64 `json:"likely_seconds"`
+	WorstSeconds  *float64 `json:"worst_seconds"`
+}
+
+// Board is a kanban board's forecast. Its ranges cover the Tasks, and leave out those that are Waiting.
+type Board struct {
+	Status string `json:"status" enum:"ok,blocked_on_person,unbounded,no_data,done"`
+	Answer string `json:"answer"`
+	Board  string `json:"board"`
+	AsOf   string `json:"as_of"`
+	Range
+	Assignees []BoardAssignee `json:"assignees"`
+	// Tasks are in the order of their likely starts.
+	Tasks []BoardTask `json:"tasks"`
+	// Chain holds the ids of the tasks that decide the finish, each waiting for the one before.
+	Chain    []string      `json:"chain"`
+	Waiting  []WaitingTask `json:"waiting"`
+	Timezone string        `json:"timezone"`
+	Noted
+}
+
+// BoardAssignee is the finish of one assignee's tasks.
+type BoardAssignee struct {
+	Name   string `json:"name"`
+	Status string `json:"status" enum:"ok,blocked_on_person,unbounded,no_data"`
+	// Tasks counts those in the range, and Waiting the others.
+	Tasks   int `json:"tasks"`
+	Waiting int `json:"waiting"`
+	// BasedOnRuns is zero when the range rests on the other assignees' runs.
+	BasedOnRuns int `json:"based_on_runs"`
+	Range
+}
+
+// Card names a task.
+type Card struct {
+	ID       string `json:"id"`
+	Title    string `json:"title"`
+	Assignee string `json:"assignee"`
+}
+
+// BoardTask is a task with its likely start and end, in seconds from now.
+type BoardTask struct {
+	Card
+	Running      bool    `json:"running"`
+	StartSeconds float64 `json:"start_seconds"`
+	EndSeconds   float64 `json:"end_seconds"`
+}
+
+// WaitingTask is a task with no ETA.
+type WaitingTask struct {
+	Card
+	Code     string `json:"code" enum:"blocked,manual_review,triage,scheduled,unassigned,no_profile,unknown_status,cycle,failing,no_history"`
+	Reason   string `json:"reason"`
+	OnPerson bool   `json:"on_person"`
+}
+
+// Codes of waiting tasks that are not holds.
+const waitFailing, waitNoHistory = "failing", "no_history"
+
+// WholeBoard words a board's forecast. With no board, unavailable is the reason.
+func WholeBoard(board *evidence.Board, unavailable error, made forecast.Board, now time.Time, zone evidence.Zone) Board {
+	c := calendar{now.In(zone.Location)}
+	b := Board{
+		Board: board.Name, AsOf: iso(c.now), Timezone: zone.String(), Range: c.rangeOf(made.Finish), Noted: noNotes(),
+		Assignees: []BoardAssignee{}, Tasks: []BoardTask{}, Chain: []string{}, Waiting: []WaitingTask{},
+	}
+	b.noteZone(zone)
+	if b.noteNoBoard(unavailable); unavailable != nil {
+		b.Status, b.Answer = StatusNoData, noETAYet+"there is no board to read."
+		return b
+	}
+	b.listTasks(board, made)
+	b.listAssignees(board, made, c)
+	for _, i := range made.Chain {
+		b.Chain = append(b.Chain, board.Tasks[i].ID)
+	}
+	b.Status, b.Answer = b.headline(board, made, c)
+	if b.noteRecorded(evidence.Recorded{Impossible: board.Impossible}); b.Status == StatusOK {
+		b.noteDispatch(board, made.GiveUp)
+	}
+	b.noteReading(board)
+	return b
+}
+
+func (c calendar) rangeOf(spread forecast.Spread) Range {
+	if spread == nil || spread.TooFar() {
+		return Range{}
+	}
+	likely, worst := spread.Quantile(0.5), spread.Quantile(0.9)
+	return Range{new(iso(c.after(likely))), new(iso(c.after(worst))), new(seconds(likely)), new(seconds(worst))}
+}
+
+func (b *Board) listTasks(board *evidence.Board, made forecast.Board) {
+	timed := board.HasLengths()
+	for i, task := range board.Tasks {
+		card := Card{task.ID, task.Title, task.Assignee}
+		record := board.Records[task.Assignee]
+		switch timing := made.Tasks[i]; {
+		case timing.Finishes:
+			b.Tasks = append(b.Tasks, BoardTask{card, task.Running, seconds(timing.Start), seconds(timing.End)})
+		case task.Hold != "":
+			b.Waiting = append(b.Waiting, WaitingTask{card, string(task.Hold), holdReason(task), task.Hold.OnPerson()})
+		case record != nil && forecast.Stuck(record.Stats):
+			b.Waiting = append(b.Waiting, WaitingTask{card, waitFailing, "is with " + task.Assignee + ", whose runs keep failing", false})
+		case timed:
+			b.Waiting = append(b.Waiting, WaitingTask{card, waitFailing, "waits for a task of an assignee whose runs keep failing", false})
+		default:
+			b.Waiting = append(b.Waiting, WaitingTask{card, waitNoHistory, "has no finished run on this board to go by", false})
+		}
+	}
+	slices.SortStableFunc(b.Tasks, func(x, y BoardTask) int { return cmp.Compare(x.StartSeconds, y.StartSeconds) })
+}
+
+func (b *Board) listAssignees(board *evidence.Board, made forecast.Board, c calendar) {
+	tasks, waiting := map[string]int{}, map[string][]WaitingTask{}
+	for _, task := range b.Tasks {
+		tasks[task.Assignee]++
+	}
+	for _, task := range b.Waiting {
+		waiting[task.Assignee] = append(waiting[task.Assignee], task)
+	}
+	var borrowing []string
+	for _, name := range board.Assignees() {
+		row := BoardAssignee{Name: name, Tasks: tasks[name], Waiting: len(waiting[name]), Range: c.rangeOf(made.Assignees[name])}
+		if record := board.Records[name]; record != nil {
+			row.BasedOnRuns = len(record.Runs)
+		}
+		if row.Status = boardStatus(row.Range, row.Tasks, waiting[name]); row.Status != StatusDone {
+			b.Assignees = append(b.Assignees, row)
+		}
+		if row.Tasks > 0 && row.BasedOnRuns == 0 {
+			borrowing = append(borrowing, name)
+		}
+	}
+	if len(borrowing) > 0 {
+		b.note("borrowed_history", "With no finished run of their own, these are taken to work like the rest of the board: %s.", firstFew(borrowing))
+	}
+}
+
+func boardStatus(finish Range, tasks int, waiting []WaitingTask) string {
+	switch {
+	case finish.LikelyAt != nil:
+		return StatusOK
+	case tasks+len(waiting) == 0:
+		return StatusDone
+	case slices.ContainsFunc(waiting, func(task WaitingTask) bool { return task.Code == waitNoHistory }):
+		return StatusNoData
+	case tasks > 0 || slices.ContainsFunc(waiting, func(task WaitingTask) bool { return !task.OnPerson }):
+		return StatusUnbounded
+	}
+	return StatusBlockedOnPerson
+}
+
+func (b *Board) headline(board *evidence.Board, made forecast.Board, c calendar) (status, words string) {
+	switch status = boardStatus(b.Range, len(b.Tasks), b.Waiting); {
+	case status == StatusDone:
+		return status, nothingLeft
+	case status == StatusNoData:
+		return status, noETAYet + "no run has finished on this board, so nothing shows how long a task takes."
+	case status == StatusBlockedOnPerson:
+		all := make([]int, len(board.Tasks))
+		for i := range all {
+			all[i] = i
+		}
+		return status, "Clock starts when " + personStep(board, all) + "."
+	case status == StatusUnbounded && made.Finish != nil:
+		return status, noETA + overAYear
+	case status == StatusUnbounded:
+		return status, noETA + "no open task will get done as things stand."
+	}
+	likely, worst := *b.LikelySeconds, *b.WorstSeconds
+	scope := "That is for " + count(len(b.Tasks), "open task") + "."
+	if len(b.Waiting) > 0 {
+		scope = fmt.Sprintf("That is for %d of %d open tasks; the rest have no ETA.", len(b.Tasks), len(board.Tasks))
+	}
+	return status, sentences(c.span(c.after(likely), c.after(worst)), c.evenOdds(likely, worst), scope)
+}

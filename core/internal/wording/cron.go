@@ -1,0 +1,106 @@
+package wording
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/eta/eta/core/internal/evidence"
+)
+
+// CronNumbers count a job's last 50 executions.
+type CronNumbers struct {
+	Succeeded int `json:"succeeded"`
+	Failed    int `json:"failed"`
+	Skipped   int `json:"skipped"`
+	// MedianRunMinutes is over all of them.
+	MedianRunMinutes *float64 `json:"median_run_minutes"`
+	// Quiet says that a run in progress has shown no progress for over an hour.
+	Quiet  bool `json:"quiet"`
+	Paused bool `json:"paused"`
+	// NextRunAt is nil with no run scheduled. The other two are when that run should finish, for an idle job.
+	NextRunAt    *string `json:"next_run_at"`
+	NextLikelyAt *string `json:"next_likely_at"`
+	NextWorstAt  *string `json:"next_worst_at"`
+}
+
+func (e estimate) cronNumbers() *CronNumbers {
+	cron := e.work.Cron
+	if cron == nil || !cron.Found {
+		return nil
+	}
+	all := evidence.SummariseWindow(cron.Runs)
+	numbers := &CronNumbers{
+		Succeeded: all.Successes, Failed: all.Window - all.Successes, Skipped: cron.Skipped,
+		MedianRunMinutes: medianMinutes(all), Quiet: cron.Quiet > 0, Paused: cron.Paused,
+	}
+	if cron.NextRunAt > 0 {
+		numbers.NextRunAt = new(iso(e.nextRun()))
+	}
+	if likely, worst, known := e.nextFinish(); known {
+		numbers.NextLikelyAt, numbers.NextWorstAt = new(iso(likely)), new(iso(worst))
+	}
+	return numbers
+}
+
+func (e estimate) nextRun() time.Time {
+	return e.after(e.work.Cron.NextRunAt.Time().Sub(e.now).Seconds())
+}
+
+func (e estimate) cronIdle() bool {
+	return e.work.Cron != nil && e.work.Cron.Found && len(e.work.Running) == 0
+}
+
+// nextFinish is unknown when the range is not for one run, or when nothing will start that run.
+func (e estimate) nextFinish() (likely, worst time.Time, known bool) {
+	cron := e.work.Cron
+	if !e.cronIdle() || e.Refusal != 0 || e.work.Items != 1 || cron.NextRunAt == 0 || cron.Silent > 0 {
+		return likely, worst, false
+	}
+	wait := max(e.nextRun().Sub(e.now).Seconds(), 0)
+	return e.after(wait + e.Likely), e.after(wait + e.Worst), true
+}
+
+func (e estimate) cronIdleWords() string {
+	switch {
+	case !e.cronIdle():
+		return ""
+	case e.Refusal != 0:
+		return "The job is not running now."
+	}
+	words := "The job is not running now, so this is how long it takes once it starts, not when its schedule fires."
+	if likely, worst, known := e.nextFinish(); known {
+		words += fmt.Sprintf(" Its next run is due at %s and should be done by %s (%s at worst).", e.moment(e.nextRun()), e.moment(likely), e.moment(worst))
+	}
+	return words
+}
+
+func (e estimate) noSuchJob() string {
+	return fmt.Sprintf("There is no cron job %q.", e.work.Args.CronJob) + didYouMean(e.work.Cron.Nearest)
+}
+
+func (e estimate) noteCron(noted *Noted) {
+	if reason := e.work.CronUnavailable; reason != nil {
+		noted.note("cron_unavailable", "Cron jobs were not read: %v.", reason)
+	}
+	cron := e.work.Cron
+	if cron == nil {
+		return
+	}
+	if !cron.Found && e.work.Counted {
+		noted.note("unknown_job", "%s", e.noSuchJob())
+	}
+	if cron.Quiet > 0 {
+		noted.note("run_quiet", "%s", quietWords+".")
+	}
+	if cron.Paused {
+		noted.note("cron_paused", "The job is paused, so it will not run again until it is resumed.")
+	}
+	if cron.Silent > 0 {
+		noted.note("scheduler_stopped", "The scheduler looks stopped: its last sign of life was %s ago. No run starts until the Hermes gateway is running.", Duration(cron.Silent))
+	}
+	if e.Refusal == 0 && e.work.Items > max(cron.Running, 1) {
+		noted.note("schedule_ignored", "The range counts running time only, not the waits between scheduled runs.")
+	}
+}
+
+const quietWords = "The run has shown no progress for over an hour"

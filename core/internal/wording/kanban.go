@@ -1,0 +1,189 @@
+package wording
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/forecast"
+)
+
+// KanbanNumbers count an assignee's tasks and closed attempts.
+type KanbanNumbers struct {
+	Board     string `json:"board"`
+	Remaining int    `json:"remaining"`
+	// Blocked tasks wait on a person, and Gated ones on such a task.
+	Blocked   int `json:"blocked"`
+	Gated     int `json:"gated"`
+	Succeeded int `json:"succeeded"`
+	Failed    int `json:"failed"`
+	Neither   int `json:"neither"`
+	// MedianRunMinutes is over all of the attempts.
+	MedianRunMinutes *float64 `json:"median_run_minutes"`
+}
+
+func kanbanNumbers(k *evidence.Kanban) *KanbanNumbers {
+	if k == nil {
+		return nil
+	}
+	all := evidence.SummariseWindow(k.Runs)
+	return &KanbanNumbers{
+		Board: k.Name, Remaining: k.Remaining, Blocked: k.Blocked, Gated: k.Gated,
+		Succeeded: all.Successes, Failed: all.Window - all.Successes, Neither: k.Neither, MedianRunMinutes: medianMinutes(all),
+	}
+}
+
+func medianMinutes(stats evidence.Stats) *float64 {
+	if stats.Typical == 0 {
+		return nil
+	}
+	return minutes(stats.Typical)
+}
+
+// waitingOn is the step that a person must take before the clock starts, if there is one.
+func waitingOn(work evidence.Work) string {
+	k := work.Kanban
+	if work.Args.WaitingOn != "" || k == nil || !k.OnlyWaiting() {
+		return work.Args.WaitingOn
+	}
+	return personStep(k.Board, k.Work)
+}
+
+func personStep(board *evidence.Board, waiting []int) string {
+	origins, verb, kind := map[string]bool{}, "reviews", "task"
+	for _, i := range waiting {
+		task := board.Tasks[i]
+		if origins[cmp.Or(task.Behind, task.ID)] = true; task.Hold == evidence.Blocked {
+			verb, kind = "unblocks", "blocked task"
+		}
+	}
+	return "someone " + verb + " " + count(len(origins), kind)
+}
+
+func holdReason(task evidence.Task) string {
+	reason := map[evidence.Hold]string{
+		evidence.Blocked:      "is blocked",
+		evidence.ManualReview: "waits for a person's review",
+		evidence.Triage:       "is in triage",
+		evidence.Scheduled:    "is parked as scheduled",
+		evidence.Unassigned:   "has no assignee",
+		evidence.NoProfile:    "is assigned to a name that is no Hermes profile",
+		evidence.Unknown:      "has a status that eta does not know",
+		evidence.Cycle:        "is in a dependency cycle",
+	}[task.Hold]
+	if task.Behind != "" {
+		return "waits for " + task.Behind + ", which " + reason
+	}
+	return reason
+}
+
+// undispatched names the tasks of the work that nothing will start.
+func undispatched(k *evidence.Kanban) (named []string) {
+	for _, i := range k.Work {
+		if task := k.Tasks[i]; task.Hold != "" && !task.Hold.OnPerson() {
+			named = append(named, task.ID+" "+holdReason(task))
+		}
+	}
+	return named
+}
+
+// firstFew keeps a sentence short however long the list is.
+func firstFew(items []string) string {
+	const most = 4
+	if len(items) <= most {
+		return strings.Join(items, "; ")
+	}
+	return fmt.Sprintf("%s; and %d more", strings.Join(items[:most], "; "), len(items)-most)
+}
+
+func (e estimate) noteKanban(noted *Noted) {
+	noted.noteNoBoard(e.work.KanbanUnavailable)
+	k := e.work.Kanban
+	if k == nil {
+		return
+	}
+	if !k.Known && e.work.Counted {
+		noted.note("unknown_assignee", "%s", noSuchAssignee(k))
+	}
+	if waiting := k.Blocked + k.Gated; waiting > 0 && k.Remaining > 0 {
+		noted.note("blocked_tasks", "Not counted, as they wait on a person: %s and %d behind a blocked one.", count(k.Blocked, "blocked task"), k.Gated)
+	}
+	if named := undispatched(k); len(named) > 0 && e.Refusal != forecast.NotDispatched {
+		scope := ""
+		if e.Played {
+			scope = ", so the range leaves " + agree(len(named), "it", "them") + " out"
+		}
+		noted.note("not_dispatched", "Nothing will dispatch %s as things stand%s: %s.", count(len(named), "task"), scope, firstFew(named))
+	}
+	if e.Refusal == 0 {
+		e.noteShare(noted, k)
+		noted.noteDispatch(k.Board, e.GiveUp)
+	}
+	noted.noteReading(k.Board)
+}
+
+func (e estimate) noteShare(noted *Noted, k *evidence.Kanban) {
+	if e.Before > 0 {
+		noted.note("dependencies", "The range includes %s of other assignees that must finish first.", count(e.Before, "task"))
+	}
+	waitsForOthers := func(i int) bool {
+		return slices.ContainsFunc(k.Tasks[i].Waits, func(parent int) bool { return k.Tasks[parent].Assignee != k.Assignee })
+	}
+	if !e.Played && slices.ContainsFunc(k.Work, waitsForOthers) {
+		noted.note("dependencies_ignored", "Other assignees' tasks must finish first, and this range does not include them. `eta board` does.")
+	}
+	if k.Cap != "" && e.work.Args.Lanes == nil {
+		noted.note("cap_binds", "%s could run now, but kanban.%s allows %d.%s", count(k.Claimable, "task"), k.Cap, k.Lanes, pinHint(k.Board, k.Cap))
+	}
+}
+
+func pinHint(board *evidence.Board, setting string) string {
+	if setting != "max_in_progress" || !board.Dispatch.FromMemory {
+		return ""
+	}
+	return " Hermes derives that from this machine's memory; set kanban.max_in_progress in config.yaml to pin it."
+}
+
+func noSuchAssignee(k *evidence.Kanban) string {
+	return fmt.Sprintf("Board %q has no open task or attempt of %q.", k.Name, k.Assignee) + didYouMean(k.Nearest)
+}
+
+func (n *Noted) noteNoBoard(reason error) {
+	if reason != nil {
+		n.note("kanban_unavailable", "The kanban board was not read: %v.", reason)
+	}
+}
+
+// giveUpWorthSaying is the chance from which a task's giving up is noted: beyond what "worst" leaves out.
+const giveUpWorthSaying = 0.1
+
+func (n *Noted) noteDispatch(board *evidence.Board, giveUp float64) {
+	d := board.Dispatch
+	if running := board.RunningInAll(); d.MaxInProgress > 0 && running >= d.MaxInProgress {
+		n.note("no_free_slot", "No slot is free: all boards together run %s, and kanban.max_in_progress is %d.%s",
+			count(running, "task"), d.MaxInProgress, pinHint(board, "max_in_progress"))
+	}
+	if giveUp >= giveUpWorthSaying {
+		n.note("failure_limit", "There is a %s chance that a task fails until Hermes blocks it. The range takes it to be unblocked at once.", percent(giveUp))
+	}
+	if d.InGateway != nil && !*d.InGateway {
+		n.note("no_dispatcher", "kanban.dispatch_in_gateway is off. The range holds only while some other dispatcher is running.")
+	}
+	if d.ReviewsByHand() {
+		n.note("manual_reviews", "Reviews wait for a person (kanban.review_dispatch is off), and the range has no time for them.")
+	}
+}
+
+func (n *Noted) noteReading(board *evidence.Board) {
+	if board.Sampled {
+		n.note("kanban_sampled", "The board came through Hermes's kanban tools, so the attempts of only a few tasks were seen.")
+	}
+	if board.Truncated {
+		n.note("kanban_truncated", "The listing was cut off, so there may be more work than this counts.")
+	}
+	if len(board.Unreadable) > 0 {
+		n.note("boards_unreadable", "Other boards share the cap but could not be read, so the work may take longer: %s.", firstFew(board.Unreadable))
+	}
+}
