@@ -40,6 +40,16 @@ func (m *Module) Backtest(ctx context.Context, host hostabi.Host, request core.R
 	return callOp[core.BacktestReply](ctx, m, host, "backtest", request)
 }
 
+// Board is [core.Board] inside the module.
+func (m *Module) Board(ctx context.Context, host hostabi.Host, request core.Request[core.BoardArgs]) (core.BoardReply, error) {
+	return callOp[core.BoardReply](ctx, m, host, "board", request)
+}
+
+// KanbanSample is [core.KanbanSample] inside the module.
+func (m *Module) KanbanSample(ctx context.Context, host hostabi.Host, request core.Request[core.KanbanSampleArgs]) (core.KanbanSampleReply, error) {
+	return callOp[core.KanbanSampleReply](ctx, m, host, "kanban_sample", request)
+}
+
 func callOp[Reply, Args any](ctx context.Context, m *Module, host hostabi.Host, op string, request core.Request[Args]) (reply Reply, err error) {
 	data, err := json.Marshal(struct {
 		Op string `json:"op"`

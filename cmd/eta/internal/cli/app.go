@@ -71,6 +71,8 @@ func newApp(out, errOut *term.Screen) *cli.App {
 		Version: version(),
 		UsageText: `eta                               list the lanes
 eta <lane> <remaining> [ahead]    forecast that many items
+eta @<assignee> [board]           a Hermes kanban assignee's tasks
+eta cron <job> [remaining]        a Hermes cron job
 eta <command> [options]`,
 		Description: `Examples:
   eta record writer 6m              remember one finished run
@@ -78,7 +80,7 @@ eta <command> [options]`,
   eta writer 14 --lanes 2           14 items, two at a time
   eta help estimate                 every option of a forecast`,
 		Commands: []*cli.Command{
-			estimateCommand(), recordCommand(), historyCommand(), importCommand(), exportCommand(), forgetCommand(), backtestCommand(),
+			estimateCommand(), boardCommand(), recordCommand(), historyCommand(), importCommand(), exportCommand(), forgetCommand(), backtestCommand(),
 			configCommand(), rpcCommand(), completionCommand(), completeCommand(), versionCommand(),
 		},
 		Flags:     commonFlags(),

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"strings"
@@ -19,6 +20,8 @@ func estimateCommand() *cli.Command {
 
 Examples:
   eta writer 14 --lanes 2 --by 17:00
+  eta @writer
+  eta cron nightly-report
   eta estimate --lane tests --remaining 40 --lanes 8 --retry-failures=false
   eta estimate --remaining 5 --avg-run-minutes 6 --waiting-on "you approve the plan"
   gh run list --json workflowName,status,conclusion,startedAt,updatedAt |
@@ -80,10 +83,13 @@ func (in invocation) notAQuestion(words []string) error {
 	if command := nearest(words[0], commandNames(in.App.Commands)); command != "" {
 		return fmt.Errorf("%q is not a command; did you mean %q?", words[0], command)
 	}
+	if len(words) == 1 && strings.EqualFold(words[0], "cron") {
+		return errors.New("name the job, as in: eta cron nightly-report")
+	}
 	if len(words) == 1 {
 		return fmt.Errorf("say how many items remain, as in: eta %s 3 (for the commands: eta help)", shellquote.Join(words[0]))
 	}
-	return fmt.Errorf("usage: eta <lane> <remaining> [ahead]; put a lane name with spaces in quotes")
+	return errors.New("usage: eta <lane> <remaining> [ahead], eta @<assignee> [board] or eta cron <job> [remaining]; put a name with spaces in quotes")
 }
 
 func (in invocation) showAnswer(answer core.Answer) {
@@ -102,7 +108,7 @@ func (in invocation) showAnswer(answer core.Answer) {
 	if in.out.Terminal && answer.CurveSeconds != nil {
 		in.out.Spread(answer)
 	}
-	if answer.Status == "no_data" {
+	if answer.Status == "no_data" && answer.KeyNumbers.Lanes != nil && answer.KeyNumbers.Kanban == nil && answer.KeyNumbers.Cron == nil {
 		in.out.Line(term.Dim, "Try: eta record <lane> 6m, eta import <file>, --avg-run-minutes 6 or --running-minutes 4.")
 	}
 }
