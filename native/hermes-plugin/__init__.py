@@ -1,0 +1,1 @@
+"""eta for Hermes."""
