@@ -4,13 +4,13 @@ package native
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/native/internal/hermes"
 	"github.com/eta/eta/native/internal/machine"
 	"github.com/eta/eta/native/internal/store"
 )
@@ -21,7 +21,7 @@ const defaultStoreWait = 10 * time.Second
 type Options struct {
 	// Store is the store's path. It wins over every other choice.
 	Store string
-	// HermesHome selects that Hermes home's store. It wins over HERMES_HOME.
+	// HermesHome selects that Hermes home's store, boards and cron jobs. It wins over HERMES_HOME.
 	HermesHome string
 	// StoreWait is how long a call waits for a locked store; 0 means 10 seconds.
 	StoreWait time.Duration
@@ -43,6 +43,10 @@ type Host struct {
 	folder   string
 	noFolder error
 
+	// Likewise, with no home folder and no Hermes home named, reading Hermes's files gives noHermes.
+	hermes   hermes.Home
+	noHermes error
+
 	mutex sync.Mutex
 	saved machine.Settings // as last read
 }
@@ -56,22 +60,25 @@ func Open(options Options) (*Host, error) {
 	if err := h.reload(); err != nil {
 		return nil, err
 	}
+	h.hermes, h.noHermes = hermes.FindHome(options.HermesHome)
 	path, err := h.chooseStore(options)
 	if err != nil {
 		return nil, err
+	}
+	if home, ok := hermes.HomeOfStore(path); ok && !h.hermes.Named {
+		h.hermes, h.noHermes = home, nil
 	}
 	h.store = store.Store{Path: path, Wait: cmp.Or(options.StoreWait, defaultStoreWait)}
 	return h, nil
 }
 
 func (h *Host) chooseStore(options Options) (string, error) {
-	hermesHome := cmp.Or(options.HermesHome, strings.TrimSpace(os.Getenv("HERMES_HOME")))
 	setting := h.saved.Text(storeKey)
 	switch {
 	case options.Store != "":
 		return machine.Absolute(options.Store)
-	case hermesHome != "":
-		return machine.Absolute(filepath.Join(hermesHome, "plugin-data", "eta", "data.db"))
+	case h.hermes.Named:
+		return h.hermes.StorePath(), h.noHermes
 	case setting == "":
 		return h.defaultStore(), nil
 	case filepath.IsAbs(setting) || strings.HasPrefix(setting, "~"):

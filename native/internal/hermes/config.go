@@ -1,0 +1,196 @@
+package hermes
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/eta/eta/hostabi"
+)
+
+// maxMergeDepth stops a mapping that merges itself.
+const maxMergeDepth = 4
+
+var reference = regexp.MustCompile(`\$\{[^}]+\}`)
+
+// Config is what eta takes from a home's config.yaml.
+type Config struct {
+	// Timezone is Hermes's own zone and PluginTimezone the eta plugin's. Either may be empty.
+	Timezone, PluginTimezone string
+	// ReadHistory is the plugin's read_history setting, which is on by default.
+	ReadHistory bool
+	// Enabled and Disabled name plugins.
+	Enabled, Disabled []string
+	// Dispatch lacks the memory and the profiles, which the file does not hold.
+	Dispatch hostabi.Dispatch
+	// Unusable describes each kanban setting whose value has the wrong form and is left out of Dispatch.
+	Unusable []string
+}
+
+// PluginEnabled reports whether Hermes would load the eta plugin.
+func (c Config) PluginEnabled() bool {
+	return slices.Contains(c.Enabled, "eta") && !slices.Contains(c.Disabled, "eta")
+}
+
+// ConfigPath gives the file that [Home.Config] reads.
+func (h Home) ConfigPath() string { return filepath.Join(h.Path, "config.yaml") }
+
+// Config reads config.yaml. A missing file gives the defaults, and one that cannot be parsed an error.
+func (h Home) Config() (Config, error) {
+	data, err := os.ReadFile(h.ConfigPath())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Config{}, fmt.Errorf("cannot read Hermes's settings (%w); make that file readable", err)
+	}
+	// Nodes, not structs: Hermes lets a key repeat, and a key that eta does not need may hold anything.
+	var document yaml.Node
+	if err := yaml.Unmarshal(data, &document); err != nil {
+		return Config{}, fmt.Errorf("%s is not valid YAML (%s); correct it", h.ConfigPath(), strings.TrimPrefix(err.Error(), "yaml: "))
+	}
+	var top node
+	if len(document.Content) > 0 {
+		top = nodeOf(document.Content[0])
+	}
+	if top.Kind != yaml.MappingNode && !top.unset() {
+		return Config{}, fmt.Errorf("%s does not hold `key: value` settings; correct it", h.ConfigPath())
+	}
+	return configOf(top), nil
+}
+
+func configOf(top node) Config {
+	plugins := top.get("plugins")
+	entry := plugins.get("entries").get("eta")
+	setting := func(key string) string {
+		if value := entry.get("settings").get(key); value.Kind != 0 {
+			return value.text()
+		}
+		return entry.get("config").get(key).text()
+	}
+	config := Config{
+		Timezone:       top.get("timezone").text(),
+		PluginTimezone: setting("timezone"),
+		ReadHistory:    !isOff(setting("read_history")),
+		Enabled:        plugins.get("enabled").list(),
+		Disabled:       plugins.get("disabled").list(),
+	}
+	config.readDispatch(top.get("kanban"))
+	return config
+}
+
+func (c *Config) readDispatch(kanban node) {
+	read := func(key, form string, parse func(text string) bool) {
+		if value := kanban.get(key); !value.unset() && !parse(value.text()) {
+			c.Unusable = append(c.Unusable, fmt.Sprintf("kanban.%s should be %s, not %.40q", key, form, cmp.Or(value.text(), value.ShortTag())))
+		}
+	}
+	count := func(key string, into *int) {
+		read(key, "a whole number", func(text string) bool {
+			number, err := strconv.ParseInt(strings.TrimSuffix(text, ".0"), 10, 32)
+			if err == nil {
+				*into = max(int(number), 0) // below 1 is how a cap is turned off
+			}
+			return err == nil
+		})
+	}
+	toggle := func(key string, into **bool) {
+		read(key, "true or false", func(text string) bool {
+			if isOn(text) || isOff(text) {
+				*into = new(isOn(text))
+			}
+			return *into != nil
+		})
+	}
+	d := &c.Dispatch
+	count("max_in_progress", &d.MaxInProgress)
+	count("max_in_progress_per_profile", &d.MaxInProgressPerProfile)
+	count("failure_limit", &d.FailureLimit)
+	toggle("review_dispatch", &d.ReviewDispatch)
+	toggle("dispatch_in_gateway", &d.InGateway)
+	read("dispatch_interval_seconds", "a number of seconds", func(text string) bool {
+		seconds, err := strconv.ParseFloat(text, 64)
+		usable := err == nil && seconds >= 0 && seconds < 1e9
+		if usable {
+			d.IntervalSeconds = seconds
+		}
+		return usable
+	})
+	d.DefaultAssignee = kanban.get("default_assignee").text()
+}
+
+func isOn(text string) bool {
+	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(text))
+}
+
+func isOff(text string) bool {
+	return slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(text))
+}
+
+// node is a YAML value. The zero node stands for a key that is not there.
+type node struct{ yaml.Node }
+
+func nodeOf(n *yaml.Node) node { return node{*cmp.Or(n.Alias, n)} }
+
+func (n node) get(key string) node { return n.find(key, maxMergeDepth) }
+
+// find gives a key's last value, or else its value in a mapping that `<<` merges in.
+func (n node) find(key string, depth int) node {
+	if n.Kind != yaml.MappingNode || depth == 0 {
+		return node{}
+	}
+	var found node
+	for pair := range slices.Chunk(n.Content, 2) {
+		switch value := nodeOf(pair[1]); {
+		case pair[0].Value == key:
+			found = value
+		case pair[0].Value == "<<":
+			for _, merged := range value.items() {
+				if found.Kind == 0 {
+					found = merged.find(key, depth-1)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// items gives a list's values, or else the node alone.
+func (n node) items() []node {
+	if n.Kind != yaml.SequenceNode {
+		return []node{n}
+	}
+	items := make([]node, len(n.Content))
+	for i, item := range n.Content {
+		items[i] = nodeOf(item)
+	}
+	return items
+}
+
+func (n node) list() []string {
+	var texts []string
+	for _, item := range n.items() {
+		if !item.unset() {
+			texts = append(texts, item.text())
+		}
+	}
+	return texts
+}
+
+func (n node) unset() bool { return n.Kind == 0 || n.Kind == yaml.ScalarNode && n.text() == "" }
+
+// text gives a scalar, quoted or not, with each ${VARIABLE} that is set filled in.
+func (n node) text() string {
+	if n.Kind != yaml.ScalarNode || n.Tag == "!!null" {
+		return ""
+	}
+	return strings.TrimSpace(reference.ReplaceAllStringFunc(n.Value, func(match string) string {
+		return cmp.Or(os.Getenv(match[2:len(match)-1]), match)
+	}))
+}
