@@ -53,7 +53,7 @@ func paceOfGuess(guess float64, taught []hostabi.Run) *pace {
 	var total, squares float64
 	for i, run := range taught {
 		apart := Log(guess) - Log(run.GuessSeconds)
-		weight := Exp(float64(-guessRecency*Log(float64(len(taught)-i)))) / (1 + float64(apart*apart)/(similarGuess*similarGuess))
+		weight := Exp(float64(-guessRecency*Log(float64(len(taught)-i)))) / (1 + float64(apart*apart/(similarGuess*similarGuess)))
 		lengths[i] = weighted{attempt{run.DurationSeconds * Exp(float64(guessSlope*apart)), true}, weight}
 		total, squares = total+weight, squares+float64(weight*weight)
 	}
