@@ -1,5 +1,5 @@
 // Package native is eta's host on a real computer: the system clock and time zone, the user's
-// settings and a SQLite store of runs (docs/store.md).
+// settings, a SQLite store of runs (docs/store.md) and Hermes's files (docs/hermes-files.md).
 package native
 
 import (
@@ -34,8 +34,6 @@ type Options struct {
 // Host implements [hostabi.Host]. It is safe for concurrent use and sees what other processes store.
 // It holds no file open between calls, so there is nothing to close.
 type Host struct {
-	hostabi.Unavailable
-
 	options Options
 	store   store.Store // its Path is empty when the only choice was the missing folder
 
@@ -55,21 +53,34 @@ var _ hostabi.Host = (*Host)(nil)
 
 // Open reads the settings and chooses the store, which it neither opens nor creates.
 func Open(options Options) (*Host, error) {
-	h := &Host{options: options}
-	h.folder, h.noFolder = machine.Folder()
+	h := newHost(options)
 	if err := h.reload(); err != nil {
 		return nil, err
 	}
-	h.hermes, h.noHermes = hermes.FindHome(options.HermesHome)
-	path, err := h.chooseStore(options)
-	if err != nil {
+	if err := h.settleStore(); err != nil {
 		return nil, err
+	}
+	return h, nil
+}
+
+func newHost(options Options) *Host {
+	h := &Host{options: options}
+	h.folder, h.noFolder = machine.Folder()
+	h.hermes, h.noHermes = hermes.FindHome(options.HermesHome)
+	return h
+}
+
+// settleStore chooses the store. One that lies in a Hermes home also names that home, if nothing else does.
+func (h *Host) settleStore() error {
+	path, err := h.chooseStore(h.options)
+	if err != nil {
+		return err
 	}
 	if home, ok := hermes.HomeOfStore(path); ok && !h.hermes.Named {
 		h.hermes, h.noHermes = home, nil
 	}
-	h.store = store.Store{Path: path, Wait: cmp.Or(options.StoreWait, defaultStoreWait)}
-	return h, nil
+	h.store = store.Store{Path: path, Wait: cmp.Or(h.options.StoreWait, defaultStoreWait)}
+	return nil
 }
 
 func (h *Host) chooseStore(options Options) (string, error) {
@@ -108,7 +119,8 @@ func (h *Host) now() time.Time {
 	return h.options.Now
 }
 
-// Timezone gives the choices of zone in order: the option, the setting, then the computer's own.
+// Timezone gives the choices of zone in order: the option, the Hermes plugin's setting, eta's setting,
+// Hermes's zone, then the computer's own.
 func (h *Host) Timezone() (hostabi.Zone, error) {
 	zone := machine.LocalZone(h.now())
 	prefer := func(name, source string) {
@@ -117,7 +129,10 @@ func (h *Host) Timezone() (hostabi.Zone, error) {
 		}
 	}
 	setting, err := h.Setting(timezoneKey)
+	pluginZone, hermesZone := h.hermesZones()
+	prefer(hermesZone, "hermes")
 	prefer(setting, "plugin setting")
+	prefer(pluginZone, "plugin setting")
 	prefer(h.options.Timezone, "argument")
 	return zone, err
 }

@@ -1,0 +1,142 @@
+package hermes
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"github.com/eta/eta/hostabi"
+)
+
+// keptExecutions is how many of a job's executions the core looks at.
+const keptExecutions = 50
+
+// CronPath gives the folder of this profile's scheduler.
+func (h Home) CronPath() string { return filepath.Join(h.Path, "cron") }
+
+// HasCron reports whether this profile has a list of jobs or a ledger of their executions.
+func (h Home) HasCron() bool { return !missing(h.jobsPath()) || !missing(h.ledgerPath()) }
+
+func (h Home) jobsPath() string   { return filepath.Join(h.CronPath(), "jobs.json") }
+func (h Home) ledgerPath() string { return filepath.Join(h.CronPath(), "executions.db") }
+
+// Cron lists every job, with the executions of those that the query could mean.
+func (h Home) Cron(query hostabi.CronQuery) (hostabi.Cron, error) {
+	if !h.HasCron() {
+		return hostabi.Cron{}, unavailable("%s has no jobs.json or executions.db; each profile has its own jobs, so name the job's profile with HERMES_HOME or --hermes-home", h.CronPath())
+	}
+	jobs, err := readJobs(h.jobsPath())
+	if err == nil && !missing(h.ledgerPath()) {
+		err = ReadDatabase(h.ledgerPath(), BusyWait, func(db Database) error {
+			jobs, err = addExecutions(&cells{Database: db}, jobs, query.Job)
+			return err
+		})
+	}
+	if err != nil {
+		return hostabi.Cron{}, err
+	}
+	// A heartbeat that is missing or half written is not known.
+	beat, _ := os.ReadFile(filepath.Join(h.CronPath(), "ticker_heartbeat"))
+	heartbeat, _ := parseInstant(withoutBOM(beat))
+	return hostabi.Cron{Jobs: jobs, HeartbeatAt: heartbeat}, nil
+}
+
+func addExecutions(c *cells, jobs []hostabi.CronJob, asked string) ([]hostabi.CronJob, error) {
+	columns, err := c.Columns("executions", "job_id", "status", "claimed_at", "finished_at")
+	if err != nil {
+		return nil, err
+	}
+	listed := len(jobs)
+	if !slices.ContainsFunc(jobs, func(job hostabi.CronJob) bool { return job.ID == asked }) {
+		jobs = append(jobs, hostabi.CronJob{ID: asked}) // a removed job stays in the ledger
+	}
+	for i, job := range jobs {
+		if job.ID == asked || strings.EqualFold(job.Name, asked) {
+			if jobs[i].Executions, err = readExecutions(c, columns, job.ID); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if len(jobs) > listed && jobs[listed].Executions == nil {
+		jobs = jobs[:listed]
+	}
+	return jobs, nil
+}
+
+// readExecutions sorts here, because SQLite would take a time with no offset for UTC.
+func readExecutions(c *cells, columns Columns, jobID string) (executions []hostabi.Execution, err error) {
+	list := columns.Select("status", "claimed_at", "started_at", "finished_at", "progress_at")
+	err = c.each("SELECT "+list+" FROM executions WHERE job_id = ?1 ORDER BY claimed_at DESC", func(row *sqlite3.Stmt) {
+		executions = append(executions, hostabi.Execution{
+			Status: validText(row, 0), ClaimedAt: c.instant(row, 1), StartedAt: c.instant(row, 2), FinishedAt: c.instant(row, 3), ProgressAt: c.instant(row, 4),
+		})
+	}, jobID)
+	slices.SortStableFunc(executions, func(a, b hostabi.Execution) int { return cmp.Compare(b.ClaimedAt, a.ClaimedAt) })
+	return executions[:min(len(executions), keptExecutions)], err
+}
+
+// readJobs takes a list of jobs or a map of them by id, either bare or under "jobs".
+func readJobs(path string) ([]hostabi.CronJob, error) {
+	jobs := []hostabi.CronJob{}
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return jobs, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot read the cron jobs (%w); make that file readable", err)
+	}
+	var stored any
+	decoder := json.NewDecoder(strings.NewReader(withoutBOM(data)))
+	decoder.UseNumber() // an id may be all digits
+	if err := decoder.Decode(&stored); err != nil {
+		return nil, fmt.Errorf("%s is not valid JSON (%w); correct it or restore a backup", path, err)
+	}
+	if wrapper, _ := stored.(map[string]any); wrapper["jobs"] != nil {
+		stored = wrapper["jobs"]
+	}
+	add := func(entry any, key string) {
+		if fields, ok := entry.(map[string]any); ok {
+			jobs = append(jobs, jobOf(fields, key))
+		}
+	}
+	switch stored := stored.(type) {
+	case []any:
+		for _, entry := range stored {
+			add(entry, "")
+		}
+	case map[string]any:
+		for _, id := range slices.Sorted(maps.Keys(stored)) {
+			add(stored[id], id)
+		}
+	default:
+		return nil, unavailable("%s holds no list of jobs, so this eta does not recognise it; correct it, or upgrade eta", path)
+	}
+	return jobs, nil
+}
+
+func jobOf(fields map[string]any, key string) hostabi.CronJob {
+	text := func(name string) string {
+		if fields[name] == nil {
+			return ""
+		}
+		return strings.TrimSpace(fmt.Sprint(fields[name]))
+	}
+	job := hostabi.CronJob{ID: cmp.Or(text("id"), key), Name: text("name"), State: text("state")}
+	if isOff(text("enabled")) {
+		job.Enabled = new(false)
+	}
+	job.NextRunAt, _ = parseInstant(text("next_run_at")) // the answer then promises no next run
+	var isTime bool
+	if job.PausedAt, isTime = parseInstant(text("paused_at")); !isTime && !isOff(text("paused_at")) {
+		job.State = "paused"
+	}
+	return job
+}

@@ -1,0 +1,67 @@
+package hermes
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"github.com/eta/eta/hostabi"
+)
+
+// cells reads a database's values and remembers the first time that it could not understand.
+type cells struct {
+	Database
+	err error
+}
+
+// each is [Database.Each] that also reports such a time.
+func (c *cells) each(sql string, visit func(*sqlite3.Stmt), args ...string) error {
+	if err := c.Each(sql, visit, args...); err != nil {
+		return err
+	}
+	return c.err
+}
+
+// instant gives zero for NULL. SQLite's own conversion would read an ISO time as its year.
+func (c *cells) instant(row *sqlite3.Stmt, column int) hostabi.Instant {
+	switch row.ColumnType(column) {
+	case sqlite3.NULL:
+		return 0
+	case sqlite3.INTEGER:
+		return hostabi.Instant(row.ColumnInt64(column))
+	}
+	text := row.ColumnText(column)
+	instant, ok := parseInstant(text)
+	if !ok && c.err == nil {
+		c.err = unavailable("%s holds %.40q as a time in %s, which this eta does not recognise; correct that row, or upgrade eta", c.path, text, row.ColumnName(column))
+	}
+	return instant
+}
+
+// validText mends invalid UTF-8 here, because JSON on the way to a WASM core would mend it differently.
+func validText(row *sqlite3.Stmt, column int) string {
+	return strings.ToValidUTF8(row.ColumnText(column), "\uFFFD")
+}
+
+// parseInstant reads Unix seconds or ISO 8601, which with no offset is in this computer's zone. Empty text is zero.
+func parseInstant(text string) (hostabi.Instant, bool) {
+	if text = strings.TrimSpace(text); text == "" {
+		return 0, true
+	}
+	if seconds, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(seconds) && !math.IsInf(seconds, 0) {
+		return hostabi.Instant(seconds), true
+	}
+	text = strings.Replace(text, " ", "T", 1)
+	for _, clock := range []string{"15:04:05Z07:00", "15:04:05", "15:04:05Z0700", "15:04Z07:00", "15:04"} {
+		if t, err := time.ParseInLocation("2006-01-02T"+clock, text, time.Local); err == nil {
+			return hostabi.InstantOf(t), true
+		}
+	}
+	return 0, false
+}
+
+// withoutBOM drops the mark that Windows editors put at the start of a file.
+func withoutBOM(data []byte) string { return strings.TrimPrefix(string(data), "\uFEFF") }
