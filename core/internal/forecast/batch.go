@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/request"
 )
 
 // A path plays at most this many lanes and starts, and works out the rest from them. Chosen: they keep
@@ -41,7 +42,7 @@ func newBatch(work evidence.Work, lane *pace, slow float64) *batch {
 	}
 	b := &batch{
 		future: lane.newFuture(0), lanes: part(min(work.Lanes, width)), items: part(work.Items), ahead: part(work.Ahead),
-		retries: work.Args.Retries(), handover: handover(work), width: float64(width),
+		retries: retried(work), handover: handover(work), width: float64(width),
 	}
 	b.scale = float64(work.Items+work.Ahead) / float64(b.items+b.ahead)
 	if played := part(len(work.Running)); played > 0 {
@@ -55,6 +56,11 @@ func newBatch(work evidence.Work, lane *pace, slow float64) *batch {
 		}
 	}
 	return b
+}
+
+// retried reports whether a failed run is made again at once. A cron job's waits for its schedule instead.
+func retried(work evidence.Work) bool {
+	return request.Or(work.Args.RetryFailures, work.Cron == nil || len(work.Sources) > 1)
 }
 
 // tally adds up the runs of a path.
@@ -116,15 +122,15 @@ func (b *batch) conclude(out outcome, sum tally, ahead, waiting float64) outcome
 	if waiting > 0 || b.width > maxPlayedLanes {
 		failing = b.failureRate()
 	}
-	retried := waiting/(1-failing) - waiting
-	more := ahead + waiting + retried
+	again := waiting/(1-failing) - waiting
+	more := ahead + waiting + again
 	out.finish += float64(more*mean) / float64(b.lanes)
 	if b.width > maxPlayedLanes {
 		out.finish += b.straggling(sum.longest, mean, failing)
 	}
-	out.starts, out.failures = float64((sum.starts+more)*b.scale), float64((sum.failures+retried)*b.scale)
+	out.starts, out.failures = float64((sum.starts+more)*b.scale), float64((sum.failures+again)*b.scale)
 	if work := sum.resumed + sum.seconds + float64(more*mean); work > 0 {
-		out.failureDelay = float64(out.finish * ((sum.failed + float64(retried*mean)) / work))
+		out.failureDelay = float64(out.finish * ((sum.failed + float64(again*mean)) / work))
 		out.queueDelay = float64(out.finish * ((sum.ahead + float64(ahead*mean)) / work))
 	}
 	return out

@@ -124,7 +124,7 @@ func (f *Forecast) conclude(work evidence.Work, outcomes []outcome) {
 	}
 	items := float64(work.Items)
 	f.Runs, f.WorstRuns = items+math.Round(typical.failures), items+late.failures
-	if work.Args.Retries() && work.Args.SuccessRate == nil && f.RateKnown && items > 0 {
+	if retried(work) && work.Args.SuccessRate == nil && f.RateKnown && items > 0 {
 		f.Rate = items / (items + failures/float64(len(outcomes)))
 	}
 	f.costliestRisk(typical, late)
