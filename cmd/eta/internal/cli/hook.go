@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"os"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/eta/eta/cmd/eta/internal/agents"
+	"github.com/eta/eta/native"
+)
+
+// hookStoreWait is short because the agent waits for its hook: losing one run is the smaller harm.
+const hookStoreWait = 250 * time.Millisecond
+
+func hookCommand() *cli.Command {
+	return &cli.Command{
+		Name: "hook", Usage: "Record an agent's event from standard input, silently",
+		Subcommands: []*cli.Command{{
+			Name: "hermes", Usage: "Record the run in a Hermes subagent_stop event",
+			Action: hook(recordHermesEvent),
+		}},
+	}
+}
+
+// hook opens the host for an agent's hook, which must not disturb the agent whatever goes wrong.
+func hook(record func(*native.Host) error) cli.ActionFunc {
+	run := func(c *cli.Context) error {
+		options, err := hostOptions(c)
+		if err != nil {
+			return err
+		}
+		options.StoreWait = hookStoreWait
+		host, err := native.Open(options)
+		if err != nil {
+			return err
+		}
+		return record(host)
+	}
+	return func(c *cli.Context) error {
+		defer func() { _ = recover() }()
+		_ = run(c)
+		return nil
+	}
+}
+
+func recordHermesEvent(host *native.Host) error {
+	now, err := host.Now()
+	if err != nil {
+		return err
+	}
+	if run, ok := agents.HermesRun(os.Stdin, now); ok {
+		return host.AppendRun(run)
+	}
+	return nil
+}
