@@ -13,10 +13,11 @@ import (
 )
 
 const (
-	storeKey    = "store"
-	timezoneKey = "timezone"
-	keepRunsKey = "keep_runs"
-	maxKeepRuns = 100_000_000
+	storeKey       = "store"
+	timezoneKey    = "timezone"
+	keepRunsKey    = "keep_runs"
+	readHistoryKey = "read_history"
+	maxKeepRuns    = 100_000_000
 )
 
 // Setting is one of the user's settings.
@@ -39,6 +40,7 @@ func (h *Host) definitions() []definition {
 		{storeKey, h.defaultStore(), "the file that holds the runs", parseStore},
 		{timezoneKey, "", "the zone answers are written in, such as Europe/Dublin; empty means this computer's", parseTimezone},
 		{keepRunsKey, "2000", "how many runs each lane keeps, the latest first", func(text string) (any, error) { return parseKeepRuns(text) }},
+		{readHistoryKey, "true", "whether past subagent runs are read, once, from Hermes's session history", func(text string) (any, error) { return parseReadHistory(text) }},
 	}
 }
 
@@ -78,17 +80,10 @@ func (h *Host) SetSetting(key, value string) error {
 	if err != nil {
 		return err
 	}
-	h.mutex.Lock()
-	defer h.mutex.Unlock()
-	if err := cmp.Or(h.noFolder, h.reload()); err != nil {
-		return err
+	if h.noFolder != nil {
+		return h.noFolder
 	}
-	if encoded == nil {
-		delete(h.saved, d.key)
-	} else {
-		h.saved[d.key] = encoded
-	}
-	return machine.WriteSettings(h.settingsPath(), h.saved)
+	return machine.ChangeSetting(h.settingsPath(), d.key, encoded)
 }
 
 func (d definition) encode(text string) (json.RawMessage, error) {
@@ -148,4 +143,14 @@ func parseKeepRuns(text string) (int, error) {
 		return 0, fmt.Errorf("keep_runs must be a whole number from 1 to %d, not %q; set it with, say, `eta config keep_runs 2000`", maxKeepRuns, text)
 	}
 	return keep, nil
+}
+
+func parseReadHistory(text string) (bool, error) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on", "1":
+		return true, nil
+	case "false", "no", "off", "0":
+		return false, nil
+	}
+	return false, fmt.Errorf("read_history must be true or false, not %q; set it with, say, `eta config read_history false`", text)
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 )
 
 // Settings is the content of a settings file. Values stay raw so that a rewrite keeps those that
@@ -41,33 +40,30 @@ func ReadSettings(path string) (Settings, error) {
 	return settings, nil
 }
 
-// WriteSettings replaces the file in one step, so that a reader sees the old content or the new.
-func WriteSettings(path string, settings Settings) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target // keeps a link into a dotfiles folder
+// ChangeSetting saves one value, or removes it when nil. Processes take turns, so none undoes
+// another's change, and a reader sees the old content or the new.
+func ChangeSetting(path, key string, value json.RawMessage) error {
+	unwritable := func(err error) error {
+		return fmt.Errorf("cannot save the settings in %s: %w; make its folder writable or set ETA_HOME to another", path, err)
+	}
+	unlock, err := Lock(path + ".lock")
+	if err != nil {
+		return unwritable(err)
+	}
+	defer unlock()
+	settings, err := ReadSettings(path)
+	if err != nil {
+		return err
+	}
+	if settings[key] = value; value == nil {
+		delete(settings, key)
 	}
 	data, err := json.MarshalIndent(settings, "", "  ")
 	if err == nil {
-		err = replaceFile(path, append(data, '\n'))
+		err = ReplaceFile(path, append(data, '\n'))
 	}
 	if err != nil {
-		return fmt.Errorf("cannot save the settings in %s: %w; make its folder writable or set ETA_HOME to another", path, err)
+		return unwritable(err)
 	}
 	return nil
-}
-
-func replaceFile(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".settings-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(data)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
 }

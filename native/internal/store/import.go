@@ -28,25 +28,31 @@ func (s Store) Import(files []hostabi.Runs, keep int, progress func(done, total 
 	progress(0, total)
 	lanes := arrivalsByLane(files, sizes) // the slow part, so done before taking the lock
 	var outcomes []Outcome
-	err = s.write(func(conn *sqlite3.Conn) error {
-		done := 0
-		for _, lane := range slices.Sorted(maps.Keys(lanes)) {
-			residents, err := readResidents(conn, lane)
-			if err != nil {
-				return err
-			}
-			p := merge(residents, lanes[lane], keep)
-			if err := p.apply(conn, func(added int) { progress(done+added, total) }); err != nil {
-				return err
-			}
-			outcomes = append(outcomes, Outcome{lane, len(p.add), sizes[lane] - len(p.add) - p.trimmed, p.trimmed, len(p.remove)})
-			done += sizes[lane]
-			progress(done, total)
-		}
-		return nil
+	err = s.write(func(conn *sqlite3.Conn) (err error) {
+		outcomes, err = addNew(conn, lanes, sizes, keep, func(done int) { progress(done, total) })
+		return err
 	})
 	if err != nil {
 		return nil, err
+	}
+	return outcomes, nil
+}
+
+func addNew(conn *sqlite3.Conn, lanes map[string][]arrival, sizes map[string]int, keep int, progress func(done int)) ([]Outcome, error) {
+	var outcomes []Outcome
+	done := 0
+	for _, lane := range slices.Sorted(maps.Keys(lanes)) {
+		residents, err := readResidents(conn, lane)
+		if err != nil {
+			return nil, err
+		}
+		p := merge(residents, lanes[lane], keep)
+		if err := p.apply(conn, func(added int) { progress(done + added) }); err != nil {
+			return nil, err
+		}
+		outcomes = append(outcomes, Outcome{lane, len(p.add), sizes[lane] - len(p.add) - p.trimmed, p.trimmed, len(p.remove)})
+		done += sizes[lane]
+		progress(done)
 	}
 	return outcomes, nil
 }

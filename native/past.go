@@ -1,0 +1,84 @@
+package native
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/native/internal/hermes"
+)
+
+// pastStoreWait is short because the caller only asked to read, and the next call tries again.
+const pastStoreWait = 500 * time.Millisecond
+
+var pastLimits = hermes.PastLimits{Sessions: 4000, Runs: 6000, Time: 1500 * time.Millisecond}
+
+// pastRuns copies a Hermes home's past subagent runs into that home's own store, once, and says how
+// that went. It gives nil when there is nothing to read. A failure is a Reason, and leaves the
+// reading to a later call.
+func (h *Host) pastRuns() *hostabi.Import {
+	if !h.usesHermesStore() {
+		return nil
+	}
+	// Whoever reads the store next reports its faults.
+	if done, err := h.store.Past(); done != nil || err != nil {
+		return done
+	}
+	if _, err := os.Stat(h.hermes.StatePath()); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	var done *hostabi.Import
+	wanted, err := h.readsHistory()
+	if wanted {
+		done, err = h.importPast()
+	}
+	if err != nil {
+		return &hostabi.Import{At: hostabi.InstantOf(h.now()), Reason: whyNotRead(err)}
+	}
+	return done
+}
+
+// readsHistory is true only when both settings are known to allow it.
+func (h *Host) readsHistory() (bool, error) {
+	setting, err := h.Setting(readHistoryKey)
+	if err != nil {
+		return false, err
+	}
+	if on, err := parseReadHistory(setting); !on {
+		return false, err
+	}
+	config, err := h.hermes.Config()
+	return err == nil && config.ReadHistory, err
+}
+
+func (h *Host) importPast() (*hostabi.Import, error) {
+	keep, err := h.prepareToStore()
+	if err != nil {
+		return nil, err
+	}
+	// The hook has recorded whatever ended after its first run. A clock stopped in the past must not
+	// hide runs from the only reading there will be.
+	now := hostabi.InstantOf(h.now())
+	cutOff, err := h.store.FirstEnd(hermes.HookSource, max(now, hostabi.InstantOf(time.Now())))
+	if err != nil {
+		return nil, err
+	}
+	past, err := h.hermes.PastRuns(cutOff, pastLimits)
+	if err != nil {
+		return nil, err
+	}
+	impatient := h.store
+	impatient.Wait = min(impatient.Wait, pastStoreWait)
+	return impatient.AddPast(past.Runs, hostabi.Import{At: now, Partial: past.Limit != "", Reason: past.Limit}, keep)
+}
+
+func whyNotRead(err error) string {
+	if errors.Is(err, sqlite3.BUSY) {
+		return "a database was busy, so eta will try again next time"
+	}
+	return err.Error()
+}
