@@ -138,9 +138,11 @@ func (h *Host) Timezone() (hostabi.Zone, error) {
 }
 
 // Runs reads stored runs, by lane and then by start. A store that does not exist has none.
+// The first read of a Hermes home's store also brings in that home's past subagent runs.
 func (h *Host) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
+	past := h.pastRuns()
 	runs, err := h.store.Runs(query)
-	return hostabi.History{Runs: runs}, err
+	return hostabi.History{Runs: runs, Import: past}, err
 }
 
 // AppendRun stores a run durably and trims its lane to the keep_runs setting.

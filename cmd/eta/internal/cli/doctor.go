@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/eta/eta/cmd/eta/internal/term"
+	"github.com/eta/eta/native"
+)
+
+func doctorCommand() *cli.Command {
+	return &cli.Command{
+		Name: "doctor", Usage: "Check the store, the settings and Hermes's files",
+		Description: `Says what eta would read and how to fix each problem. It changes nothing, and exits
+with 1 when it finds a problem.`,
+		Action: doctor,
+	}
+}
+
+// doctor opens no host, because that fails on the very faults that it is to explain.
+func doctor(c *cli.Context) error {
+	in := invocation{Context: c, out: c.App.Writer.(*term.Screen)}
+	if err := in.wantArguments(0, 0); err != nil {
+		return err
+	}
+	options, err := hostOptions(c)
+	if err != nil {
+		return err
+	}
+	checks, problems := native.Diagnose(options), 0
+	for _, check := range checks {
+		if check.Status == "problem" {
+			problems++
+		}
+	}
+	err = in.show(map[string]any{"checks": checks, "problems": problems}, func() {
+		for _, check := range checks {
+			in.showCheck(check)
+		}
+	})
+	if err != nil || problems == 0 {
+		return err
+	}
+	return errors.New("found " + plural(problems, "problem"))
+}
+
+func (in invocation) showCheck(check native.Check) {
+	style := map[string]term.Style{"ok": term.Bold, "note": term.Yellow, "problem": term.Red}[check.Status]
+	in.out.Linef(style, "%s: %s", strings.ReplaceAll(check.Name, "_", " "), check.Status)
+	in.out.Line(term.Plain, "  "+check.Detail)
+	if check.Fix != "" {
+		in.out.Line(term.Plain, "  Fix: "+check.Fix)
+	}
+}
