@@ -1,0 +1,5 @@
+multiplexing = False
+
+
+def is_multiplex_active() -> bool:
+    return multiplexing
