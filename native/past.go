@@ -1,6 +1,7 @@
 package native
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -42,8 +43,12 @@ func (h *Host) pastRuns() *hostabi.Import {
 	return done
 }
 
-// readsHistory is true only when both settings are known to allow it.
+// readsHistory is true only when every setting is known to allow it. The variable is how the plugin
+// passes on Hermes's effective setting, which config.yaml alone may not show.
 func (h *Host) readsHistory() (bool, error) {
+	if on, _ := parseReadHistory(cmp.Or(os.Getenv("ETA_READ_HISTORY"), "true")); !on {
+		return false, nil
+	}
 	setting, err := h.Setting(readHistoryKey)
 	if err != nil {
 		return false, err

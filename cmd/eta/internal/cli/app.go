@@ -44,7 +44,8 @@ func Main(argv []string) (code int) {
 		err = fmt.Errorf("writing the output: %w", flushErr)
 	}
 	_ = errOut.Flush() // there is nowhere left to report it
-	if err != nil {
+	// An agent shows a hook's failure to its user, or worse. A person at a terminal does want to hear of it.
+	if err != nil && (len(argv) < 2 || argv[1] != "hook" || term.InputIsTerminal()) {
 		report(errOut, err, slices.Contains(argv, "--json"))
 		return 1
 	}
@@ -81,6 +82,7 @@ eta <command> [options]`,
   eta help estimate                 every option of a forecast`,
 		Commands: []*cli.Command{
 			estimateCommand(), boardCommand(), recordCommand(), historyCommand(), importCommand(), exportCommand(), forgetCommand(), backtestCommand(),
+			hookCommand(), installCommand(), uninstallCommand(), doctorCommand(),
 			configCommand(), rpcCommand(), completionCommand(), completeCommand(), versionCommand(),
 		},
 		Flags:     commonFlags(),
