@@ -215,6 +215,9 @@ func (h *Host) checkPastRuns() Check {
 		return noted(name, "there is no "+path, "")
 	}
 	err := hermes.ReadDatabase(path, hermes.BusyWait, func(db hermes.Database) error {
+		if _, err := db.Columns("sessions", "source", "parent_session_id"); err != nil {
+			return err
+		}
 		_, err := db.Columns("messages", "session_id", "content", "tool_name")
 		return err
 	})
@@ -229,17 +232,17 @@ func (h *Host) checkPlugin() Check {
 	folder := h.hermes.PluginPath()
 	config, err := h.hermes.Config()
 	switch {
-	case absent(filepath.Join(folder, "plugin.yaml")):
+	case len(hermesEtaIn(h.hermes)) > 0:
+		return noted(name, filepath.Dir(folder)+" holds hermes-eta", install+", which keeps its settings and runs")
+	case !isEta(folder):
 		return noted(name, "not installed in "+folder, install)
-	case !absent(filepath.Join(folder, "estimator.py")):
-		return noted(name, folder+" holds hermes-eta", install+", which keeps its settings and runs")
 	case err != nil:
 		return noted(name, "installed in "+folder+", and config.yaml would say whether it is enabled", "mend config.yaml")
 	case !config.PluginEnabled():
 		return problem(name, "installed in "+folder+" but not enabled", "run `hermes plugins enable eta` in that profile")
 	}
 	// The plugin tries the recorded path and then PATH.
-	recorded, _ := os.ReadFile(filepath.Join(filepath.Dir(h.hermes.StorePath()), "binary"))
+	recorded, _ := os.ReadFile(pluginFolders{h.hermes}.binaryRecord())
 	for _, program := range []string{strings.TrimSpace(string(recorded)), "eta"} {
 		if path, err := exec.LookPath(program); err == nil {
 			return fine(name, "enabled in %s, and runs %s", folder, path)

@@ -147,10 +147,10 @@ func (n node) find(key string, depth int) node {
 	}
 	var found node
 	for pair := range slices.Chunk(n.Content, 2) {
-		switch value := nodeOf(pair[1]); {
-		case pair[0].Value == key:
+		switch value := nodeOf(pair[1]); pair[0].Value {
+		case key:
 			found = value
-		case pair[0].Value == "<<":
+		case "<<":
 			for _, merged := range value.items() {
 				if found.Kind == 0 {
 					found = merged.find(key, depth-1)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -130,6 +131,11 @@ func addParents(c *cells, tasks []hostabi.Task) error {
 
 func readAttempts(c *cells) (attempts []hostabi.Attempt, err error) {
 	columns, err := c.Columns("task_runs", "id", "task_id", "profile", "outcome", "started_at", "ended_at")
+	if err != nil {
+		return nil, err
+	}
+	// Growing the list row by row would copy a big board several times over.
+	err = c.each("SELECT count(*) FROM task_runs", func(row *sqlite3.Stmt) { attempts = slices.Grow(attempts, row.ColumnInt(0)) })
 	if err != nil {
 		return nil, err
 	}
