@@ -104,7 +104,10 @@ func (o *overlay) Kanban(query hostabi.KanbanQuery) (hostabi.Board, error) {
 		board := *o.World.Kanban
 		if board.Dispatch == nil {
 			// Hermes's tools list a board without its settings. A host that lacks them too leaves the defaults.
-			settings, _ := o.under.Kanban(hostabi.KanbanQuery{Board: query.Board, DispatchOnly: true})
+			settings, err := o.under.Kanban(hostabi.KanbanQuery{Board: query.Board, DispatchOnly: true})
+			if err != nil && !errors.Is(err, hostabi.ErrUnavailable) {
+				return board, err
+			}
 			board.Dispatch = settings.Dispatch
 		}
 		return board, nil

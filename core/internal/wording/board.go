@@ -141,7 +141,10 @@ func (b *Board) listAssignees(board *evidence.Board, made forecast.Board, c cale
 		if record := board.Records[name]; record != nil {
 			row.BasedOnRuns = len(record.Runs)
 		}
-		if row.Status = boardStatus(row.Range, row.Tasks, waiting[name]); row.Status != StatusDone {
+		if row.Status = boardStatus(row.Range, row.Tasks, waiting[name]); row.Status == StatusUnbounded && row.Tasks+row.BasedOnRuns == 0 {
+			row.Status = StatusNoData
+		}
+		if row.Status != StatusDone {
 			b.Assignees = append(b.Assignees, row)
 		}
 		if row.Tasks > 0 && row.BasedOnRuns == 0 {

@@ -108,7 +108,7 @@ func (e estimate) noteKanban(noted *Noted) {
 		noted.note("unknown_assignee", "%s", noSuchAssignee(k))
 	}
 	if waiting := k.Blocked + k.Gated; waiting > 0 && k.Remaining > 0 {
-		noted.note("blocked_tasks", "Not counted, as they wait on a person: %s and %d behind a blocked one.", count(k.Blocked, "blocked task"), k.Gated)
+		noted.note("blocked_tasks", "Not counted: %s that %s blocked or behind a blocked one.", count(waiting, "task"), agree(waiting, "is", "are"))
 	}
 	if named := undispatched(k); len(named) > 0 && e.Refusal != forecast.NotDispatched {
 		scope := ""
