@@ -33,6 +33,10 @@ func Command(host hostabi.Host, req Request[CommandArgs]) (CommandReply, error) 
 		return chat(history.Lines(), history.NoteCodes, err)
 	}
 	args, ok := request.ParseCommand(words)
+	if !ok && len(words) <= 2 && strings.EqualFold(words[0], "board") {
+		board, err := Board(host, Request[BoardArgs]{Args: BoardArgs{Board: strings.Join(words[1:], "")}, Context: req.Context})
+		return chat(board.Lines(), board.NoteCodes, err)
+	}
 	if !ok {
 		return CommandReply{Text: wording.Usage}, nil
 	}

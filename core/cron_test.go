@@ -61,6 +61,19 @@ func TestCronJobs(t *testing.T) {
 	}
 }
 
+func TestCronSimulation(t *testing.T) {
+	context := worldAt(noon, "UTC", nil)
+	context.World.Cron = &hostabi.Cron{Jobs: []hostabi.CronJob{hourlyJob()}}
+	if answer := estimateIn(t, context, core.EstimateArgs{CronJob: "abc", Deadline: "20m"}); *answer.ChanceByDeadline != 0 {
+		t.Errorf("a run that starts after the deadline: %s", answer.Answer)
+	}
+	job := &context.World.Cron.Jobs[0]
+	job.Executions = append(job.Executions, hostabi.Execution{Status: "running", ClaimedAt: minutesAgo(300)})
+	if answer := estimateIn(t, context, core.EstimateArgs{CronJob: "abc"}); answer.Status != "unbounded" {
+		t.Errorf("a dead run: %s", answer.Answer)
+	}
+}
+
 func TestCronReadsFiftyRunsAndRefusesAnAmbiguousName(t *testing.T) {
 	context := worldAt(noon, "UTC", nil)
 	context.World.Cron = &hostabi.Cron{Jobs: []hostabi.CronJob{hourlyJob(), {ID: "def", Name: "sweep"}}}

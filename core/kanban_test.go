@@ -196,6 +196,8 @@ func TestWorkThatWillNotStartIsNamed(t *testing.T) {
 	b.task("c", "crasher", "ready")
 	b.task("d", "patient", "todo", "c")
 	b.task("e", "fine", "ready")
+	b.steady("gone", 60).task("f", "gone", "running")
+	b.Attempts = append(b.Attempts, hostabi.Attempt{TaskID: "f", Profile: "gone", StartedAt: b.clock})
 	for assignee, words := range map[string]string{"looper": "a is in a dependency cycle", "patient": "waits for crasher", "crasher": "last 3 runs"} {
 		if answer := b.ask(t, assignee, ""); answer.Status != "unbounded" || !strings.Contains(answer.Answer, words) {
 			t.Errorf("%s: got %q", assignee, answer.Answer)
@@ -205,9 +207,13 @@ func TestWorkThatWillNotStartIsNamed(t *testing.T) {
 	for _, task := range whole.Waiting {
 		codes[task.ID] = task.Code
 	}
-	want := map[string]string{"a": "cycle", "b": "cycle", "nobodys": "unassigned", "c": "failing", "d": "failing"}
-	if !reflect.DeepEqual(codes, want) || !strings.Contains(whole.Answer, "1 of 6 open tasks") {
+	want := map[string]string{"a": "cycle", "b": "cycle", "nobodys": "unassigned", "c": "failing", "d": "failing", "f": "stalled"}
+	if !reflect.DeepEqual(codes, want) || !strings.Contains(whole.Answer, "1 of 7 open tasks") {
 		t.Errorf("got %v and %q", codes, whole.Answer)
+	}
+	chat, err := core.Command(nil, core.Request[core.CommandArgs]{Args: core.CommandArgs{Text: "board"}, Context: b.context()})
+	if err != nil || !strings.Contains(chat.Text, "looper: no ETA (2 tasks waiting)") {
+		t.Errorf("got %q, %v", chat.Text, err)
 	}
 	if answer := b.ask(t, "fien", ""); answer.Status != "no_data" || !strings.Contains(answer.Answer, `Did you mean "fine"?`) {
 		t.Errorf("got %q", answer.Answer)

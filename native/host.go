@@ -15,7 +15,8 @@ import (
 	"github.com/eta/eta/native/internal/store"
 )
 
-const defaultStoreWait = 10 * time.Second
+// A reader of a Hermes home's store waits less, because an agent's turn waits for it.
+const defaultStoreWait, hermesReadWait = 10 * time.Second, 700 * time.Millisecond
 
 // Options overrides what a Host would find for itself. The zero value uses the environment and the user's settings.
 type Options struct {
@@ -140,9 +141,16 @@ func (h *Host) Timezone() (hostabi.Zone, error) {
 // Runs reads stored runs, by lane and then by start. A store that does not exist has none.
 // The first read of a Hermes home's store also brings in that home's past subagent runs.
 func (h *Host) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
-	past := h.pastRuns()
-	runs, err := h.store.Runs(query)
+	past, reader := h.pastRuns(), h.store
+	if h.usesHermesStore() {
+		reader = h.impatientStore(hermesReadWait)
+	}
+	runs, err := reader.Runs(query)
 	return hostabi.History{Runs: runs, Import: past}, err
+}
+
+func (h *Host) impatientStore(wait time.Duration) store.Store {
+	return store.Store{Path: h.store.Path, Wait: min(h.store.Wait, wait)}
 }
 
 // AppendRun stores a run durably and trims its lane to the keep_runs setting.

@@ -26,7 +26,7 @@ func (h *Host) pastRuns() *hostabi.Import {
 		return nil
 	}
 	// Whoever reads the store next reports its faults.
-	if done, err := h.store.Past(); done != nil || err != nil {
+	if done, err := h.impatientStore(hermesReadWait / 7).Past(); done != nil || err != nil {
 		return done
 	}
 	if _, err := os.Stat(h.hermes.StatePath()); errors.Is(err, fs.ErrNotExist) {
@@ -76,9 +76,7 @@ func (h *Host) importPast() (*hostabi.Import, error) {
 	if err != nil {
 		return nil, err
 	}
-	impatient := h.store
-	impatient.Wait = min(impatient.Wait, pastStoreWait)
-	return impatient.AddPast(past.Runs, hostabi.Import{At: now, Partial: past.Limit != "", Reason: past.Limit}, keep)
+	return h.impatientStore(pastStoreWait).AddPast(past.Runs, hostabi.Import{At: now, Partial: past.Limit != "", Reason: past.Limit}, keep)
 }
 
 func whyNotRead(err error) string {

@@ -22,6 +22,7 @@ const (
 	NoProfile    Hold = "no_profile"
 	Unknown      Hold = "unknown_status"
 	Cycle        Hold = "cycle"
+	Stalled      Hold = "stalled"
 )
 
 // Task is an open task.
@@ -118,6 +119,11 @@ func (s Source) readBoard(stored hostabi.Board, dispatch Dispatch) Board {
 	slices.SortFunc(board.Tasks, func(a, b Task) int {
 		return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.CreatedAt, b.CreatedAt), cmp.Compare(a.ID, b.ID))
 	})
+	for i, task := range board.Tasks {
+		if record := board.Records[task.Assignee]; task.Running && record != nil && stalled(task.Elapsed, record.Runs) {
+			board.Tasks[i].Hold = Stalled
+		}
+	}
 	link(board.Tasks)
 	passHoldsDown(board.Tasks)
 	return board
@@ -134,6 +140,12 @@ func (s Source) openTask(stored hostabi.Task, attempts []hostabi.Attempt, dispat
 	task.Reviewing, task.Implementer = task.Status == "review" || task.Running && pending, cmp.Or(implementer, task.Assignee)
 	task.Hold = ownHold(task, dispatch)
 	return task
+}
+
+// stalled reports whether a row that says "running" is more likely left over from a Hermes that stopped.
+// Four hours is when Hermes gives up on a silent worker; ten times any earlier run is chosen.
+func stalled(elapsed float64, runs []hostabi.Run) bool {
+	return elapsed > 4*60*60 && len(runs) > 0 && !slices.ContainsFunc(runs, func(run hostabi.Run) bool { return run.DurationSeconds*10 > elapsed })
 }
 
 func ownHold(task Task, dispatch Dispatch) Hold {

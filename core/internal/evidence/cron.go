@@ -26,7 +26,8 @@ type Cron struct {
 	Skipped int
 	// Running counts the executions in progress, and Quiet those that have shown no progress for an hour.
 	Running, Quiet int
-	Paused         bool
+	// Stalled says that one has lasted so long that it is probably dead.
+	Stalled, Paused bool
 	// NextRunAt is zero when no run is scheduled.
 	NextRunAt hostabi.Instant
 	// Silent is for how long the scheduler has shown no sign of life, once that is too long.
@@ -59,6 +60,7 @@ func (s Source) addCron(work *Work) error {
 		s.addExecution(work, execution)
 	}
 	sortRuns(cron.Runs)
+	cron.Stalled = cron.Quiet > 0 && stalled(slices.Max(work.Running), cron.Runs)
 	work.Runs, work.Sources = append(work.Runs, cron.Runs...), append(work.Sources, "cron")
 	work.Items, work.Counted = work.Items+max(cron.Running, 1), true
 	return nil

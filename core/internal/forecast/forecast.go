@@ -38,6 +38,7 @@ const (
 	Uncounted
 	NotDispatched
 	BehindFailures
+	Stalled
 )
 
 // Risk is a stable word for what is most likely to make the work late.

@@ -79,6 +79,10 @@ func (f *Forecast) simulate(work evidence.Work) {
 	lane := f.paceFor(work)
 	f.Trend = trend(work)
 	f.countOverdue(work.Running)
+	if work.Cron != nil && work.Cron.Stalled {
+		f.Refusal = Stalled
+		return
+	}
 	if f.playsBoard(work) {
 		f.simulateOnBoard(work)
 		return

@@ -65,9 +65,25 @@ type BoardTask struct {
 // WaitingTask is a task with no ETA.
 type WaitingTask struct {
 	Card
-	Code     string `json:"code" enum:"blocked,manual_review,triage,scheduled,unassigned,no_profile,unknown_status,cycle,failing,no_history"`
+	Code     string `json:"code" enum:"blocked,manual_review,triage,scheduled,unassigned,no_profile,unknown_status,cycle,stalled,failing,no_history"`
 	Reason   string `json:"reason"`
 	OnPerson bool   `json:"on_person"`
+}
+
+// Lines is the forecast for a chat: the board's finish, each assignee's, then the notes.
+func (b Board) Lines() []string {
+	lines := []string{b.Answer}
+	for _, row := range b.Assignees {
+		finish := "no ETA"
+		if row.LikelySeconds != nil {
+			finish = Duration(*row.LikelySeconds) + " to " + Duration(*row.WorstSeconds) + " for " + count(row.Tasks, "task")
+		}
+		if row.Waiting > 0 {
+			finish += " (" + count(row.Waiting, "task") + " waiting)"
+		}
+		lines = append(lines, row.Name+": "+finish)
+	}
+	return append(lines, b.noteLines()...)
 }
 
 // Codes of waiting tasks that are not holds.

@@ -50,20 +50,25 @@ func (e estimate) cronIdle() bool {
 	return e.work.Cron != nil && e.work.Cron.Found && len(e.work.Running) == 0
 }
 
-// nextFinish is unknown when the range is not for one run, or when nothing will start that run.
-func (e estimate) nextFinish() (likely, worst time.Time, known bool) {
-	cron := e.work.Cron
-	if !e.cronIdle() || e.Refusal != 0 || e.work.Items != 1 || cron.NextRunAt == 0 || cron.Silent > 0 {
-		return likely, worst, false
+// untilNextRun is unknown when the range is not for one run of an idle job, or when nothing will start it.
+func (e estimate) untilNextRun() (seconds float64, known bool) {
+	if cron := e.work.Cron; !e.cronIdle() || e.work.Items != 1 || cron.NextRunAt == 0 || cron.Silent > 0 {
+		return 0, false
 	}
-	wait := max(e.nextRun().Sub(e.now).Seconds(), 0)
-	return e.after(wait + e.Likely), e.after(wait + e.Worst), true
+	return max(e.nextRun().Sub(e.now).Seconds(), 0), true
+}
+
+func (e estimate) nextFinish() (likely, worst time.Time, known bool) {
+	wait, known := e.untilNextRun()
+	return e.after(wait + e.Likely), e.after(wait + e.Worst), known && e.Refusal == 0
 }
 
 func (e estimate) cronIdleWords() string {
-	switch {
+	switch _, scheduled := e.untilNextRun(); {
 	case !e.cronIdle():
 		return ""
+	case e.lacksData() && scheduled:
+		return "The job is not running now. Its next run is due at " + e.moment(e.nextRun()) + "."
 	case e.Refusal != 0:
 		return "The job is not running now."
 	}

@@ -98,7 +98,9 @@ func (e estimate) refusal() string {
 	case forecast.BehindFailures:
 		return fmt.Sprintf("%sthis work waits for %s, whose runs keep failing.%s", none, e.StuckAssignee, mend)
 	case forecast.NotDispatched:
-		return none + cmp.Or(firstFew(undispatched(e.work.Kanban)), "a task that this work waits for is held too") + ". Nothing will dispatch it as things stand."
+		return none + cmp.Or(firstFew(undispatched(e.work.Kanban)), "a task that this work waits for is held too") + ". It will not get done as things stand."
+	case forecast.Stalled:
+		return none + "the run " + stalledWords + "."
 	case forecast.Uncounted:
 		return sentences(noETAYet+"nothing says how much is left.", e.whyUncounted())
 	default:
@@ -114,7 +116,7 @@ func (e estimate) whyUncounted() string {
 	case e.work.Cron != nil:
 		return e.noSuchJob()
 	}
-	return "Give remaining_items, or see the note."
+	return ""
 }
 
 func (e estimate) whoseRuns() string {

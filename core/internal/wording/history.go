@@ -97,4 +97,4 @@ func (s LaneStats) Summary() string {
 }
 
 // Usage lists the forms of the chat command.
-const Usage = "Usage: /eta <lane> <remaining> [ahead], /eta @<assignee> [board] or /eta cron <job> [remaining]. /eta alone lists the lanes."
+const Usage = "Usage: /eta <lane> <remaining> [ahead], /eta @<assignee> [board], /eta board [board] or /eta cron <job> [remaining]. /eta alone lists the lanes."

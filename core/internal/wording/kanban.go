@@ -62,6 +62,8 @@ func personStep(board *evidence.Board, waiting []int) string {
 	return "someone " + verb + " " + count(len(origins), kind)
 }
 
+const stalledWords = "has been running for over ten times as long as any run before it, and is probably dead"
+
 func holdReason(task evidence.Task) string {
 	reason := map[evidence.Hold]string{
 		evidence.Blocked:      "is blocked",
@@ -72,6 +74,7 @@ func holdReason(task evidence.Task) string {
 		evidence.NoProfile:    "is assigned to a name that is no Hermes profile",
 		evidence.Unknown:      "has a status that eta does not know",
 		evidence.Cycle:        "is in a dependency cycle",
+		evidence.Stalled:      stalledWords,
 	}[task.Hold]
 	if task.Behind != "" {
 		return "waits for " + task.Behind + ", which " + reason
@@ -115,7 +118,7 @@ func (e estimate) noteKanban(noted *Noted) {
 		if e.Played {
 			scope = ", so the range leaves " + agree(len(named), "it", "them") + " out"
 		}
-		noted.note("not_dispatched", "Nothing will dispatch %s as things stand%s: %s.", count(len(named), "task"), scope, firstFew(named))
+		noted.note("not_dispatched", "%s will not get done as things stand%s: %s.", count(len(named), "task"), scope, firstFew(named))
 	}
 	if e.Refusal == 0 {
 		e.noteShare(noted, k)
@@ -166,7 +169,7 @@ func (n *Noted) noteDispatch(board *evidence.Board, giveUp float64) {
 			count(running, "task"), d.MaxInProgress, pinHint(board, "max_in_progress"))
 	}
 	if giveUp >= giveUpWorthSaying {
-		n.note("failure_limit", "There is a %s chance that a task fails until Hermes blocks it. The range takes it to be unblocked at once.", percent(giveUp))
+		n.note("failure_limit", "The chance that a task fails until Hermes blocks it is %s. The range takes it to be unblocked at once.", percent(giveUp))
 	}
 	if d.InGateway != nil && !*d.InGateway {
 		n.note("no_dispatcher", "kanban.dispatch_in_gateway is off. The range holds only while some other dispatcher is running.")

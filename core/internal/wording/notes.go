@@ -80,7 +80,7 @@ func (e estimate) notes() Noted {
 	e.noteCron(&noted)
 	e.noteOdds(&noted)
 	switch {
-	case e.work.Kanban != nil: // Hermes always retries a task
+	case e.work.Kanban != nil || e.work.Cron != nil && e.Refusal != 0: // Hermes decides what is retried
 	case e.Refusal == forecast.FailureStreak || e.Refusal == forecast.RarelySucceeds:
 		noted.note("retries_counted", "This takes it that a failed item must be run again. %s", retryOptOut)
 	case e.Refusal == 0 && e.WorstRuns >= float64(e.work.Items)+0.5:

@@ -41,7 +41,10 @@ func (e estimate) odds() (odds Odds) {
 	return odds
 }
 
-func (e estimate) chance() float64 { return e.Spread.ChanceBy(e.work.Deadline.Sub(e.now).Seconds()) }
+func (e estimate) chance() float64 {
+	wait, _ := e.untilNextRun()
+	return e.Spread.ChanceBy(e.work.Deadline.Sub(e.now).Seconds() - wait)
+}
 
 // tooSoonForClock is the range under which times to the minute would hide the odds.
 const tooSoonForClock = 5 * 60
@@ -77,6 +80,8 @@ func (e estimate) chanceInWords() string {
 	}
 	var words string
 	switch chance := e.chance(); {
+	case chance == 0 && e.work.Deadline.After(e.now):
+		words = "none, as the next run starts later"
 	case chance == 0:
 		words = "none, as that has passed"
 	case chance < 0.01:
@@ -86,7 +91,7 @@ func (e estimate) chanceInWords() string {
 	default:
 		words = percent(chance)
 	}
-	if e.waitingOn != "" {
+	if _, scheduled := e.untilNextRun(); e.waitingOn != "" || e.cronIdle() && !scheduled {
 		words += ", if the clock starts now"
 	}
 	return fmt.Sprintf("Chance by %s: %s.", e.moment(e.work.Deadline.Round(time.Second)), words)
