@@ -50,6 +50,11 @@ func (m *Module) KanbanSample(ctx context.Context, host hostabi.Host, request co
 	return callOp[core.KanbanSampleReply](ctx, m, host, "kanban_sample", request)
 }
 
+// LiveStep is [core.LiveStep] inside the module.
+func (m *Module) LiveStep(ctx context.Context, host hostabi.Host, request core.Request[core.LiveStepArgs]) (core.LiveStepReply, error) {
+	return callOp[core.LiveStepReply](ctx, m, host, "live_step", request)
+}
+
 func callOp[Reply, Args any](ctx context.Context, m *Module, host hostabi.Host, op string, request core.Request[Args]) (reply Reply, err error) {
 	data, err := json.Marshal(struct {
 		Op string `json:"op"`

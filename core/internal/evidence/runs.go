@@ -40,10 +40,13 @@ func (s Source) Lane(lane string) (Recorded, error) {
 	return s.read(hostabi.RunsQuery{Lane: lane}, func(name string) bool { return name == lane })
 }
 
-// AllLanes reads every run.
-func (s Source) AllLanes() (Recorded, error) {
-	return s.read(hostabi.RunsQuery{}, func(string) bool { return true })
+// Prefixed reads the runs of every lane whose name starts so.
+func (s Source) Prefixed(prefix string) (Recorded, error) {
+	return s.read(hostabi.RunsQuery{Prefix: prefix}, func(name string) bool { return strings.HasPrefix(name, prefix) })
 }
+
+// AllLanes reads every run.
+func (s Source) AllLanes() (Recorded, error) { return s.Prefixed("") }
 
 func (s Source) read(query hostabi.RunsQuery, wanted func(lane string) bool) (Recorded, error) {
 	history, err := s.host.Runs(query)

@@ -133,10 +133,12 @@ func sortByLength(runs []weighted) {
 }
 
 // quantile is the length that a share of the next runs' models stay within.
-func (p *pace) quantile(share float64) float64 {
-	runs := p.byLength()
+func (p *pace) quantile(share float64) float64 { return lengthWithin(p.byLength(), share) }
+
+// lengthWithin is the length up to which sorted runs hold some weight.
+func lengthWithin(runs []weighted, weight float64) float64 {
 	for _, run := range runs {
-		if share -= run.weight; share <= 0 {
+		if weight -= run.weight; weight <= 0 {
 			return run.seconds
 		}
 	}

@@ -20,6 +20,10 @@ type Context struct {
 type Settings struct {
 	// Timezone comes after the timezone argument and before the host's zone.
 	Timezone string `json:"timezone,omitempty"`
+	// RunEstimates lets live runs ask a decision model, named Model, in the System One format or as "chat".
+	RunEstimates bool   `json:"runEstimates,omitempty"`
+	Model        string `json:"model,omitempty"`
+	ModelFormat  string `json:"model_format,omitempty" enum:"systemone,chat"`
 }
 
 // World holds answers to the host's functions. A zero field gives none.

@@ -1,0 +1,115 @@
+package live
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/hostabi"
+)
+
+// zidane's timing: the first estimate, and the least time between two that follow todo changes.
+const firstAfter, todoEvery = 10 * second, minute
+
+// The sources of an estimate.
+const fromHistory, fromTodos, fromModel = "history", "todos", "model"
+
+// dueAt is when the run next calls for an estimate. Nothing falls due while it waits.
+func (r *Run) dueAt() float64 {
+	t, afterWorking := r.Tracking, r.StartedAt+r.UserWait.Ms
+	switch {
+	case r.UserWait.Since > 0:
+		return never
+	case t.Asks == 0:
+		return afterWorking + firstAfter
+	}
+	due := never
+	if t.TodoChanged {
+		due = t.TriggeredAt + todoEvery
+	}
+	if r.Estimate != nil && !r.Estimate.OverrunChecked {
+		due = min(due, afterWorking+r.Estimate.HighMs)
+	}
+	return due
+}
+
+func (s *step) estimateIfDue(run *Run) {
+	if s.now < run.dueAt() {
+		return
+	}
+	if run.Estimate != nil && run.worked(s.now) >= run.Estimate.HighMs {
+		run.Estimate.OverrunChecked = true
+	}
+	s.trigger(run)
+}
+
+func (s *step) trigger(run *Run) {
+	t, useModel := &run.Tracking, s.source.Settings.RunEstimates
+	// While the model is answering, history would only flash a number that the reply replaces.
+	modelAnswers := useModel && run.Estimate != nil && run.Estimate.Source == fromModel && run.EstimateFailure == nil && !t.Asking
+	t.TriggeredAt, t.Asks, t.AskedMs, t.TodoChanged, t.Asking = s.now, t.Asks+1, run.worked(s.now), false, useModel
+	if useModel {
+		s.asks = append(s.asks, Effect{Type: "ask", Ask: s.question(run)})
+	}
+	if !modelAnswers {
+		s.estimateFromHistory(run)
+	}
+}
+
+// past reads a lane, or the lanes with a prefix. A countdown must outlive a store that fails, so that
+// counts as no history.
+func (s *step) past(lane, prefix string) []hostabi.Run {
+	if prefix != "" {
+		recorded, _ := s.source.Prefixed(prefix)
+		return recorded.Runs
+	}
+	recorded, _ := s.source.Lane(lane)
+	return recorded.Runs
+}
+
+func (s *step) estimateFromHistory(run *Run) {
+	t, worked := run.Tracking, run.worked(s.now)
+	runs := s.past(run.Lane, "")
+	if len(runs) == 0 && t.Kin != "" {
+		runs = s.past("", t.Kin)
+	}
+	left, known := forecast.TimeLeft(runs, forecast.Progress{Worked: worked / second, Done: t.TodoDone, Total: t.TodoTotal})
+	if !known {
+		return
+	}
+	source := fromHistory
+	if len(runs) == 0 {
+		source = fromTodos
+	}
+	s.revise(run, worked, left, source, 0)
+}
+
+func (s *step) hearModel(run *Run, event Event) {
+	t := &run.Tracking
+	if !t.Asking || event.Ask != t.Asks {
+		return
+	}
+	t.Asking = false
+	guess, failure := readReply(event)
+	if run.EstimateFailure = failure; failure != nil {
+		if failure.At = s.now; run.Estimate != nil && run.Estimate.At < t.TriggeredAt {
+			s.estimateFromHistory(run)
+		}
+		return
+	}
+	whole := math.Round(t.AskedMs + float64(guess.Likely*second))
+	t.GuessMs = cmp.Or(t.GuessMs, whole)
+	left, factor := forecast.Calibrate(guess, whole/second, s.past(run.Lane, t.Kin))
+	s.revise(run, t.AskedMs, left, fromModel, math.Round(factor*1000)/1000)
+	run.Estimate.InitialMs = t.GuessMs
+}
+
+func (s *step) revise(run *Run, worked float64, left forecast.Left, source string, calibration float64) {
+	if run.Estimate == nil {
+		run.Estimate = &Estimate{}
+	}
+	e := run.Estimate
+	e.TotalMs = math.Ceil(worked + max(float64(left.Likely*second), second))
+	e.HighMs = max(math.Ceil(worked+float64(left.High*second)), e.TotalMs+second)
+	e.At, e.Revisions, e.InitialMs, e.Source, e.Calibration = s.now, e.Revisions+1, cmp.Or(e.InitialMs, e.TotalMs), source, calibration
+}

@@ -1,0 +1,159 @@
+package live
+
+import (
+	"cmp"
+	"fmt"
+	"hash/fnv"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/hostabi"
+)
+
+const (
+	second = 1000.0
+	minute = 60 * second
+	hour   = 60 * minute
+	// never is after the last time that a request may name.
+	never = 1e15
+
+	// A silent run is abandoned after silentLimit or twice its high estimate, whichever is longer, and
+	// one that waits for a person after waitingLimit. Chosen: the longest silent step, and a long weekend.
+	silentLimit, waitingLimit = 6 * hour, 96 * hour
+	// rememberEnds is how late a start may come. Chosen.
+	rememberEnds = 10 * minute
+)
+
+// ProjectLanes is the prefix of a project's lanes: its folder's name, made unique by its path.
+func ProjectLanes(root string) string {
+	root = path.Clean(strings.ReplaceAll(root, `\`, "/"))
+	return fmt.Sprintf("%s-%.4s/", cut(path.Base(root), 40), digest(root))
+}
+
+func digest(parts ...any) string {
+	hash := fnv.New64a()
+	_, _ = fmt.Fprintln(hash, parts...) // a hash cannot fail
+	// FNV's last bytes reach only its low bits, and callers keep the first digits.
+	return fmt.Sprintf("%016x", hash.Sum64()*0x9e3779b97f4a7c15)
+}
+
+func (s *step) start(existing *Run, event Event) error {
+	late := slices.ContainsFunc(s.Ended, func(ended Ended) bool { return ended.RunID == event.RunID && event.At < ended.At })
+	switch {
+	case late || existing != nil && !event.Restart:
+		return nil
+	case existing != nil:
+		s.remove(existing, event.At)
+	case len(s.Runs) == maxRuns:
+		return request.Errorf(request.LimitExceeded, "this session already has %d running runs; finish some first", maxRuns)
+	}
+	run := &Run{RunID: event.RunID, ParentID: event.ParentID, Label: cut(event.Label, maxLabel), CallID: event.CallID, StartedAt: event.At}
+	run.Tracking = Tracking{Project: event.Project, SeenAt: s.now, Task: cut(event.Task, maxTask)}
+	place := len(s.Runs)
+	if event.ParentID != "" {
+		run.Depth = 1
+	}
+	if parent := s.find(event.ParentID); parent != nil {
+		run.inherit(parent, event.AgentType)
+		place = slices.Index(s.Runs, parent) + len(s.downFrom(parent))
+	} else if event.RunID == s.SessionID {
+		place = 0
+	}
+	run.chooseLane(event)
+	s.Runs = slices.Insert(s.Runs, place, run)
+	if s.hear(event); event.AtOnce {
+		s.trigger(run)
+	}
+	return nil
+}
+
+// inherit takes what the parent knows of a subagent, as some hosts say nothing of it when it starts.
+func (r *Run) inherit(parent *Run, agentType string) {
+	r.Depth, r.Tracking.Project = parent.Depth+1, cmp.Or(parent.Tracking.Project, r.Tracking.Project)
+	calls := parent.Tracking.Delegations
+	if at := slices.IndexFunc(calls, func(call Delegation) bool { return call.AgentType == agentType }); at >= 0 {
+		r.CallID, r.Tracking.Task = cmp.Or(r.CallID, calls[at].CallID), cmp.Or(r.Tracking.Task, calls[at].Task)
+		parent.Tracking.Delegations = slices.Delete(calls, at, at+1)
+	}
+}
+
+func (r *Run) chooseLane(event Event) {
+	project := "live/"
+	if r.Tracking.Project != "" {
+		project = ProjectLanes(r.Tracking.Project)
+	}
+	switch {
+	case event.Lane != "":
+		r.Lane = event.Lane
+	case r.Depth == 0:
+		r.Lane = project + "session"
+	default:
+		r.Tracking.Kin = project + "subagent/"
+		r.Lane = r.Tracking.Kin + cmp.Or(event.AgentType, "any")
+	}
+	r.Lane = request.LaneName(r.Lane)
+}
+
+func (s *step) finish(run *Run, event Event) {
+	var sample *hostabi.Run
+	if event.Sample != nil {
+		sample = new(*event.Sample)
+		sample.Lane = request.LaneName(sample.Lane)
+	}
+	if run == nil {
+		s.Ended = keepLast(s.Ended, Ended{event.RunID, event.At}, maxRuns)
+	} else {
+		s.remove(run, event.At)
+		if worked := run.worked(event.At); sample == nil && event.Outcome != "stopped" && worked > 0 {
+			sample = &hostabi.Run{
+				Lane: run.Lane, StartedAt: hostabi.Instant(run.StartedAt / second), DurationSeconds: worked / second,
+				Success: event.Outcome != "failed", ID: digest(s.SessionID, run.RunID, run.StartedAt), Source: "live",
+			}
+		}
+		if sample != nil && sample.Success {
+			sample.GuessSeconds = run.Tracking.GuessMs / second
+		}
+	}
+	if sample != nil {
+		s.records = append(s.records, Effect{Type: "record", Run: sample})
+	}
+}
+
+// remove takes out a run and those below it, whose stops will never come or can no longer be placed.
+func (s *step) remove(run *Run, at float64) {
+	gone := map[*Run]bool{}
+	for _, member := range s.downFrom(run) {
+		s.endWaits(member, "", at)
+		gone[member], s.Ended = true, keepLast(s.Ended, Ended{member.RunID, at}, maxRuns)
+	}
+	s.Runs = slices.DeleteFunc(s.Runs, func(other *Run) bool { return gone[other] })
+}
+
+// hear notes a sign of life. Neither the model's reply nor a tick is one.
+func (s *step) hear(event Event) {
+	if run := s.find(event.RunID); run != nil && event.Type != "model" && event.Type != "tick" {
+		for _, above := range s.upFrom(run) {
+			above.Tracking.SeenAt = max(above.Tracking.SeenAt, s.now)
+		}
+	}
+}
+
+func (r *Run) expiresAt() float64 {
+	if r.UserWait.Since > 0 {
+		return r.Tracking.SeenAt + waitingLimit
+	}
+	high := request.Or(r.Estimate, Estimate{}).HighMs
+	return r.Tracking.SeenAt + max(silentLimit, high+high)
+}
+
+func (s *step) expire() {
+	for i := 0; i < len(s.Runs); i++ {
+		if run := s.Runs[i]; s.now >= run.expiresAt() {
+			s.remove(run, run.Tracking.SeenAt)
+			i = -1
+		}
+	}
+	s.Ended = slices.DeleteFunc(s.Ended, func(ended Ended) bool { return s.now >= ended.At+rememberEnds })
+}

@@ -1,0 +1,130 @@
+package live
+
+import (
+	"cmp"
+	"reflect"
+
+	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/hostabi"
+)
+
+// Reply is a session after a step.
+type Reply struct {
+	// State is nil once there is nothing left to keep.
+	State *State `json:"state"`
+	// Views are the session's runEstimates, and Readouts what each shows now.
+	Views    []View    `json:"views"`
+	Readouts []Readout `json:"readouts"`
+	// Effects are for the host to carry out, in order.
+	Effects []Effect `json:"effects"`
+	// NextTickAt is when the state next needs a tick event; nil with no state.
+	NextTickAt *float64 `json:"nextTickAt"`
+}
+
+// Effect is one thing for the host to do: append Run, save (or delete) the state, send Signal, or send Ask.
+type Effect struct {
+	Type   string       `json:"type" enum:"record,save,signal,ask"`
+	Run    *hostabi.Run `json:"run,omitempty"`
+	Signal *Signal      `json:"signal,omitempty"`
+	Ask    *Ask         `json:"ask,omitempty"`
+}
+
+// Signal is the payload of run:estimate.
+type Signal struct {
+	SessionID string `json:"sessionId"`
+	Estimate  View   `json:"estimate"`
+}
+
+// step is a state while an event is applied to it.
+type step struct {
+	State
+	source        evidence.Source
+	now           float64
+	records, asks []Effect
+}
+
+// Step applies an event, then whatever has fallen due.
+func Step(source evidence.Source, args Args) (Reply, error) {
+	before, event := request.Or(args.State, State{}).clone(), *args.Event
+	if err := event.check(before); err != nil {
+		return Reply{}, err
+	}
+	s := step{State: before.clone(), source: source, now: float64(source.Now.UnixMilli())}
+	s.Version, s.SessionID = stateVersion, event.SessionID
+	event.RunID, event.At = cmp.Or(event.RunID, event.SessionID), min(cmp.Or(event.At, s.now), s.now)
+	// A run that is heard from is alive, however long it was silent: the computer may have been asleep.
+	s.hear(event)
+	s.expire()
+	if err := s.apply(event); err != nil {
+		return Reply{}, err
+	}
+	for _, run := range s.Runs {
+		if !source.Settings.RunEstimates {
+			run.forgetModel()
+		}
+		s.estimateIfDue(run)
+	}
+	return s.reply(before), nil
+}
+
+func (s *step) apply(event Event) error {
+	run := s.find(event.RunID)
+	switch {
+	case event.Type == "start":
+		return s.start(run, event)
+	case event.Type == "finish":
+		s.finish(run, event)
+	case event.Type == "end":
+		for len(s.Runs) > 0 {
+			s.remove(s.Runs[0], event.At)
+		}
+	case run == nil:
+	case event.Type == "wait":
+		s.wait(run, event)
+	case event.Type == "resume":
+		s.endWaits(run, event.WaitID, event.At)
+	case event.Type == "todo":
+		run.Tracking.noteTodos(event, s.source.Settings.RunEstimates)
+	case event.Type == "tool":
+		run.Tracking.noteTool(event)
+	case event.Type == "model":
+		s.hearModel(run, event)
+	}
+	return nil
+}
+
+func (s *step) reply(before State) Reply {
+	reply := Reply{Views: s.Views(), Readouts: []Readout{}, Effects: append([]Effect{}, s.records...)}
+	kept := len(s.Runs)+len(s.Ended) > 0
+	if kept {
+		reply.State, reply.NextTickAt = &s.State, new(s.nextTick())
+	}
+	if (kept || before.Version > 0) && !reflect.DeepEqual(before, s.State) {
+		reply.Effects = append(reply.Effects, Effect{Type: "save"})
+	}
+	shown := map[string]View{}
+	for _, view := range before.Views() {
+		shown[view.RunID] = view
+	}
+	for _, view := range reply.Views {
+		reply.Readouts = append(reply.Readouts, Read(view, s.now))
+		old, known := shown[view.RunID]
+		if (known || view.Estimated()) && !reflect.DeepEqual(old, view) {
+			reply.Effects = append(reply.Effects, Effect{Type: "signal", Signal: &Signal{s.SessionID, view}})
+		}
+	}
+	reply.Effects = append(reply.Effects, s.asks...)
+	return reply
+}
+
+func (s *step) nextTick() float64 {
+	next := never
+	for _, ended := range s.Ended {
+		next = min(next, ended.At+rememberEnds)
+	}
+	for _, run := range s.Runs {
+		next = min(next, run.expiresAt(), run.dueAt())
+	}
+	return next
+}
