@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"os"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/eta/eta/cmd/eta/internal/agents"
 	"github.com/eta/eta/native"
 )
 
@@ -16,10 +14,7 @@ const hookStoreWait = 250 * time.Millisecond
 func hookCommand() *cli.Command {
 	return &cli.Command{
 		Name: "hook", Usage: "Record an agent's event from standard input, silently",
-		Subcommands: []*cli.Command{{
-			Name: "hermes", Usage: "Record the run in a Hermes subagent_stop event",
-			Action: hook(recordHermesEvent),
-		}},
+		Subcommands: []*cli.Command{hermesHookCommand()},
 	}
 }
 
@@ -42,15 +37,4 @@ func hook(record func(*native.Host) error) cli.ActionFunc {
 		_ = run(c)
 		return nil
 	}
-}
-
-func recordHermesEvent(host *native.Host) error {
-	now, err := host.Now()
-	if err != nil {
-		return err
-	}
-	if run, ok := agents.HermesRun(os.Stdin, now); ok {
-		return host.AppendRun(run)
-	}
-	return nil
 }
