@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// projectRoot is the top folder of the git repository that dir is in, the same for all its worktrees,
+// or outside a repository dir itself. It reads git's files, as starting git would slow every hook.
+func projectRoot(dir string) string {
+	dir = realPath(dir)
+	for folder := dir; ; folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
+			return mainWorktree(folder)
+		}
+		if folder == filepath.Dir(folder) {
+			return dir
+		}
+	}
+}
+
+// mainWorktree follows a linked worktree back to its repository. A submodule has no commondir, and so
+// is a project of its own.
+func mainWorktree(folder string) string {
+	gitDir, err := readPath(folder, ".git")
+	if err != nil {
+		return folder
+	}
+	common, err := readPath(gitDir, "commondir")
+	switch {
+	case err != nil:
+		return folder
+	case filepath.Base(common) == ".git":
+		return filepath.Dir(common)
+	}
+	return common // a bare repository
+}
+
+// readPath reads one of git's files that hold a path, which may be relative to the file's folder.
+func readPath(folder, name string) (string, error) {
+	data, err := os.ReadFile(filepath.Join(folder, name))
+	if err != nil {
+		return "", err
+	}
+	path := strings.TrimSpace(strings.TrimPrefix(string(data), "gitdir:"))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(folder, path)
+	}
+	return realPath(path), nil
+}
+
+// realPath gives a folder one name however it was reached. One that has gone keeps the name it had.
+func realPath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}

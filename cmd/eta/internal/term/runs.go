@@ -1,0 +1,109 @@
+package term
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/eta/eta/core"
+)
+
+const problemMark = "⚠"
+
+var readoutStyles = map[string]Style{"live": Cyan, "due": Cyan, "over": Yellow, "paused": Dim}
+
+// Chip is a run's readout, and a muted mark if the model has a lasting problem. A pause is also said in
+// a word, which needs no colour.
+func Chip(view core.RunEstimateView, now time.Time) Cell {
+	readout := core.EstimateReadout(view, now)
+	chip := Text(readoutStyles[readout.State], readout.Text)
+	if readout.State == "paused" {
+		chip = append(chip, Span{Dim, " paused"})
+	}
+	if view.Problem != nil {
+		chip = append(chip, Span{Dim, " " + problemMark})
+	}
+	return chip
+}
+
+// countdown is Chip for a place where a bare working time could be taken for the time left.
+func countdown(view core.RunEstimateView, now time.Time) Cell {
+	chip := Chip(view, now)
+	if !view.Estimated() {
+		chip[0] = Span{Dim, "–"}
+	}
+	return chip
+}
+
+// RunTree writes sessions with their subagents under them.
+func (s *Screen) RunTree(rows []core.SessionRow, now time.Time) {
+	if len(rows) == 0 {
+		s.Line(Plain, "Nothing is running.")
+		s.Line(Dim, "Time a command: eta run -- make test")
+		s.Line(Dim, "Or an agent: eta install claude-code")
+		return
+	}
+	var table [][]Cell
+	var problems []string
+	seen := map[string]bool{}
+	for _, row := range rows {
+		views := row.RunEstimates
+		if len(views) > 0 && views[0].Depth > 0 {
+			table = append(table, Row(row.SessionID)) // a session known only by its subagents
+		}
+		for i, view := range views {
+			worked := core.FormatEstimate(core.EstimateReadout(view, now).WorkedMs)
+			cells := []Cell{Text(Plain, branch(views, i)+runName(view)), countdown(view, now), Text(Dim, worked)}
+			if view.Depth == 0 {
+				cells = append(cells, Text(Dim, row.SessionID))
+			}
+			table = append(table, cells)
+			if text := problemText(view); text != "" && !seen[text] {
+				problems, seen[text] = append(problems, text), true
+			}
+		}
+	}
+	s.Table([]Column{{Title: "run"}, {Title: "left"}, {Title: "worked", Right: true, Spare: 1}, {Title: "session", Spare: 2}}, table)
+	for _, text := range problems {
+		s.Line(Dim, text)
+	}
+}
+
+func problemText(view core.RunEstimateView) string {
+	if view.Problem == nil {
+		return ""
+	}
+	return problemMark + " model problem (" + view.Problem.Reason + "): " + view.Problem.Message
+}
+
+// runName falls back on the lane, whose last part is a subagent's type.
+func runName(view core.RunEstimateView) string {
+	if view.Depth > 0 && view.Lane != "" {
+		return cmp.Or(view.Label, path.Base(view.Lane))
+	}
+	return cmp.Or(view.Label, view.Lane, view.RunID)
+}
+
+// maxIndent leaves room for a name on a narrow terminal, however deep its run is.
+const maxIndent = 6
+
+// branch draws the lines that lead to views[at].
+func branch(views []core.RunEstimateView, at int) string {
+	var lines strings.Builder
+	depth := views[at].Depth
+	for level := max(1, depth-maxIndent+1); level <= depth; level++ {
+		goesOn, ends := "│ ", "  "
+		if level == depth {
+			goesOn, ends = "├ ", "└ "
+		}
+		next := slices.IndexFunc(views[at+1:], func(view core.RunEstimateView) bool { return view.Depth <= level })
+		if next >= 0 && views[at+1+next].Depth == level {
+			lines.WriteString(goesOn)
+		} else {
+			lines.WriteString(ends)
+		}
+	}
+	return lines.String()
+}
