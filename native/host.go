@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
 	"github.com/eta/eta/native/internal/hermes"
 	"github.com/eta/eta/native/internal/machine"
@@ -24,12 +25,15 @@ type Options struct {
 	Store string
 	// HermesHome selects that Hermes home's store, boards and cron jobs. It wins over HERMES_HOME.
 	HermesHome string
-	// StoreWait is how long a call waits for a locked store; 0 means 10 seconds.
+	// StoreWait is how long a call waits for a locked store or live session; 0 means 10 seconds.
 	StoreWait time.Duration
 	// Now stops the clock at that time, unless it is zero.
 	Now time.Time
 	// Timezone comes before every other choice of zone.
 	Timezone string
+	// Ask hands on a question for the decision model, and must not wait for the answer. If it is nil,
+	// [Host.AskModel] runs in a goroutine, which suits a long-lived program.
+	Ask func(core.ModelAsk)
 }
 
 // Host implements [hostabi.Host]. It is safe for concurrent use and sees what other processes store.
@@ -154,12 +158,14 @@ func (h *Host) impatientStore(wait time.Duration) store.Store {
 }
 
 // AppendRun stores a run durably and trims its lane to the keep_runs setting.
-func (h *Host) AppendRun(run hostabi.Run) error {
+func (h *Host) AppendRun(run hostabi.Run) error { return h.appendTo(h.store, run) }
+
+func (h *Host) appendTo(runs store.Store, run hostabi.Run) error {
 	keep, err := h.prepareToStore()
 	if err != nil {
 		return err
 	}
-	return h.store.Append(run, keep)
+	return runs.Append(run, keep)
 }
 
 // Forget removes every run of exactly that lane.

@@ -41,6 +41,11 @@ func (h *Host) definitions() []definition {
 		{timezoneKey, "", "the zone answers are written in, such as Europe/Dublin; empty means this computer's", parseTimezone},
 		{keepRunsKey, "2000", "how many runs each lane keeps, the latest first", func(text string) (any, error) { return parseKeepRuns(text) }},
 		{readHistoryKey, "true", "whether past subagent runs are read, once, from Hermes's session history", func(text string) (any, error) { return parseReadHistory(text) }},
+		{runEstimatesKey, "false", "whether live runs ask a decision model, which is sent their task text", func(text string) (any, error) { return parseSwitch(runEstimatesKey, text) }},
+		{modelURLKey, defaultModelURL, "the whole URL that the model's questions are posted to", parseModelURL},
+		{modelKey, defaultModel, "the model's name", func(text string) (any, error) { return text, nil }},
+		{modelFormatKey, "systemone", "what that URL speaks: systemone, or chat for chat completions with log probabilities", parseModelFormat},
+		{modelKeyEnvKey, h.defaultKeyEnv(), "the name of the environment variable that holds the model's key; empty sends no key", parseModelKeyEnv},
 	}
 }
 
@@ -51,28 +56,38 @@ func (h *Host) Settings() []Setting {
 	_ = h.reload() // a file broken since Open leaves the values last read
 	var settings []Setting
 	for _, d := range h.definitions() {
-		settings = append(settings, Setting{d.key, cmp.Or(h.saved.Text(d.key), d.fallback), d.fallback, d.doc})
+		settings = append(settings, Setting{d.key, h.valueOf(d), d.fallback, d.doc})
 	}
 	return settings
 }
 
 // Setting gives one setting's value as saved, or else its default.
 func (h *Host) Setting(key string) (string, error) {
-	d, err := h.define(key)
-	if err != nil {
-		return "", err
-	}
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	if err := h.reload(); err != nil {
 		return "", err
 	}
-	return cmp.Or(h.saved.Text(d.key), d.fallback), nil
+	d, err := h.define(key)
+	if err != nil {
+		return "", err
+	}
+	return h.valueOf(d), nil
+}
+
+func (h *Host) valueOf(d definition) string {
+	value := cmp.Or(h.saved.Text(d.key), d.fallback)
+	if _, err := d.encode(value); err != nil && d.key == modelKeyEnvKey {
+		return "(not a variable's name)" // it may be the key itself, put there by hand
+	}
+	return value
 }
 
 // SetSetting checks and saves a value; "" restores the default. A new store applies from the next [Open].
 func (h *Host) SetSetting(key, value string) error {
+	h.mutex.Lock()
 	d, err := h.define(key)
+	h.mutex.Unlock()
 	if err != nil {
 		return err
 	}
@@ -83,7 +98,10 @@ func (h *Host) SetSetting(key, value string) error {
 	if h.noFolder != nil {
 		return h.noFolder
 	}
-	return machine.ChangeSetting(h.settingsPath(), d.key, encoded)
+	if err := machine.ChangeSetting(h.settingsPath(), d.key, encoded); err != nil || d.key != runEstimatesKey {
+		return err
+	}
+	return h.forgetTaskText()
 }
 
 func (d definition) encode(text string) (json.RawMessage, error) {
@@ -97,11 +115,12 @@ func (d definition) encode(text string) (json.RawMessage, error) {
 	return json.Marshal(value)
 }
 
-// define finds a setting, also when it is spelled like a flag.
+// define finds a setting, also when it is spelled like a flag or like its neighbours.
 func (h *Host) define(key string) (definition, error) {
 	var keys []string
+	bare := strings.NewReplacer("-", "", "_", "").Replace
 	for _, d := range h.definitions() {
-		if strings.EqualFold(strings.ReplaceAll(key, "-", "_"), d.key) {
+		if strings.EqualFold(bare(key), bare(d.key)) {
 			return d, nil
 		}
 		keys = append(keys, d.key)
@@ -145,12 +164,14 @@ func parseKeepRuns(text string) (int, error) {
 	return keep, nil
 }
 
-func parseReadHistory(text string) (bool, error) {
+func parseReadHistory(text string) (bool, error) { return parseSwitch(readHistoryKey, text) }
+
+func parseSwitch(key, text string) (bool, error) {
 	switch strings.ToLower(text) {
 	case "true", "yes", "on", "1":
 		return true, nil
 	case "false", "no", "off", "0":
 		return false, nil
 	}
-	return false, fmt.Errorf("read_history must be true or false, not %q; set it with, say, `eta config read_history false`", text)
+	return false, fmt.Errorf("%s must be true or false, not %q; set it with, say, `eta config %[1]s false`", key, text)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 )
@@ -14,6 +15,32 @@ func Lock(path string) (unlock func(), err error) {
 		return nil, err
 	}
 	return lockedfile.MutexAt(path).Lock()
+}
+
+// LockWithin is [Lock] with a limit, after which it gives [os.ErrDeadlineExceeded].
+func LockWithin(path string, wait time.Duration) (unlock func(), err error) {
+	type result struct {
+		unlock func()
+		err    error
+	}
+	locked, late := make(chan result), make(chan struct{})
+	go func() {
+		unlock, err := Lock(path)
+		select {
+		case locked <- result{unlock, err}:
+		case <-late:
+			if err == nil {
+				unlock()
+			}
+		}
+	}()
+	select {
+	case got := <-locked:
+		return got.unlock, got.err
+	case <-time.After(wait):
+		close(late)
+		return nil, os.ErrDeadlineExceeded
+	}
 }
 
 // ReplaceFile writes a private file in one step.

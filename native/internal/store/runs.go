@@ -74,6 +74,24 @@ func (s Store) Forget(lane string) (int, error) {
 	return removed, nil
 }
 
+// ClearGuesses forgets what the selected runs were guessed to take, and counts those that had a guess.
+func (s Store) ClearGuesses(query hostabi.RunsQuery) (int, error) {
+	if s.missing() {
+		return 0, nil
+	}
+	var cleared int
+	err := s.write(func(conn *sqlite3.Conn) error {
+		filter, args := laneFilter(query)
+		err := execute(conn, "UPDATE runs SET guess_s = NULL WHERE guess_s IS NOT NULL AND id IN (SELECT id FROM runs "+filter+")", args...)
+		cleared = int(conn.Changes())
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	return cleared, nil
+}
+
 func laneFilter(query hostabi.RunsQuery) (string, []any) {
 	// No UTF-8 text holds the byte 0xff, so this range is exactly the names with the prefix.
 	const hasPrefix = "lane >= ? AND lane < ?"

@@ -1,0 +1,132 @@
+package native
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/eta/eta/core"
+	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/native/internal/sessions"
+	"github.com/eta/eta/native/internal/store"
+)
+
+// maxSessions limits the sessions that have runs going at once.
+const maxSessions = 1000
+
+func (h *Host) liveFolder() sessions.Folder { return sessions.Folder(filepath.Join(h.folder, "live")) }
+
+// Live applies an event to its session, which is kept in eta's folder (docs/live.md), records the runs
+// that it finishes and hands on any questions for the model. When only the recording fails, the session
+// is still saved, and the reply comes with the error.
+func (h *Host) Live(event core.LiveEvent) (core.LiveStepReply, error) {
+	if h.noFolder != nil {
+		return core.LiveStepReply{}, h.noFolder
+	}
+	if event.Type == "start" {
+		if err := h.makeRoom(sessions.KeyOf(event.SessionID)); err != nil {
+			return core.LiveStepReply{}, err
+		}
+	}
+	return h.stepAndAsk(event, h.store.Wait)
+}
+
+func (h *Host) stepAndAsk(event core.LiveEvent, wait time.Duration) (core.LiveStepReply, error) {
+	reply, err := h.step(event, wait)
+	for _, effect := range reply.Effects {
+		if effect.Ask != nil {
+			h.handOn(*effect.Ask)
+		}
+	}
+	return reply, err
+}
+
+func (h *Host) step(event core.LiveEvent, wait time.Duration) (core.LiveStepReply, error) {
+	folder, key := h.liveFolder(), sessions.KeyOf(event.SessionID)
+	unlock, err := folder.Lock(key, wait)
+	if err != nil {
+		return core.LiveStepReply{}, err
+	}
+	defer unlock()
+	before, err := folder.Load(key)
+	corrupt := errors.Is(err, sessions.ErrCorrupt) // nothing in it can be saved, so the session starts afresh
+	if err != nil && !corrupt {
+		return core.LiveStepReply{}, err
+	}
+	runs := store.Store{Path: h.store.Path, Wait: wait}
+	if before.Running() {
+		runs.Path = before.Store
+	}
+	model, _ := h.readModelSettings() // a bad setting costs the model, not the countdown; Diagnose names it
+	request := core.Request[core.LiveStepArgs]{Args: core.LiveStepArgs{State: before.State, Event: &event}}
+	request.Settings.RunEstimates, request.Settings.Model, request.Settings.ModelFormat = model.on, model.name, model.format
+	reply, err := core.LiveStep(liveHost{now: h.now(), runs: runs}, request)
+	if err != nil {
+		return core.LiveStepReply{}, err
+	}
+	var unrecorded error
+	for _, effect := range reply.Effects {
+		if effect.Run != nil {
+			unrecorded = cmp.Or(unrecorded, h.appendTo(runs, *effect.Run))
+		}
+	}
+	changed := slices.ContainsFunc(reply.Effects, func(effect core.LiveEffect) bool { return effect.Type == "save" })
+	if changed || corrupt || before.Running() && before.ModelOn != model.on {
+		after := sessions.Session{Store: runs.Path, ModelOn: model.on, State: reply.State}
+		if reply.NextTickAt != nil {
+			after.NextTickAt = *reply.NextTickAt
+		}
+		if err := folder.Save(key, after); err != nil {
+			return core.LiveStepReply{}, err
+		}
+	}
+	return reply, unrecorded
+}
+
+// liveHost gives a step the clock and one store. Unlike [Host.Runs], it never imports past runs.
+type liveHost struct {
+	hostabi.Unavailable
+	now  time.Time
+	runs store.Store
+}
+
+func (l liveHost) Now() (time.Time, error) { return l.now, nil }
+
+func (l liveHost) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
+	l.runs.Wait = min(l.runs.Wait, hermesReadWait)
+	runs, err := l.runs.Runs(query)
+	return hostabi.History{Runs: runs}, err
+}
+
+// makeRoom has each new session clear away a few abandoned ones, which nothing else may ever look at.
+func (h *Host) makeRoom(key sessions.Key) error {
+	const idle, fewAtOnce = time.Hour, 4
+	folder := h.liveFolder()
+	keys, err := folder.Running()
+	if err != nil || slices.Contains(keys, key) {
+		return err
+	}
+	folder.DropDrafts(h.tickWait())
+	model, _ := h.readModelSettings()
+	cleared := 0
+	for _, other := range keys {
+		if cleared < fewAtOnce && folder.Idle(other) > idle && h.clearIfAbandoned(other, model.on) {
+			cleared++
+		}
+	}
+	if len(keys)-cleared >= maxSessions {
+		return fmt.Errorf("%d sessions are running, which is the limit; finish some of those in `eta live list`", maxSessions)
+	}
+	return nil
+}
+
+// ResetCalibration clears the guesses of the selected runs, which are otherwise kept, and counts them.
+func (h *Host) ResetCalibration(query hostabi.RunsQuery) (cleared int, err error) {
+	if h.store.Path == "" {
+		return 0, h.noFolder
+	}
+	return h.store.ClearGuesses(query)
+}
