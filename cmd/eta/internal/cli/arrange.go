@@ -50,6 +50,8 @@ func (l *commandLine) read(words []string) (err error) {
 			l.flags = append(l.flags, "--help")
 		case isFlag(word):
 			words, err = l.readFlag(word, words)
+		case slices.Equal(l.path, []string{runName}): // from the program's name on, the words are its own
+			l.arguments, words = append([]string{word}, words...), nil
 		default:
 			l.readWord(word)
 		}

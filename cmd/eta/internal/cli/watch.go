@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/eta/eta/cmd/eta/internal/term"
+	"github.com/eta/eta/core"
+	"github.com/eta/eta/native"
+)
+
+const watchEvery = 500 * time.Millisecond
+
+func watchCommand() *cli.Command {
+	return &cli.Command{
+		Name: "watch", Usage: "Show running sessions, subagents and commands as they count down",
+		Description: "Press q to leave. Into a pipe or a file, or with --json, it prints once.",
+		Action:      action(watch),
+	}
+}
+
+func watch(in invocation) error {
+	if err := in.wantArguments(0, 0); err != nil {
+		return err
+	}
+	if in.out.Terminal && !in.Bool("json") {
+		return watchUntilQuit(in)
+	}
+	rows, now, err := runningNow(in.host)
+	if err != nil {
+		return err
+	}
+	return in.show(rows, func() { in.out.RunTree(rows, now) })
+}
+
+func watchUntilQuit(in invocation) error {
+	ended, stop := signal.NotifyContext(in.Context.Context, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	defer stop()
+	page := term.OpenPage(in.out)
+	defer page.Close()
+	for {
+		rows, now, fault := runningNow(in.host)
+		err := page.Draw(func(screen *term.Screen) {
+			if fault != nil { // it may pass, so keep watching
+				screen.Line(term.Red, "eta: "+fault.Error())
+			}
+			if fault == nil || len(rows) > 0 {
+				screen.RunTree(rows, now)
+			}
+		})
+		if err != nil {
+			return err
+		}
+		select {
+		case <-ended.Done():
+			return nil
+		case <-page.Quit:
+			return nil
+		case <-time.After(watchEvery):
+		}
+	}
+}
+
+func runningNow(host *native.Host) ([]core.SessionRow, time.Time, error) {
+	rows, err := host.Sessions(native.SessionFilter{})
+	now, _ := host.Now() // the system clock cannot fail
+	return append([]core.SessionRow{}, rows...), now, err
+}

@@ -1,0 +1,85 @@
+package term
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/eta/eta/core"
+)
+
+const (
+	saveCursor, restoreCursor = "\x1b7", "\x1b8"
+	// These two move by a row and keep the column; rowDown scrolls when it must.
+	rowDown, rowUp = "\x1bD", "\x1b[A"
+	scrollAllRows  = "\x1b[r"
+	clearBelow     = "\r\x1b[J"
+
+	minFooterRows = 3
+)
+
+// Footer keeps the terminal's last row for a countdown while another program writes to the rows above.
+// That program's output never passes through eta, so it keeps its terminal and its order.
+type Footer struct {
+	screen *Screen
+	// columns and rows are the size at which the row was reserved, or zeros when it is not.
+	columns, rows int
+	shown         string
+	shownAt       time.Time
+}
+
+// NewFooter reserves nothing until the first Show.
+func NewFooter(screen *Screen) *Footer { return &Footer{screen: screen} }
+
+// Show brings the row up to date, or gives it back while another program is drawing the screen.
+func (f *Footer) Show(view core.RunEstimateView, now time.Time) {
+	columns, rows := f.screen.Size()
+	if !f.screen.Terminal || rows < minFooterRows || !f.screen.scrollsPlainly() {
+		f.Hide()
+		return
+	}
+	text := f.screen.Render(footerText(view, now).fit(columns - 1))
+	if columns != f.columns || rows != f.rows {
+		// Make sure of a row under the cursor, and wipe what a resize left there.
+		f.screen.Put(saveCursor, scrollAllRows, restoreCursor, rowDown, saveCursor, clearBelow, restoreCursor, rowUp)
+	} else if text == f.shown && now.Sub(f.shownAt) < time.Second { // a cleared screen gets its row back
+		return
+	}
+	f.columns, f.rows, f.shown, f.shownAt = columns, rows, text, now
+	f.screen.Put(saveCursor, fmt.Sprintf("\x1b[1;%dr\x1b[%dH\x1b[m", rows-1, rows), ClearRow, text, restoreCursor)
+	_ = f.screen.Flush() // a countdown is not worth failing the command for
+}
+
+// Hide empties the row and lets it scroll again.
+func (f *Footer) Hide() {
+	if f.rows == 0 {
+		return
+	}
+	f.screen.Put(saveCursor, scrollAllRows)
+	if columns, rows := f.screen.Size(); columns == f.columns && rows == f.rows {
+		f.screen.Put(fmt.Sprintf("\x1b[%dH\x1b[m", rows), ClearRow)
+	}
+	f.screen.Put(restoreCursor)
+	_ = f.screen.Flush() // as in Show
+	f.columns, f.rows = 0, 0
+}
+
+func footerText(view core.RunEstimateView, now time.Time) Cell {
+	readout := core.EstimateReadout(view, now)
+	text := append(Text(Dim, "eta "), Chip(view, now)...)
+	if view.Estimated() {
+		text = append(text, Span{Dim, " · " + core.FormatEstimate(readout.WorkedMs) + " so far"})
+	} else {
+		text = append(text, Span{Dim, " so far, no estimate yet"})
+	}
+	return append(text, Span{Dim, " · " + runName(view)})
+}
+
+// fit cuts a cell to a number of columns.
+func (c Cell) fit(width int) (kept Cell) {
+	for _, span := range c {
+		if room := width - kept.width(); room > 0 {
+			kept = append(kept, Span{span.Style, Fit(Escape(span.Text), room)})
+		}
+	}
+	return kept
+}
