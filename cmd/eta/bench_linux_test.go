@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -15,16 +16,25 @@ import (
 // BenchmarkProcess times whole processes: eta as released, beside the start-up of other runtimes.
 func BenchmarkProcess(b *testing.B) {
 	b.Setenv("ETA_HOME", b.TempDir())
-	b.Setenv("NODE_EXTRA_CA_CERTS", "")
+	b.Setenv("NODE_EXTRA_CA_CERTS", "") // restores it afterwards
+	if err := os.Unsetenv("NODE_EXTRA_CA_CERTS"); err != nil {
+		b.Fatal(err)
+	}
 	eta := filepath.Join(b.TempDir(), "eta")
 	runProcess(b, "", "go", "build", "-trimpath", "-ldflags=-s -w", "-o", eta, ".")
 	runProcess(b, inventedRuns(2000), eta, "import", "-", "--lane", "writer")
+	hook := []string{eta, "hook", "claude-code"}
+	runProcess(b, `{"session_id":"s1","hook_event_name":"UserPromptSubmit"}`, hook...)
+	runProcess(b, `{"session_id":"s1","hook_event_name":"SubagentStart","agent_id":"a1","agent_type":"Explore"}`, hook...)
 
 	for _, c := range []struct {
 		name, stdin string
 		argv        []string
 	}{
 		{"eta_writer_14", "", []string{eta, "writer", "14"}},
+		{"eta_hook", `{"session_id":"s1","hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"make"}}`, hook},
+		{"eta_statusline", `{"session_id":"s1"}`, []string{eta, "statusline"}},
+		{"node_nothing", "", []string{"node", "-e", "0"}},
 		{"python_imports", "", []string{"/usr/bin/python3", "-c", "import sqlite3,json,zoneinfo,statistics"}},
 	} {
 		b.Run(c.name, func(b *testing.B) {

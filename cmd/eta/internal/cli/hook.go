@@ -14,18 +14,20 @@ const hookStoreWait = 250 * time.Millisecond
 func hookCommand() *cli.Command {
 	return &cli.Command{
 		Name: "hook", Usage: "Record an agent's event from standard input, silently",
-		Subcommands: []*cli.Command{hermesHookCommand()},
+		Subcommands: []*cli.Command{claudeHookCommand(), hermesHookCommand()},
 	}
 }
 
 // hook opens the host for an agent's hook, which must not disturb the agent whatever goes wrong.
-func hook(record func(*native.Host) error) cli.ActionFunc {
+func hook(record func(*native.Host) error) cli.ActionFunc { return hookWaiting(hookStoreWait, record) }
+
+func hookWaiting(storeWait time.Duration, record func(*native.Host) error) cli.ActionFunc {
 	run := func(c *cli.Context) error {
 		options, err := hostOptions(c)
 		if err != nil {
 			return err
 		}
-		options.StoreWait = hookStoreWait
+		options.StoreWait = storeWait
 		host, err := native.Open(options)
 		if err != nil {
 			return err

@@ -14,7 +14,7 @@ import (
 func installCommand() *cli.Command {
 	return &cli.Command{
 		Name: "install", Usage: "Add eta to an agent", ArgsUsage: "<agent>", Action: wantAgent,
-		Subcommands: []*cli.Command{{
+		Subcommands: []*cli.Command{installClaudeCommand(), {
 			Name: "hermes", Usage: "Write the Hermes plugin, in place of hermes-eta if that is there",
 			Description: `The terminal and Hermes then share one history. Run it again after moving or upgrading eta.
 
@@ -29,7 +29,7 @@ Examples:
 func uninstallCommand() *cli.Command {
 	return &cli.Command{
 		Name: "uninstall", Usage: "Take eta out of an agent, keeping the runs", ArgsUsage: "<agent>", Action: wantAgent,
-		Subcommands: []*cli.Command{{
+		Subcommands: []*cli.Command{uninstallClaudeCommand(), {
 			Name: "hermes", Usage: "Remove the Hermes plugin and put hermes-eta back if it was set aside",
 			Action: action(uninstallHermes),
 		}},

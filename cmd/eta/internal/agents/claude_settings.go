@@ -1,0 +1,169 @@
+package agents
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/natefinch/atomic"
+	"github.com/tailscale/hujson"
+)
+
+const byteOrderMark = "\ufeff"
+
+// settings is Claude Code's settings.json, edited so that all the rest keeps its bytes.
+type settings struct {
+	root            *hujson.Object
+	newline, indent string
+}
+
+// ClaudeSettingsPath is the user's own settings file.
+func ClaudeSettingsPath() (string, error) {
+	folder := os.Getenv("CLAUDE_CONFIG_DIR")
+	if folder == "" {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", fmt.Errorf("%w; set CLAUDE_CONFIG_DIR to Claude Code's folder", err)
+		}
+		folder = filepath.Join(home, ".claude")
+	}
+	return filepath.Abs(filepath.Join(folder, "settings.json"))
+}
+
+// editSettings writes the file in one step, and only if edit changed it.
+func editSettings(path string, edit func(settings) error) (changed bool, err error) {
+	if _, err := os.Lstat(path); err == nil {
+		target, err := filepath.EvalSymlinks(path)
+		if err != nil {
+			return false, fmt.Errorf("%s is a broken link (%w); mend or remove it", path, err)
+		}
+		path = target
+	}
+	data, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return false, err
+	}
+	before, marked := bytes.CutPrefix(data, []byte(byteOrderMark))
+	if len(bytes.TrimSpace(before)) == 0 {
+		before = []byte("{}\n")
+	}
+	after, err := editJSON(before, edit)
+	if err != nil {
+		return false, fmt.Errorf("%s was left as it is: %w; correct that and run this again", path, err)
+	}
+	if bytes.Equal(before, after) {
+		return false, nil
+	}
+	if marked {
+		after = append([]byte(byteOrderMark), after...)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return false, err
+	}
+	if err := atomic.WriteFile(path, bytes.NewReader(after)); err != nil {
+		return false, fmt.Errorf("writing %s: %w", path, err)
+	}
+	return true, nil
+}
+
+func editJSON(text []byte, edit func(settings) error) ([]byte, error) {
+	// hujson would also take comments, which Claude Code's settings may not have.
+	if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); bad {
+		return nil, fmt.Errorf("line %d is not JSON in UTF-8 (%w)", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), syntax)
+	}
+	document, err := hujson.Parse(bytes.Clone(text))
+	if err != nil {
+		return nil, err
+	}
+	s := settings{root: asObject(&document), newline: "\n", indent: "  "}
+	if s.root == nil {
+		return nil, errors.New("it is not a JSON object")
+	}
+	if bytes.Contains(text, []byte("\r\n")) {
+		s.newline = "\r\n"
+	}
+	if len(s.root.Members) > 0 {
+		space := string(s.root.Members[0].Name.BeforeExtra)
+		s.indent = cmp.Or(space[strings.LastIndex(space, "\n")+1:], s.indent)
+	}
+	if err := edit(s); err != nil {
+		return nil, err
+	}
+	return document.Pack(), nil
+}
+
+func (s settings) lineAt(depth int) hujson.Extra {
+	return hujson.Extra(s.newline + strings.Repeat(s.indent, depth))
+}
+
+// layOut writes a value of eta's own as the file would have it at a depth.
+func (s settings) layOut(value any, depth int) hujson.Value {
+	text, _ := json.MarshalIndent(value, strings.Repeat(s.indent, depth), s.indent) // plain data cannot fail
+	laidOut, _ := hujson.Parse(bytes.ReplaceAll(text, []byte("\n"), []byte(s.newline)))
+	return laidOut
+}
+
+// ensure gives an object's member, which lies at a depth, first adding it if it is missing.
+func (s settings) ensure(object *hujson.Object, depth int, name string, value any) *hujson.Value {
+	if member(object, name) == nil {
+		if len(object.Members) == 0 {
+			object.AfterExtra = s.lineAt(depth - 1)
+		}
+		added := hujson.ObjectMember{Name: hujson.Value{BeforeExtra: s.lineAt(depth), Value: hujson.String(name)}, Value: s.layOut(value, depth)}
+		added.Value.BeforeExtra = hujson.Extra(" ")
+		object.Members = append(object.Members, added)
+	}
+	return member(object, name)
+}
+
+func (s settings) push(array *hujson.Array, depth int, value any) {
+	if len(array.Elements) == 0 {
+		array.AfterExtra = s.lineAt(depth - 1)
+	}
+	added := s.layOut(value, depth)
+	added.BeforeExtra = s.lineAt(depth)
+	array.Elements = append(array.Elements, added)
+}
+
+// member is the last of that name, which is the one that JavaScript reads.
+func member(object *hujson.Object, name string) *hujson.Value {
+	if object != nil {
+		for i := range slices.Backward(object.Members) {
+			if asText(&object.Members[i].Name) == name {
+				return &object.Members[i].Value
+			}
+		}
+	}
+	return nil
+}
+
+func removeMember(object *hujson.Object, name string) {
+	object.Members = slices.DeleteFunc(object.Members, func(m hujson.ObjectMember) bool { return asText(&m.Name) == name })
+	if len(object.Members) == 0 {
+		object.AfterExtra = nil
+	}
+}
+
+// as gives a value's content, or zero when it is missing or of another kind.
+func as[T hujson.ValueTrimmed](value *hujson.Value) (content T) {
+	if value != nil {
+		content, _ = value.Value.(T)
+	}
+	return content
+}
+
+func asObject(value *hujson.Value) *hujson.Object { return as[*hujson.Object](value) }
+
+func asText(value *hujson.Value) string {
+	if literal := as[hujson.Literal](value); literal.Kind() == '"' {
+		return literal.String()
+	}
+	return ""
+}
