@@ -17,6 +17,8 @@ import (
 // maxSessions limits the sessions that have runs going at once.
 const maxSessions = 1000
 
+var errTooManySessions = fmt.Errorf("%d sessions are running, which is the limit; finish some of those in `eta live list`", maxSessions)
+
 func (h *Host) liveFolder() sessions.Folder { return sessions.Folder(filepath.Join(h.folder, "live")) }
 
 // Live applies an event to its session, which is kept in eta's folder (docs/live.md), records the runs
@@ -118,7 +120,7 @@ func (h *Host) makeRoom(key sessions.Key) error {
 		}
 	}
 	if len(keys)-cleared >= maxSessions {
-		return fmt.Errorf("%d sessions are running, which is the limit; finish some of those in `eta live list`", maxSessions)
+		return errTooManySessions
 	}
 	return nil
 }

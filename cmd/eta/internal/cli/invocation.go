@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/eta/eta/cmd/eta/internal/term"
+	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
 	"github.com/eta/eta/native"
 )
@@ -43,6 +44,7 @@ func hostOptions(c *cli.Context) (native.Options, error) {
 		}
 		options.Now = now.Time()
 	}
+	options.Ask = func(ask core.ModelAsk) { askDetached(ask, options.Now) }
 	return options, nil
 }
 
