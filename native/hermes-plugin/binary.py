@@ -41,12 +41,20 @@ def rpc(ctx: hermes.Context, request: hermes.Json) -> hermes.Json:
     )
 
 
+def running() -> str:
+    """Give eta's table of this profile's running runs, or "" when there is none to show."""
+    try:
+        return _run(["live", "list", "--this-store"], {}, RPC_SECONDS, None).stdout.decode(errors="replace").rstrip()
+    except BinaryError:
+        return ""
+
+
 def hook(event: hermes.Json) -> None:
     """Report an event. A delegation waits on this, so it gives up soon and never raises."""
     try:
         _run(["hook", "hermes"], event, HOOK_SECONDS, None)
     except Exception as error:
-        logging.getLogger(__name__).debug("a run was not recorded: %s", error)
+        logging.getLogger(__name__).debug("an event was not reported: %s", error)
 
 
 def _run(

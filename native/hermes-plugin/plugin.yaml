@@ -11,6 +11,7 @@ provides_tools:
   - eta_record_run
   - eta_history
 provides_hooks:
+  - subagent_start
   - subagent_stop
 config_schema:
   timezone:
