@@ -21,7 +21,7 @@ func TestClaudeInstallFromAMovedBinary(t *testing.T) {
 	}
 	run := func(input string, argv ...string) (string, error) {
 		command := exec.Command(argv[0], argv[1:]...)
-		command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "ETA_HOME=" + home, "CLAUDE_CONFIG_DIR=" + home, "CLAUDE_PROJECT_DIR=" + filepath.Join(home, "shop")}
+		command.Env = []string{"PATH=/usr/bin:/bin", "HOME=" + home, "ETA_HOME=" + filepath.Join(home, "eta"), "CLAUDE_CONFIG_DIR=" + home, "CLAUDE_PROJECT_DIR=" + filepath.Join(home, "shop")}
 		command.Stdin = strings.NewReader(input)
 		output, err := command.CombinedOutput()
 		return string(output), err
@@ -30,7 +30,7 @@ func TestClaudeInstallFromAMovedBinary(t *testing.T) {
 	check(err)
 	etaIn := func(folder string) string {
 		check(os.MkdirAll(filepath.Join(home, folder), 0o700))
-		check(os.Symlink(eta, filepath.Join(home, folder, "eta")))
+		check(os.Link(eta, filepath.Join(home, folder, "eta")))
 		return filepath.Join(home, folder, "eta")
 	}
 	const mine = "\ufeff{\r\n\t\"statusLine\": {\"type\": \"command\", \"refreshInterval\": 9, \"command\": \"echo \\\"it's\\\" # mine\"}\r\n}"

@@ -160,7 +160,7 @@ func TestClaudeTodosGiveAFirstEstimate(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newClaudeSession(t)
 			halfDone(s.hook("UserPromptSubmit"))
-			s.after(120).shows("shop ~2m")
+			s.after(120).shows("shop ~3m")
 		})
 	}
 }

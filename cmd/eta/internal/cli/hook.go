@@ -18,9 +18,7 @@ func hookCommand() *cli.Command {
 	}
 }
 
-// hook opens the host for an agent's hook, which must not disturb the agent whatever goes wrong.
-func hook(record func(*native.Host) error) cli.ActionFunc { return hookWaiting(hookStoreWait, record) }
-
+// hookWaiting opens the host for an agent's hook, which must not disturb the agent whatever goes wrong.
 func hookWaiting(storeWait time.Duration, record func(*native.Host) error) cli.ActionFunc {
 	run := func(c *cli.Context) error {
 		options, err := hostOptions(c)
