@@ -15,6 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/native/internal/machine"
 )
@@ -97,7 +99,7 @@ func age(path string) time.Duration {
 func (f Folder) Load(key Key) (Session, error) {
 	for _, part := range []string{running, ended} {
 		path := f.path(part, key)
-		if data, err := os.ReadFile(path); err == nil {
+		if data, err := robustio.ReadFile(path); err == nil {
 			return decode(path, data, key)
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return Session{}, unusable(err)
@@ -190,7 +192,7 @@ func move(from, to string) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
 		return err
 	}
-	return os.Rename(from, to)
+	return robustio.Rename(from, to) // Windows refuses while a reader has either file open
 }
 
 func remove(path string) error {
