@@ -58,7 +58,7 @@ func (h *Host) step(event core.LiveEvent, wait time.Duration) (core.LiveStepRepl
 	if err != nil && !corrupt {
 		return core.LiveStepReply{}, err
 	}
-	runs := store.Store{Path: h.store.Path, Wait: wait}
+	runs := store.Store{Path: h.store.Path, Wait: wait, Hurried: true}
 	if before.Running() {
 		runs.Path = before.Store
 	}

@@ -15,6 +15,9 @@ import (
 
 const retryPause = 10 * time.Millisecond
 
+// shortLog is in bytes. Every process that opens the store reads the whole log first.
+const shortLog = 256 << 10
+
 // Store names a store file. Each call opens its own connection, so calls may run concurrently and
 // always see the file that is at Path now.
 type Store struct {
@@ -22,6 +25,8 @@ type Store struct {
 	Path string
 	// Wait is how long a call waits for another process's lock.
 	Wait time.Duration
+	// Hurried leaves a write in a short write-ahead log, where it is as durable and costs fewer syncs.
+	Hurried bool
 }
 
 // read calls use with one snapshot of the store, unless there is no store yet.
@@ -29,7 +34,7 @@ func (s Store) read(use func(*sqlite3.Conn, layout) error) error {
 	if s.missing() {
 		return nil
 	}
-	conn, found, err := s.begin(url.Values{"mode": {"ro"}}, beginRead)
+	conn, found, err := s.begin(url.Values{"mode": {"ro"}, "modeof": {s.Path}}, beginRead)
 	if lacksWALFiles(err) && !exists(s.Path+"-wal") {
 		// Nobody has the store open and this folder takes no new files: the main file is all there is.
 		conn, found, err = s.begin(url.Values{"mode": {"ro"}, "immutable": {"1"}}, beginRead)
@@ -60,6 +65,9 @@ func (s Store) write(change func(*sqlite3.Conn) error) error {
 	}
 	if err := change(conn); err != nil {
 		return s.explain(err)
+	}
+	if log, err := os.Stat(s.Path + "-wal"); s.Hurried && err == nil && log.Size() < shortLog {
+		_, _ = conn.Config(sqlite3.DBCONFIG_NO_CKPT_ON_CLOSE, true) // failing only costs time
 	}
 	return s.explain(conn.Exec("COMMIT"))
 }
