@@ -82,7 +82,7 @@ eta <command> [options]`,
   eta help estimate                 every option of a forecast`,
 		Commands: []*cli.Command{
 			estimateCommand(), boardCommand(), recordCommand(), historyCommand(), importCommand(), exportCommand(), forgetCommand(), backtestCommand(),
-			hookCommand(), installCommand(), uninstallCommand(), doctorCommand(),
+			runCommand(), watchCommand(), liveCommand(), statuslineCommand(), hookCommand(), installCommand(), uninstallCommand(), doctorCommand(),
 			configCommand(), rpcCommand(), completionCommand(), completeCommand(), versionCommand(),
 		},
 		Flags:     commonFlags(),
