@@ -30,6 +30,7 @@ var mayImport = map[string][]string{
 
 // stages are core's packages, lowest first. Each may import only those before it.
 var stages = []string{
+	"core/internal/order",
 	"core/internal/request",
 	"core/internal/runfile",
 	"core/internal/evidence",
@@ -44,7 +45,7 @@ var stages = []string{
 var purePackages = strings.Fields(`
 	bufio bytes cmp container/heap crypto/sha256 encoding encoding/base64 encoding/binary encoding/csv
 	encoding/hex encoding/json errors fmt hash hash/fnv io iter maps math math/bits math/rand/v2
-	net/url path reflect slices sort strconv strings time unicode unicode/utf16 unicode/utf8`)
+	path reflect slices sort strconv strings time unicode unicode/utf16 unicode/utf8`)
 
 var pureLibraries = []string{"golang.org/x/text", "github.com/agnivade/levenshtein", "github.com/kballard/go-shellquote"}
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eta/eta/core/internal/order"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -59,7 +60,7 @@ func attemptsByTask(board hostabi.Board) map[string][]hostabi.Attempt {
 		byTask[shown.Task.ID] = slices.Clone(shown.Runs)
 	}
 	for _, attempts := range byTask {
-		slices.SortStableFunc(attempts, func(a, b hostabi.Attempt) int {
+		order.Sort(attempts, func(a, b hostabi.Attempt) int {
 			return cmp.Or(cmp.Compare(a.StartedAt, b.StartedAt), cmp.Compare(a.ID, b.ID))
 		})
 	}

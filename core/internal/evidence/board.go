@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/eta/eta/core/internal/order"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
@@ -116,7 +117,7 @@ func (s Source) readBoard(stored hostabi.Board, dispatch Dispatch) Board {
 			board.Tasks = append(board.Tasks, s.openTask(task, byTask[task.ID], dispatch))
 		}
 	}
-	slices.SortFunc(board.Tasks, func(a, b Task) int {
+	order.Sort(board.Tasks, func(a, b Task) int {
 		return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.CreatedAt, b.CreatedAt), cmp.Compare(a.ID, b.ID))
 	})
 	for i, task := range board.Tasks {

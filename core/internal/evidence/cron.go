@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eta/eta/core/internal/order"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
@@ -89,7 +90,7 @@ func findJob(jobs []hostabi.CronJob, asked string) (hostabi.CronJob, *Cron, erro
 
 func latest(executions []hostabi.Execution) []hostabi.Execution {
 	executions = slices.Clone(executions)
-	slices.SortStableFunc(executions, func(a, b hostabi.Execution) int { return cmp.Compare(b.ClaimedAt, a.ClaimedAt) })
+	order.Sort(executions, func(a, b hostabi.Execution) int { return cmp.Compare(b.ClaimedAt, a.ClaimedAt) })
 	return executions[:min(len(executions), cronExecutions)]
 }
 

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/eta/eta/core/internal/order"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
@@ -155,8 +156,8 @@ func Sample(tasks []hostabi.Task, assignee string) []string {
 			tried = append(tried, task)
 		}
 	}
-	slices.SortStableFunc(done, func(a, b hostabi.Task) int { return cmp.Compare(b.CompletedAt, a.CompletedAt) })
-	slices.SortStableFunc(tried, func(a, b hostabi.Task) int { return cmp.Compare(b.StartedAt, a.StartedAt) })
+	order.Sort(done, func(a, b hostabi.Task) int { return cmp.Compare(b.CompletedAt, a.CompletedAt) })
+	order.Sort(tried, func(a, b hostabi.Task) int { return cmp.Compare(b.StartedAt, a.StartedAt) })
 	for turn := range sampledTasks {
 		for _, list := range [][]hostabi.Task{done, tried} {
 			if turn < len(list) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eta/eta/core/internal/order"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
@@ -98,7 +99,7 @@ func withoutRepeatedIDs(runs []hostabi.Run) []hostabi.Run {
 // sortRuns orders by start, then end, then failures first. The order is total over all that a
 // forecast reads, so the order in which runs arrive changes nothing.
 func sortRuns(runs []hostabi.Run) {
-	slices.SortFunc(runs, func(a, b hostabi.Run) int {
+	order.Sort(runs, func(a, b hostabi.Run) int {
 		switch {
 		case a.StartedAt != b.StartedAt:
 			return cmp.Compare(a.StartedAt, b.StartedAt)

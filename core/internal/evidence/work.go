@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/eta/eta/core/internal/order"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
@@ -87,7 +88,7 @@ func (w *Work) applyCounts() {
 			w.Running = append(w.Running, minutes*60)
 		}
 	}
-	slices.SortFunc(w.Running, func(a, b float64) int { return cmp.Compare(b, a) })
+	order.Sort(w.Running, func(a, b float64) int { return cmp.Compare(b, a) })
 	w.Items = request.Or(w.Args.RemainingItems, max(w.Items, len(w.Running)))
 	w.Counted = w.Counted || w.Args.RemainingItems != nil
 	w.Running = w.Running[:min(len(w.Running), w.Items)]

@@ -3,9 +3,9 @@ package forecast
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/order"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -82,7 +82,7 @@ func byFinish(runs []hostabi.Run) []attempt {
 	if !timed {
 		return nil
 	}
-	slices.SortStableFunc(all, func(a, b finished) int { return cmp.Compare(a.end, b.end) })
+	order.Sort(all, func(a, b finished) int { return cmp.Compare(a.end, b.end) })
 	past := make([]attempt, len(all))
 	for i, run := range all {
 		past[i] = run.attempt
@@ -129,7 +129,7 @@ func (p *pace) byLength() []weighted {
 }
 
 func sortByLength(runs []weighted) {
-	slices.SortStableFunc(runs, func(a, b weighted) int { return cmp.Compare(a.seconds, b.seconds) })
+	order.Sort(runs, func(a, b weighted) int { return cmp.Compare(a.seconds, b.seconds) })
 }
 
 // quantile is the length that a share of the next runs' models stay within.

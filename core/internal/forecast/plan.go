@@ -2,9 +2,9 @@ package forecast
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/order"
 )
 
 // crew is one profile on one board.
@@ -60,7 +60,7 @@ func newPlan(board *evidence.Board, released map[int]bool) *plan {
 	for i := range board.Others {
 		p.addBoard(&board.Others[i], nil)
 	}
-	slices.SortStableFunc(p.all, func(a, b *card) int {
+	order.Sort(p.all, func(a, b *card) int {
 		return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.CreatedAt, b.CreatedAt))
 	})
 	p.paths = min(max(playedTasks/max(len(p.all), 1), fewestPaths), paths)

@@ -3,6 +3,8 @@ package live
 import (
 	"cmp"
 	"slices"
+
+	"github.com/eta/eta/core/internal/order"
 )
 
 // Wait is one wait for a person. To is zero while it lasts.
@@ -47,7 +49,7 @@ func (s *step) endWaits(run *Run, waitID string, at float64) {
 // turn out to lie before the others.
 func (r *Run) addUpWaits() {
 	t := &r.Tracking
-	slices.SortStableFunc(t.Waits, func(a, b Wait) int { return cmp.Compare(a.From, b.From) })
+	order.Sort(t.Waits, func(a, b Wait) int { return cmp.Compare(a.From, b.From) })
 	total, until := t.SettledMs, t.SettledAt
 	for i, wait := range t.Waits {
 		from := max(wait.From, until)

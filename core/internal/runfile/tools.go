@@ -2,7 +2,6 @@ package runfile
 
 import (
 	"cmp"
-	"net/url"
 	"strconv"
 	"strings"
 )
@@ -118,7 +117,8 @@ func refineJenkins(r record, e *entry) {
 	var path []string
 	for _, part := range strings.Split(r.named("url"), "/job/")[1:] {
 		name, _, _ := strings.Cut(part, "/")
-		if plain, err := url.PathUnescape(name); err == nil {
+		// A URL's %20 is Go's \x20. net/url would add its address parser to the .wasm.
+		if plain, err := strconv.Unquote(`"` + strings.ReplaceAll(name, "%", `\x`) + `"`); err == nil {
 			name = plain
 		}
 		path = append(path, name)

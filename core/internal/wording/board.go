@@ -8,6 +8,7 @@ import (
 
 	"github.com/eta/eta/core/internal/evidence"
 	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/order"
 )
 
 // Range is a likely and a worst finish; all nil when there is none.
@@ -140,7 +141,7 @@ func (b *Board) listTasks(board *evidence.Board, made forecast.Board) {
 			b.Waiting = append(b.Waiting, WaitingTask{card, waitNoHistory, "has no finished run on this board to go by", false})
 		}
 	}
-	slices.SortStableFunc(b.Tasks, func(x, y BoardTask) int { return cmp.Compare(x.StartSeconds, y.StartSeconds) })
+	order.Sort(b.Tasks, func(x, y BoardTask) int { return cmp.Compare(x.StartSeconds, y.StartSeconds) })
 }
 
 func (b *Board) listAssignees(board *evidence.Board, made forecast.Board, c calendar) {
