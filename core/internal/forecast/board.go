@@ -66,6 +66,7 @@ func MakeBoard(board *evidence.Board) Board {
 	}
 	for _, spread := range append(spreads, made.Finish) {
 		slices.Sort(spread)
+		spread.smooth()
 	}
 	for i, c := range d.own {
 		made.Tasks[i] = Timing{c.finishes, median(starts[i*timed:][:timed]), median(ends[i*timed:][:timed])}
@@ -88,6 +89,3 @@ func (b Board) chainTo(board *evidence.Board, last int) []int {
 	slices.Reverse(chain)
 	return chain
 }
-
-// TooFar reports whether a finish is too far off to count as an ETA.
-func (s Spread) TooFar() bool { return s.Quantile(0.5) > maxDays*day }

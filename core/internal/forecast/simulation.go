@@ -18,21 +18,6 @@ const (
 	never = 100 * maxDays * day
 )
 
-// Spread is the finish of each simulated future, soonest first.
-type Spread []float64
-
-// Quantile is the time by which a share of the futures are done.
-func (s Spread) Quantile(share float64) float64 { return evidence.Quantile(s, share) }
-
-// ChanceBy is the chance of being done by a time. So few futures can prove neither 0 nor 1.
-func (s Spread) ChanceBy(seconds float64) float64 {
-	if seconds <= 0 {
-		return 0
-	}
-	done, _ := slices.BinarySearch(s, seconds)
-	return middle(done, len(s)+1)
-}
-
 // paceFor models the work from the same origin as the formula's basis, and makes the basis describe it.
 func (b *Basis) paceFor(work evidence.Work) *pace {
 	lane := newPace(work.Runs)
@@ -121,8 +106,12 @@ func (f *Forecast) conclude(work evidence.Work, outcomes []outcome) {
 		f.Spread[i] = out.finish
 	}
 	slices.Sort(f.Spread)
-	f.Likely, f.Worst = f.Spread.Quantile(0.5), f.Spread.Quantile(0.9)
 	typical, late := f.Spread.around(0.5, outcomes), f.Spread.around(0.9, outcomes)
+	// A daily cap leaves hours in which nothing can finish, and smoothing would put a time there.
+	if !slices.ContainsFunc(outcomes, func(out outcome) bool { return out.capDelay > 0 }) {
+		f.Spread.smooth()
+	}
+	f.Likely, f.Worst = f.Spread.Quantile(0.5), f.Spread.Quantile(0.9)
 	if late.capDelay > 0 && f.Worst >= never {
 		f.Refusal = CappedForAYear
 	}
