@@ -73,6 +73,8 @@ type Tracking struct {
 	Project string `json:"project,omitempty"`
 	// Kin is the prefix of the lanes that calibrate this run; empty means its own lane.
 	Kin string `json:"kin,omitempty"`
+	// Seq counts the changes to the run's view.
+	Seq int `json:"seq,omitempty"`
 	// SeenAt is the last sign of life of this run or one below it.
 	SeenAt float64 `json:"seenAt"`
 	// TriggeredAt is when an estimate was last called for, which is the Asks-th time, after AskedMs of work.

@@ -95,7 +95,11 @@ func (s *step) apply(event Event) error {
 }
 
 func (s *step) reply(before State) Reply {
+	signals := s.signals(before)
 	reply := Reply{Views: s.Views(), Readouts: []Readout{}, Effects: append([]Effect{}, s.records...)}
+	for _, view := range reply.Views {
+		reply.Readouts = append(reply.Readouts, Read(view, s.now))
+	}
 	kept := len(s.Runs)+len(s.Ended) > 0
 	if kept {
 		reply.State, reply.NextTickAt = &s.State, new(s.nextTick())
@@ -103,19 +107,24 @@ func (s *step) reply(before State) Reply {
 	if (kept || before.Version > 0) && !reflect.DeepEqual(before, s.State) {
 		reply.Effects = append(reply.Effects, Effect{Type: "save"})
 	}
+	reply.Effects = append(append(reply.Effects, signals...), s.asks...)
+	return reply
+}
+
+// signals numbers and announces the views that have changed. A bare start is no signal, as in zidane.
+func (s *step) signals(before State) (signals []Effect) {
 	shown := map[string]View{}
 	for _, view := range before.Views() {
 		shown[view.RunID] = view
 	}
-	for _, view := range reply.Views {
-		reply.Readouts = append(reply.Readouts, Read(view, s.now))
-		old, known := shown[view.RunID]
-		if (known || view.Estimated()) && !reflect.DeepEqual(old, view) {
-			reply.Effects = append(reply.Effects, Effect{Type: "signal", Signal: &Signal{s.SessionID, view}})
+	for i, view := range s.Views() {
+		if old, known := shown[view.RunID]; (known || view.Estimated()) && !reflect.DeepEqual(old, view) {
+			view.Seq = old.Seq + 1
+			s.Runs[i].Tracking.Seq = view.Seq
+			signals = append(signals, Effect{Type: "signal", Signal: &Signal{s.SessionID, view}})
 		}
 	}
-	reply.Effects = append(reply.Effects, s.asks...)
-	return reply
+	return signals
 }
 
 func (s *step) nextTick() float64 {

@@ -14,6 +14,8 @@ type View struct {
 	Label     string  `json:"label,omitempty"`
 	CallID    string  `json:"callId,omitempty"`
 	Lane      string  `json:"lane,omitempty"`
+	// Seq is higher in the newer of two views of one run, which no time in them can always show.
+	Seq int `json:"seq,omitempty"`
 
 	TotalMs      float64 `json:"totalMs,omitempty"`
 	HighMs       float64 `json:"highMs,omitempty"`
@@ -39,7 +41,7 @@ func (s *State) Views() []View {
 	for i, run := range s.Runs {
 		view := View{
 			RunID: run.RunID, StartedAt: run.StartedAt, Depth: run.Depth, Label: run.Label, CallID: run.CallID, Lane: run.Lane,
-			WaitMs: run.UserWait.Ms, WaitingSince: run.UserWait.Since,
+			Seq: run.Tracking.Seq, WaitMs: run.UserWait.Ms, WaitingSince: run.UserWait.Since,
 		}
 		if e := run.Estimate; e != nil {
 			view.TotalMs, view.HighMs, view.At = e.TotalMs, e.HighMs, e.At

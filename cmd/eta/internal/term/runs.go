@@ -50,7 +50,7 @@ func (s *Screen) RunTree(rows []core.SessionRow, now time.Time) {
 	seen := map[string]bool{}
 	for _, row := range rows {
 		views := row.RunEstimates
-		if len(views) > 0 && views[0].Depth > 0 {
+		if len(views) > 0 && views[0].Depth > 0 && views[0].RunID != row.SessionID {
 			table = append(table, Row(row.SessionID)) // a session known only by its subagents
 		}
 		for i, view := range views {
