@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,9 +15,6 @@ import (
 	"github.com/eta/eta/native/internal/machine"
 	"github.com/eta/eta/native/internal/store"
 )
-
-// builtByGoRun matches Go's temporary build folder, and its build cache, where `go run` also keeps programs.
-var builtByGoRun = regexp.MustCompile(`/go-build\d+/b\d+/exe/|/[0-9a-f]{64}-d/`)
 
 // HermesInstall is what [Host.InstallHermes] did. Paths are absolute.
 type HermesInstall struct {
@@ -50,7 +46,7 @@ type HermesUninstall struct {
 // hermes-eta aside, and makes the home's store the user's own, runs included. Every step can be
 // repeated, so calling it again finishes an install that was cut short.
 func (h *Host) InstallHermes(binary string) (HermesInstall, error) {
-	binary, err := lastingBinary(binary)
+	binary, err := recordable(binary)
 	if err != nil {
 		return HermesInstall{}, err
 	}
@@ -103,13 +99,11 @@ func (h *Host) UninstallHermes() (HermesUninstall, error) {
 	return done, nil
 }
 
-func lastingBinary(path string) (string, error) {
+func recordable(path string) (string, error) {
 	path, err := filepath.Abs(path)
 	switch {
 	case err != nil:
 		return "", err
-	case builtByGoRun.MatchString(filepath.ToSlash(path)):
-		return "", errors.New("this eta was built by `go run`, and Go will delete it; run `go install ./cmd/eta`, then `eta install hermes`")
 	case strings.ContainsAny(path, "\r\n"):
 		return "", fmt.Errorf("eta's path %q has a line break; move eta to another folder", path)
 	}

@@ -1,7 +1,6 @@
 package native_test
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -10,21 +9,6 @@ import (
 	"github.com/eta/eta/hostabi"
 	"github.com/eta/eta/native"
 )
-
-func TestInstallRefusesABinaryThatWillNotLast(t *testing.T) {
-	freshHome(t)
-	home := t.TempDir()
-	host := open(t, native.Options{HermesHome: home})
-	for _, binary := range []string{"/tmp/go-build4711/b001/exe/eta", "/cache/ab/" + strings.Repeat("ab", 32) + "-d/eta"} {
-		_, err := host.InstallHermes(binary)
-		wantError(t, err, "go run", "go install")
-	}
-	if entries, _ := os.ReadDir(home); len(entries) > 0 {
-		t.Fatal("wrote", entries)
-	}
-	_, err := host.InstallHermes("/src/go-build/eta")
-	check(t, err)
-}
 
 func TestInstallsAtOnceCopyRunsOnce(t *testing.T) {
 	check(t, freshHost(t).AppendRun(run("a", 1, "")))

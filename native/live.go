@@ -76,8 +76,13 @@ func (h *Host) step(event core.LiveEvent, wait time.Duration) (core.LiveStepRepl
 		}
 	}
 	changed := slices.ContainsFunc(reply.Effects, func(effect core.LiveEffect) bool { return effect.Type == "save" })
+	stoppedClock := !h.options.Now.IsZero()
+	if event.Type == "tick" && stoppedClock && !before.StoppedClock {
+		reply.Effects = nil
+		return reply, nil // a look at some other time must not revise or expire what is really running
+	}
 	if changed || corrupt || before.Running() && before.ModelOn != model.on {
-		after := sessions.Session{Store: runs.Path, ModelOn: model.on, State: reply.State}
+		after := sessions.Session{Store: runs.Path, ModelOn: model.on, StoppedClock: stoppedClock, State: reply.State}
 		if reply.NextTickAt != nil {
 			after.NextTickAt = *reply.NextTickAt
 		}

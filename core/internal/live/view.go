@@ -77,7 +77,7 @@ func Read(view View, now float64) Readout {
 	out := Readout{WorkedMs: worked, LeftMs: max(view.TotalMs-worked, 0)}
 	switch {
 	case !view.Estimated():
-		out.State, out.Text = "elapsed", Format(worked)
+		out.State, out.Text = "elapsed", Format(worked-math.Mod(worked, second))
 	case out.LeftMs > day:
 		out.State, out.Text = "live", Format(out.LeftMs)
 	case out.LeftMs > 0:

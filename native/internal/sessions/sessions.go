@@ -39,8 +39,10 @@ type Session struct {
 	Store      string  `json:"store"`
 	NextTickAt float64 `json:"nextTickAt"`
 	// ModelOn says that State may hold task text.
-	ModelOn bool            `json:"modelOn,omitempty"`
-	State   *core.LiveState `json:"state"`
+	ModelOn bool `json:"modelOn,omitempty"`
+	// StoppedClock says that the session was last saved under a given time, not the real one.
+	StoppedClock bool            `json:"stoppedClock,omitempty"`
+	State        *core.LiveState `json:"state"`
 }
 
 // Running reports whether any of the session's runs is still going.

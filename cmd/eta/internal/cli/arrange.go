@@ -89,7 +89,7 @@ func (l *commandLine) readFlag(word string, rest []string) ([]string, error) {
 	case hasValue:
 	case isSwitch && (len(rest) == 0 || rest[0] != "true" && rest[0] != "false"):
 		value = "true"
-	case len(rest) == 0:
+	case len(rest) == 0 || rest[0] == "--":
 		return nil, fmt.Errorf("%s needs a value", typed)
 	default:
 		value, rest = rest[0], rest[1:]

@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -103,17 +106,26 @@ func uninstallHermes(in invocation) error {
 	})
 }
 
+// builtByGoRun matches Go's temporary build folder, and its build cache, where `go run` also keeps programs.
+var builtByGoRun = regexp.MustCompile(`/go-build\d+/b\d+/exe/|/[0-9a-f]{64}-d/`)
+
 // ownPath prefers the name that eta was run by: a package manager's link outlives the version it points to.
 func ownPath() (string, error) {
-	running, err := os.Executable()
+	path, err := os.Executable()
 	if err != nil {
 		return "", fmt.Errorf("eta cannot find its own file (%w); run it by its full path", err)
 	}
-	if typed, err := exec.LookPath(os.Args[0]); err == nil {
-		typedInfo, _ := os.Stat(typed)
-		if runningInfo, _ := os.Stat(running); os.SameFile(typedInfo, runningInfo) {
-			return typed, nil
-		}
+	if builtByGoRun.MatchString(filepath.ToSlash(path)) {
+		return "", errors.New("this eta was built by `go run`, and Go will delete it; run `go install ./cmd/eta`, then use that eta")
 	}
-	return running, nil
+	if typed, err := exec.LookPath(os.Args[0]); err == nil && sameFile(typed, path) {
+		path = typed
+	}
+	return filepath.Abs(path)
+}
+
+func sameFile(one, other string) bool {
+	oneInfo, _ := os.Stat(one)
+	otherInfo, _ := os.Stat(other)
+	return os.SameFile(oneInfo, otherInfo)
 }

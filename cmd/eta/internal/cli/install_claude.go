@@ -1,18 +1,11 @@
 package cli
 
 import (
-	"errors"
-	"path/filepath"
-	"regexp"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/eta/eta/cmd/eta/internal/agents"
 	"github.com/eta/eta/cmd/eta/internal/term"
 )
-
-// builtByGoRun matches the two folders from which `go run` starts a program.
-var builtByGoRun = regexp.MustCompile(`/go-build\d+/b\d+/exe/|/[0-9a-f]{64}-d/`)
 
 func installClaudeCommand() *cli.Command {
 	return &cli.Command{
@@ -35,14 +28,8 @@ func installClaude(in invocation) error {
 		return errors.New("the hooks use eta's usual store, so leave out --store and --hermes-home; to move it, set ETA_HOME where Claude Code runs")
 	}
 	binary, err := ownPath()
-	if err == nil {
-		binary, err = filepath.Abs(binary)
-	}
 	if err != nil {
 		return err
-	}
-	if builtByGoRun.MatchString(filepath.ToSlash(binary)) {
-		return errors.New("this eta was built by `go run`, and Go will delete it; run `go install ./cmd/eta`, then `eta install claude-code`")
 	}
 	file, err := agents.ClaudeSettingsPath()
 	if err != nil {

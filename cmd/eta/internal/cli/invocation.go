@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -68,7 +69,7 @@ func (in invocation) wantArguments(least, most int) error {
 	if in.NArg() >= least && (most < 0 || in.NArg() <= most) {
 		return nil
 	}
-	return fmt.Errorf("usage: %s %s", in.Command.HelpName, in.Command.ArgsUsage)
+	return errors.New(strings.TrimSpace("usage: " + in.Command.HelpName + " " + in.Command.ArgsUsage))
 }
 
 func plural(n int, noun string) string {

@@ -133,7 +133,7 @@ func sessionStatus(views []core.RunEstimateView, now time.Time, columns int) (li
 			continue
 		}
 		longer := slices.Concat(line, term.Text(term.Dim, " · "), labelled(term.Fit(view.Label, maxStatusLabel), statusChip(view, now), nil, 0))
-		if columns > 0 && cellWidth(longer)+cellWidth(rest) > columns {
+		if columns > 0 && longer.Width()+rest.Width() > columns {
 			return append(line, more(len(views)-i)...)
 		}
 		line = longer
@@ -172,7 +172,7 @@ func statusChip(view core.RunEstimateView, now time.Time) term.Cell {
 
 // labelled shortens the label, never the chip, to leave room for what follows.
 func labelled(label string, chip, following term.Cell, columns int) term.Cell {
-	room := columns - cellWidth(chip) - cellWidth(following) - 1
+	room := columns - chip.Width() - following.Width() - 1
 	switch label = term.Escape(label); {
 	case label == "" || columns > 0 && room < 2:
 		return chip
@@ -180,13 +180,6 @@ func labelled(label string, chip, following term.Cell, columns int) term.Cell {
 		label = term.Fit(label, room)
 	}
 	return append(term.Text(term.Plain, label+" "), chip...)
-}
-
-func cellWidth(cell term.Cell) (width int) {
-	for _, span := range cell {
-		width += uniseg.StringWidth(term.Escape(span.Text))
-	}
-	return width
 }
 
 func paintWithin(out *term.Screen, cell term.Cell, columns int) string {

@@ -67,7 +67,7 @@ func footerText(view core.RunEstimateView, now time.Time) Cell {
 	readout := core.EstimateReadout(view, now)
 	text := append(Text(Dim, "eta "), Chip(view, now)...)
 	if view.Estimated() {
-		text = append(text, Span{Dim, " · " + core.FormatEstimate(readout.WorkedMs) + " so far"})
+		text = append(text, Span{Dim, " · " + workedText(readout) + " so far"})
 	} else {
 		text = append(text, Span{Dim, " so far, no estimate yet"})
 	}
@@ -77,7 +77,7 @@ func footerText(view core.RunEstimateView, now time.Time) Cell {
 // fit cuts a cell to a number of columns.
 func (c Cell) fit(width int) (kept Cell) {
 	for _, span := range c {
-		if room := width - kept.width(); room > 0 {
+		if room := width - kept.Width(); room > 0 {
 			kept = append(kept, Span{span.Style, Fit(Escape(span.Text), room)})
 		}
 	}

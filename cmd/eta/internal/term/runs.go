@@ -2,6 +2,7 @@ package term
 
 import (
 	"cmp"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -54,7 +55,7 @@ func (s *Screen) RunTree(rows []core.SessionRow, now time.Time) {
 			table = append(table, Row(row.SessionID)) // a session known only by its subagents
 		}
 		for i, view := range views {
-			worked := core.FormatEstimate(core.EstimateReadout(view, now).WorkedMs)
+			worked := workedText(core.EstimateReadout(view, now))
 			cells := []Cell{Text(Plain, branch(views, i)+runName(view)), countdown(view, now), Text(Dim, worked)}
 			if view.Depth == 0 {
 				cells = append(cells, Text(Dim, row.SessionID))
@@ -69,6 +70,11 @@ func (s *Screen) RunTree(rows []core.SessionRow, now time.Time) {
 	for _, text := range problems {
 		s.Line(Dim, text)
 	}
+}
+
+// workedText rounds down where the time left rounds up, so that the two add up to the whole.
+func workedText(readout core.Readout) string {
+	return core.FormatEstimate(math.Floor(readout.WorkedMs/1000) * 1000)
 }
 
 func problemText(view core.RunEstimateView) string {

@@ -26,7 +26,8 @@ type Span struct {
 // Text makes a cell of one style.
 func Text(style Style, text string) Cell { return Cell{{style, text}} }
 
-func (c Cell) width() (width int) {
+// Width is the number of columns that the cell takes.
+func (c Cell) Width() (width int) {
 	for _, span := range c {
 		width += uniseg.StringWidth(Escape(span.Text))
 	}
@@ -49,7 +50,7 @@ func (s *Screen) Table(columns []Column, rows [][]Cell) {
 	widths := make([]int, len(columns))
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = max(widths[i], cell.width())
+			widths[i] = max(widths[i], cell.Width())
 		}
 	}
 	narrow(columns, widths, s.Width())
@@ -85,10 +86,10 @@ func narrow(columns []Column, widths []int, limit int) {
 }
 
 func (s *Screen) pad(cell Cell, width int, right bool) string {
-	if cell.width() > width {
+	if cell.Width() > width {
 		cell = Text(cell[0].Style, Fit(Escape(cell[0].Text), width))
 	}
-	padding := strings.Repeat(" ", max(width-cell.width(), 0))
+	padding := strings.Repeat(" ", max(width-cell.Width(), 0))
 	if right {
 		return padding + s.Render(cell)
 	}
