@@ -1,0 +1,68 @@
+import { type RunSource, readRun, watchRun } from "../headless/watch.js";
+import { stateWords, tooltipWords } from "../pure/words.js";
+import { setText, span } from "./dom.js";
+import { BACKGROUND, MUTED, WARNING } from "./theme.js";
+import { attachTooltip } from "./tooltip.js";
+
+const PILL = `display:inline-flex;gap:.35em;padding:.1em .6em;border:1px solid transparent;white-space:nowrap;cursor:default;
+border-radius:var(--eta-radius,1em);font-size:var(--eta-font-size,.875em);font-variant-numeric:tabular-nums`;
+const UNSEEN = "position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%);user-select:none";
+const PLAIN = "var(--eta-color,currentColor)";
+const COLORS = { live: PLAIN, due: PLAIN, over: WARNING, paused: MUTED, elapsed: MUTED };
+
+export interface Chip {
+  /** Follows a run, in place of any before it. */
+  show(source: RunSource): void;
+  remove(): void;
+}
+
+/** Draws a chip inside the host. The React component and the custom element are both this. */
+export function createChip(host: HTMLElement): Chip {
+  const pill = span("eta-chip", PILL, "timer");
+  const text = span("eta-chip-text", "");
+  const mark = span("eta-chip-problem", `color:${MUTED}`, "img");
+  // A timer is silent, so changes of state are announced from here.
+  const status = span("eta-chip-status", UNSEEN, "status");
+  mark.textContent = "\u26a0\ufe0e";
+  mark.setAttribute("aria-label", "Estimate problem");
+  pill.append(text);
+
+  let source: RunSource = {};
+  let unwatch: (() => void) | undefined;
+  const tooltip = attachTooltip(pill, () => {
+    const reading = readRun(source);
+    return reading ? tooltipWords(reading.view, reading) : "";
+  });
+
+  function draw() {
+    const reading = readRun(source);
+    if (!reading) {
+      tooltip.close();
+      pill.remove();
+      status.remove();
+      return;
+    }
+    const { state, view } = reading;
+    if (pill.dataset.state !== state) {
+      pill.dataset.state = state;
+      pill.style.color = COLORS[state];
+      pill.style.background = state === "paused" || state === "elapsed" ? "none" : BACKGROUND;
+      pill.style.border = state === "paused" ? "1px dashed" : "1px solid transparent";
+    }
+    setText(text, reading.text);
+    setText(status, (view.label ? `${view.label}: ` : "") + stateWords(view, reading));
+    if (!view.problem) mark.remove();
+    else if (!mark.parentNode) text.after(mark);
+    if (!pill.parentNode) host.append(pill, status);
+    tooltip.refresh();
+  }
+
+  function show(next: RunSource) {
+    unwatch?.();
+    source = next;
+    unwatch = watchRun(source, draw);
+    draw();
+  }
+
+  return { show, remove: () => show({}) };
+}

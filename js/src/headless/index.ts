@@ -1,0 +1,9 @@
+export type { RunEstimateView, SessionRow, Signal } from "../pure/index.js";
+export { createSidebarLive, type SidebarLive, type SidebarLiveOptions, type SidebarRow } from "./sidebar.js";
+export {
+  createRunEstimates,
+  type ListedRow,
+  type RunEstimates,
+  type RunEstimatesOptions,
+  type RunRef,
+} from "./store.js";
