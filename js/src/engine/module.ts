@@ -1,0 +1,43 @@
+import { EtaError, messageOf } from "./error.js";
+
+/** The .wasm, or where it is. In Node, text is a path unless it starts with a URL's scheme. */
+export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
+
+interface Files {
+  readFile(path: string | URL): Promise<Uint8Array<ArrayBuffer>>;
+}
+
+// Asked for at run time, so that a bundler for browsers meets no import of Node's.
+const platform = globalThis as { process?: { getBuiltinModule?(name: string): unknown } };
+
+async function open(place: string | URL): Promise<Response | BufferSource> {
+  const files = platform.process?.getBuiltinModule?.("node:fs/promises") as Files | undefined;
+  const text = String(place);
+  if (files && text.startsWith("file:")) return files.readFile(new URL(text));
+  if (files && !("location" in globalThis) && !/^[a-z]{2,}:/i.test(text)) return files.readFile(text);
+  return fetch(place);
+}
+
+async function compile(source: WasmSource): Promise<WebAssembly.Module> {
+  if (source instanceof WebAssembly.Module) return source;
+  if (typeof source === "string" || source instanceof URL) return compile(await open(source));
+  // Naming Response would have Node load its whole HTTP client.
+  if (!("arrayBuffer" in source)) return WebAssembly.compile(source);
+  if (!source.ok) throw new Error(`HTTP ${source.status}`);
+  // Streaming lets a browser cache the compiled code, but is refused under any other type.
+  if (source.headers.get("Content-Type") === "application/wasm") return WebAssembly.compileStreaming(source);
+  return WebAssembly.compile(await source.arrayBuffer());
+}
+
+export async function loadModule(given?: WasmSource | Promise<WasmSource>): Promise<WebAssembly.Module> {
+  let source: WasmSource | undefined;
+  try {
+    // Bundlers look for exactly this form to copy the file.
+    source = (await given) ?? new URL("../eta.wasm", import.meta.url);
+    return await compile(source);
+  } catch (cause) {
+    const place = typeof source === "string" || source instanceof URL ? ` from ${source}` : "";
+    const advice = "Serve or copy the file eta-kit/eta.wasm, and give its place to createEngine as `wasm`.";
+    throw new EtaError("load_failed", `Cannot load eta.wasm${place} (${messageOf(cause)}). ${advice}`, { cause });
+  }
+}

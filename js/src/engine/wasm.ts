@@ -1,0 +1,29 @@
+import { startCore } from "./core.js";
+import { type Engine, engineOver } from "./engine.js";
+import { EtaError } from "./error.js";
+import type { Host } from "./host.js";
+import { encode, isErrorReply } from "./json.js";
+import { loadModule, type WasmSource } from "./module.js";
+import { createRunStore } from "./run-store.js";
+
+export interface EngineOptions {
+  /** The default is the package's own file. */
+  wasm?: WasmSource | Promise<WasmSource>;
+  /** The default is `createRunStore()`. A host without a clock or zone gets the platform's. */
+  host?: Host;
+}
+
+export interface WasmEngine extends Engine {
+  readonly host: Host;
+}
+
+/** Loads the .wasm. One engine serves any number of overlapping calls. */
+export async function createEngine({ wasm, host = createRunStore() }: EngineOptions = {}): Promise<WasmEngine> {
+  const core = await startCore(await loadModule(wasm));
+  const engine = engineOver(async (request) => {
+    const reply: unknown = JSON.parse(await core(encode(request), host));
+    if (isErrorReply(reply)) throw new EtaError(reply.code, reply.error);
+    return reply;
+  });
+  return { ...engine, host };
+}
