@@ -55,3 +55,8 @@ export function toWire(name: ImportName, value: unknown): unknown {
   if (!Array.isArray((value as History).runs)) throw new Error("the host's runs function must return a list of runs");
   return value;
 }
+
+/** The host's clock in Unix milliseconds. */
+export async function nowOf(host: Host): Promise<number> {
+  return host.now ? new Date(await host.now()).getTime() : Date.now();
+}
