@@ -79,17 +79,22 @@ func (api routes) call(w http.ResponseWriter, body []byte) {
 }
 
 func (api routes) live(w http.ResponseWriter, body []byte) {
+	row, err := applyEvent(api.host, body)
+	if err != nil {
+		fail(w, err)
+		return
+	}
+	answer(w, http.StatusOK, row)
+}
+
+func applyEvent(host Host, body []byte) (_ core.SessionRow, err error) {
+	defer recoverInto(&err)
 	event, err := core.DecodeArgs[core.LiveEvent](body)
 	if err != nil {
-		fail(w, err)
-		return
+		return core.SessionRow{}, err
 	}
-	reply, err := api.host.Live(event)
-	if err != nil {
-		fail(w, err)
-		return
-	}
-	answer(w, http.StatusOK, core.SessionRow{SessionID: event.SessionID, RunEstimates: reply.Views})
+	reply, err := host.Live(event)
+	return core.SessionRow{SessionID: event.SessionID, RunEstimates: reply.Views}, err
 }
 
 func (api routes) sessions(w http.ResponseWriter, _ *http.Request) {
@@ -107,13 +112,20 @@ type sessionList struct {
 	Sessions []core.SessionRow `json:"sessions"`
 }
 
-func listSessions(host Host) (sessionList, error) {
+func listSessions(host Host) (_ sessionList, err error) {
+	defer recoverInto(&err)
 	rows, err := host.Sessions(native.SessionFilter{})
 	if err != nil {
 		return sessionList{}, err
 	}
 	now, err := host.Now()
 	return sessionList{Now: now.UnixMilli(), Sessions: rows}, err
+}
+
+func recoverInto(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("eta hit a fault of its own; please report it: %v", cause)
+	}
 }
 
 // fail tells a request that the core turned down from a fault of this computer's.
