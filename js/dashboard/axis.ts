@@ -1,0 +1,71 @@
+import { duration } from "./format.js";
+
+/** Names moments that are given as seconds after an answer was made. */
+export interface TimeAxis {
+  label(seconds: number): string;
+  /** At most `most` round moments in the span, and how to write them. */
+  ticks(from: number, to: number, most: number): { ticks: number[]; tickFormat(seconds: number): string };
+}
+
+interface Zoned {
+  as_of: string;
+  timezone: string;
+}
+
+const HOUR = 3600;
+const DAY = 24 * HOUR;
+const STEPS = [1, 5, 15, 30, 60, 120, 300, 600, 900, 1800, ...[1, 2, 3, 6, 12, 24, 48, 168].map((n) => n * HOUR)];
+
+function roundMoments(from: number, to: number, most: number, shift: number) {
+  const least = (to - from) / most;
+  const step = STEPS.find((size) => size >= least) ?? Math.ceil(least / DAY) * DAY;
+  const ticks: number[] = [];
+  for (let at = Math.ceil((from + shift) / step) * step - shift; at <= to; at += step) ticks.push(at);
+  return { step, ticks };
+}
+
+/** For a forecast whose clock has not started, as it waits on a person. */
+export const durationAxis: TimeAxis = {
+  label: (seconds) => `+${duration(seconds)}`,
+  ticks: (from, to, most) => ({ ticks: roundMoments(from, to, most, 0).ticks, tickFormat: durationAxis.label }),
+};
+
+/** Writes Unix seconds in the answer's zone. */
+export function zoneFormat({ as_of, timezone }: Zoned, options: Intl.DateTimeFormatOptions): (at: number) => string {
+  const inZone = (timeZone: string) => new Intl.DateTimeFormat("en-US", { ...options, timeZone });
+  let format: Intl.DateTimeFormat;
+  try {
+    format = inZone(timezone);
+  } catch {
+    // The server's zone may have no IANA name, but the answer still carries its offset.
+    format = inZone(as_of.endsWith("Z") ? "UTC" : as_of.slice(-6));
+  }
+  return (at) => format.format(at * 1000);
+}
+
+const TIME = { hour: "numeric", minute: "2-digit" } as const;
+const DATE = { month: "short", day: "numeric" } as const;
+export const DATE_AND_TIME = { ...DATE, ...TIME };
+
+export function clockAxis(answer: Zoned): TimeAxis {
+  const start = Date.parse(answer.as_of) / 1000;
+  const wallStart = Date.parse(`${answer.as_of.slice(0, 19)}Z`) / 1000;
+  const writer = (options: Intl.DateTimeFormatOptions) => {
+    const format = zoneFormat(answer, options);
+    return (seconds: number) => format(start + seconds);
+  };
+  const [time, date, dateAndTime] = [writer(TIME), writer(DATE), writer(DATE_AND_TIME)];
+  const weekdayAndTime = writer({ weekday: "short", ...TIME });
+  return {
+    label(seconds) {
+      if (Math.abs(seconds) > 6 * DAY) return dateAndTime(seconds);
+      return date(seconds) === date(0) ? time(seconds) : weekdayAndTime(seconds);
+    },
+    ticks(from, to, most) {
+      const { step, ticks } = roundMoments(from, to, most, wallStart);
+      if (step >= DAY) return { ticks, tickFormat: date };
+      if (step < 60) return { ticks, tickFormat: writer({ ...TIME, second: "2-digit" }) };
+      return { ticks, tickFormat: to > DAY ? weekdayAndTime : time };
+    },
+  };
+}

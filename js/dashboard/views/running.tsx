@@ -1,0 +1,85 @@
+import { useSyncExternalStore } from "react";
+import { onTick } from "../../src/headless/ticker.js";
+import {
+  estimateReadout,
+  formatEstimate,
+  isRunEstimated,
+  type RunEstimateView,
+  type SessionRow,
+} from "../../src/pure/index.js";
+import { RunEstimateChip } from "../../src/react/index.js";
+import { count, duration } from "../format.js";
+import { Empty, Heading, Loading, Paged } from "../parts.js";
+import { href } from "../route.js";
+import { useConnection, useServer, useSessions } from "../server.js";
+import { runName } from "../title.js";
+
+const DEEPEST_INDENT = 4;
+
+export function Running() {
+  const connection = useConnection();
+  const sessions = useSessions();
+  const subagents = sessions.flatMap((session) => session.runEstimates).filter((view) => view.depth > 0).length;
+  const about = count(sessions.length, "session") + (subagents > 0 ? ` and ${count(subagents, "subagent")}` : "");
+  return (
+    <>
+      <Heading
+        title="Running"
+        about={sessions.length > 0 ? `${about}, counting down.` : "Work in progress, counting down."}
+      />
+      {sessions.length > 0 ? (
+        <Paged items={[...sessions].sort((a, b) => startOf(a) - startOf(b))} size={50}>
+          {(shown) => (
+            <div className={connection === "lost" ? "stack stale" : "stack"}>
+              {shown.map(({ sessionId, runEstimates }) => (
+                <ul key={sessionId} className="card session">
+                  {runEstimates.map((view) => (
+                    <Run key={view.runId} sessionId={sessionId} view={view} />
+                  ))}
+                </ul>
+              ))}
+            </div>
+          )}
+        </Paged>
+      ) : connection === "connecting" ? (
+        <Loading />
+      ) : connection === "lost" ? (
+        <Empty title="Waiting for the server" commands={["eta serve"]} />
+      ) : (
+        <Empty
+          title="Nothing is running"
+          commands={["eta run -- make test", "eta install claude-code", "eta install hermes"]}
+        >
+          Count a command down, or connect an agent. Its runs appear here as they start.
+        </Empty>
+      )}
+    </>
+  );
+}
+
+const startOf = (session: SessionRow) => session.runEstimates[0]?.startedAt ?? 0;
+
+function Run({ sessionId, view }: { sessionId: string; view: RunEstimateView }) {
+  const { estimates } = useServer();
+  const read = () => estimateReadout(view, estimates.now());
+  useSyncExternalStore(onTick, () => Math.floor(read().workedMs / 1000));
+  const { state, workedMs } = read();
+  const estimated = isRunEstimated(view);
+  const worked = duration(Math.floor(workedMs / 1000));
+  const progress = estimated ? `${worked} of about ${formatEstimate(view.totalMs)}` : `${worked}, no estimate yet`;
+  return (
+    <li className="run" data-state={state} data-depth={Math.min(view.depth, DEEPEST_INDENT)}>
+      <div className="run-name">
+        <span>{runName(view)}</span>
+        {state === "paused" && <span className="tag warn">waiting for you</span>}
+      </div>
+      <RunEstimateChip className="run-left" sessionId={sessionId} runId={view.runId} />
+      <div className="track" aria-hidden="true">
+        {estimated && <div style={{ width: `${Math.min(workedMs / view.totalMs, 1) * 100}%` }} />}
+      </div>
+      <small>{view.lane && <a href={href("lanes", { filter: view.lane })}>{view.lane}</a>}</small>
+      <small className="run-progress">{progress}</small>
+      {view.problem && <small className="run-problem">{view.problem.message}</small>}
+    </li>
+  );
+}
