@@ -22,7 +22,7 @@ import (
 
 func serveCommand() *cli.Command {
 	return &cli.Command{
-		Name: "serve", Usage: "Serve the dashboard and an HTTP API",
+		Name: "serve", Usage: "Serve the dashboard and an HTTP API", ArgsUsage: "[--demo] [--listen ADDRESS]",
 		Description: `Examples:
   eta serve --demo
   eta serve --allow-origin http://localhost:5173`,

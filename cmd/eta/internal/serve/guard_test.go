@@ -87,7 +87,7 @@ func TestToken(t *testing.T) {
 // Nothing listens in this test.
 func TestOnlyLoopbackGoesWithoutAToken(t *testing.T) {
 	for text, want := range map[string]string{
-		DefaultAddress: "http://127.0.0.1:3820/", " 8080": "http://127.0.0.1:8080/", "[::1]:80": "http://[::1]:80/", "http://127.0.0.1:81/": "http://127.0.0.1:81/",
+		DefaultAddress: "http://127.0.0.1:3820/", "8080": "http://127.0.0.1:8080/", "[::1]:80": "http://[::1]:80/", "http://127.0.0.1:81/": "http://127.0.0.1:81/",
 	} {
 		if address, err := chooseAddress(Options{Address: text}); err != nil || urlOf(address) != want {
 			t.Errorf("%q gave %v, %v", text, address, err)

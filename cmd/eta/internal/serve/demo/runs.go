@@ -29,7 +29,7 @@ func inventRuns(now time.Time) (runs hostabi.Runs) {
 	for _, l := range []lane{
 		{name: ciLane, runs: 360, typical: 7 * time.Minute, every: 50 * time.Minute, spread: 0.3, failures: 0.16},
 		{name: deployLane, runs: 200, typical: 3 * time.Minute, every: 2 * time.Hour, spread: 0.15, failures: 0.02},
-		{name: renderLane, runs: 280, typical: 11 * time.Minute, every: 70 * time.Minute, spread: 0.18, failures: 0.01, slowRuns: 235},
+		{name: renderLane, runs: 280, typical: 11 * time.Minute, every: 70 * time.Minute, spread: 0.18, slowRuns: 268},
 		{name: "writer", runs: 240, typical: 6 * time.Minute, every: 80 * time.Minute, spread: 0.4, failures: 0.04},
 		{name: "db-migration", runs: 4, typical: 38 * time.Minute, every: 60 * time.Hour, spread: 0.35},
 		{name: sessionLane, runs: 220, typical: 9 * time.Minute, every: 90 * time.Minute, spread: 0.5},

@@ -27,7 +27,7 @@ type scene struct {
 func inventScenes(now time.Time) []*scene {
 	loop := func(id, lane, label string, length, played int, cues ...[]cue) *scene {
 		start := []cue{{0, core.LiveEvent{Type: "start", Lane: lane, Label: label, Restart: true}}}
-		all := append(start, slices.Concat(cues...)...)
+		all := slices.Concat(start, slices.Concat(cues...))
 		slices.SortStableFunc(all, func(a, b cue) int { return cmp.Compare(a.second, b.second) })
 		return &scene{sessionID: id, length: time.Duration(length) * time.Second, cues: all, began: now.Add(-time.Duration(played) * time.Second)}
 	}
