@@ -19,12 +19,17 @@ export function Forecast({ engine, runs }: { engine: Promise<Engine>; runs: Run[
     { name: "remaining_items", label: "Runs to do" },
     { name: "lanes", label: "At once" },
     { name: "deadline", label: "Deadline", hint: "17:00 or 2h" },
+    { name: "retry_failures", label: "Retry failures", choices: ["true", "false"] },
   ];
+  // The core's note points to a flag, where this page has a field.
+  const notes = answer?.notes.map((note, i) =>
+    answer.note_codes[i] === "retries_counted" ? "Failed runs are run again, unless “Retry failures” is false." : note,
+  );
   return (
     <section aria-label="Forecast">
       <Fields fields={fields} values={args} onChange={setTyped} />
       {error && <p role="alert">{withLabels(error, fields)}</p>}
-      <div aria-live="polite">{answer && <RangeAnswer answer={answer} />}</div>
+      <div aria-live="polite">{answer && <RangeAnswer answer={{ ...answer, notes }} />}</div>
     </section>
   );
 }

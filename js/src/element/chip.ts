@@ -6,7 +6,8 @@ import { attachTooltip } from "./tooltip.js";
 
 const PILL = `display:inline-flex;gap:.35em;padding:.1em .6em;border:1px solid transparent;white-space:nowrap;cursor:default;
 border-radius:var(--eta-radius,1em);font-size:var(--eta-font-size,.875em);font-variant-numeric:tabular-nums`;
-const UNSEEN = "position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%);user-select:none";
+// Fixed, since an absolute box can escape a scrolling list and stretch the page.
+const UNSEEN = "position:fixed;width:1px;height:1px;overflow:hidden;clip-path:inset(50%);user-select:none";
 const PLAIN = "var(--eta-color,currentColor)";
 const COLORS = { live: PLAIN, due: PLAIN, over: WARNING, paused: MUTED, elapsed: MUTED };
 

@@ -57,6 +57,8 @@ test("the sample gives a forecast for each lane, and says what was skipped", asy
       if (shots) await page.screenshot({ path: `${shots}/example-${colorScheme}-${width}.png`, fullPage: true });
     }
   }
+  await page.selectOption("#retry_failures", "false");
+  await page.locator('[data-note="retries_counted"]').waitFor({ state: "detached" });
   await page.getByLabel("Runs to do").fill("many");
   expect(await page.getByRole("alert").textContent()).toContain("“Runs to do”");
 });
