@@ -1,7 +1,8 @@
 import { messageOf } from "./error.js";
-import { type Host, sourceOf, toWire } from "./host.js";
+import type { Host } from "./host.js";
 import { type ImportName, instantiate } from "./instance.js";
 import { encode } from "./json.js";
+import { sourceOf, toWire } from "./sources.js";
 
 /** Answers a request, JSON to JSON. */
 export type Core = (request: string, host: Host) => Promise<string>;

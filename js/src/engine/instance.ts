@@ -55,10 +55,21 @@ export async function instantiate(module: WebAssembly.Module): Promise<Instance>
     lastWords ||= line;
   });
   const wasi = new WASI([], [], [new OpenFile(new File([])), output, output], { debug: false });
+  // Only Go's scheduler reads this clock. It just counts, since waiting on one that a test has frozen would never end.
+  let nanoseconds = 0n;
+  const wasiImports = {
+    ...wasi.wasiImport,
+    poll_oneoff: () => 0,
+    clock_time_get(_clock: number, _precision: bigint, at: number) {
+      nanoseconds += 10_000n;
+      new DataView(wasm.memory.buffer).setBigUint64(at >>> 0, nanoseconds, true);
+      return 0;
+    },
+  };
   const eta = Object.fromEntries(
     importNames.map((name) => [name, (query: number) => give(answer?.(name, take(query)) ?? "")]),
   );
-  const started = await WebAssembly.instantiate(module, { eta, wasi_snapshot_preview1: wasi.wasiImport }).catch(
+  const started = await WebAssembly.instantiate(module, { eta, wasi_snapshot_preview1: wasiImports }).catch(
     (error: unknown) => {
       if (error instanceof RangeError) throw new EtaError("load_failed", `Cannot start eta.wasm: ${error.message}`);
       throw wrongVersion(`the imports of another ABI version (${messageOf(error)})`);

@@ -1,7 +1,6 @@
 import { EtaError, messageOf } from "./error.js";
 
-/** The .wasm, or where it is. In Node, text is a path unless it starts with a URL's scheme. */
-export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
+type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
 
 interface Files {
   readFile(path: string | URL): Promise<Uint8Array<ArrayBuffer>>;
@@ -29,7 +28,7 @@ async function compile(source: WasmSource): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await source.arrayBuffer());
 }
 
-export async function loadModule(given?: WasmSource | Promise<WasmSource>): Promise<WebAssembly.Module> {
+export async function loadModule(given?: string | object): Promise<WebAssembly.Module> {
   let source: WasmSource | undefined;
   try {
     // Bundlers look for exactly this form to copy the file.

@@ -3,12 +3,12 @@ import { type Engine, engineOver } from "./engine.js";
 import { EtaError } from "./error.js";
 import type { Host } from "./host.js";
 import { encode, isErrorReply } from "./json.js";
-import { loadModule, type WasmSource } from "./module.js";
+import { loadModule } from "./module.js";
 import { createRunStore } from "./run-store.js";
 
 export interface EngineOptions {
-  /** The default is the package's own file. */
-  wasm?: WasmSource | Promise<WasmSource>;
+  /** A URL, a path in Node, a Response, bytes, a `WebAssembly.Module` or a promise of one. The default is the package's file. */
+  wasm?: string | object;
   /** The default is `createRunStore()`. A host without a clock or zone gets the platform's. */
   host?: Host;
 }
