@@ -30,17 +30,20 @@ export const durationAxis: TimeAxis = {
   ticks: (from, to, most) => ({ ticks: roundMoments(from, to, most, 0).ticks, tickFormat: durationAxis.label }),
 };
 
+const offsetSeconds = (asOf: string) => (Date.parse(`${asOf.slice(0, 19)}Z`) - Date.parse(asOf)) / 1000;
+
 /** Writes Unix seconds in the answer's zone. */
 export function zoneFormat({ as_of, timezone }: Zoned, options: Intl.DateTimeFormatOptions): (at: number) => string {
-  const inZone = (timeZone: string) => new Intl.DateTimeFormat("en-US", { ...options, timeZone });
-  let format: Intl.DateTimeFormat;
+  const inZone = (timeZone: string, shift: number) => {
+    const { format } = new Intl.DateTimeFormat("en-US", { ...options, timeZone });
+    return (at: number) => format((at + shift) * 1000);
+  };
   try {
-    format = inZone(timezone);
+    return inZone(timezone, 0);
   } catch {
     // The server's zone may have no IANA name, but the answer still carries its offset.
-    format = inZone(as_of.endsWith("Z") ? "UTC" : as_of.slice(-6));
+    return inZone("UTC", offsetSeconds(as_of));
   }
-  return (at) => format.format(at * 1000);
 }
 
 const TIME = { hour: "numeric", minute: "2-digit" } as const;
@@ -49,7 +52,7 @@ export const DATE_AND_TIME = { ...DATE, ...TIME };
 
 export function clockAxis(answer: Zoned): TimeAxis {
   const start = Date.parse(answer.as_of) / 1000;
-  const wallStart = Date.parse(`${answer.as_of.slice(0, 19)}Z`) / 1000;
+  const wallStart = start + offsetSeconds(answer.as_of);
   const writer = (options: Intl.DateTimeFormatOptions) => {
     const format = zoneFormat(answer, options);
     return (seconds: number) => format(start + seconds);

@@ -1,6 +1,7 @@
 // Pieces that several views share.
 import type { UseQueryResult } from "@tanstack/react-query";
 import { type ComponentProps, type ReactNode, useState } from "react";
+import { EtaError } from "../src/engine/error.js";
 
 export function Heading({ title, about, children }: { title: string; about: ReactNode; children?: ReactNode }) {
   return (
@@ -50,13 +51,18 @@ export function Empty({ title, commands, children }: { title: string; commands?:
   );
 }
 
+const PASSING_FAULTS = ["network", "unavailable", "host_error", "internal"];
+
 export function Failure({ query }: { query: UseQueryResult }) {
+  const mayPass = !(query.error instanceof EtaError) || PASSING_FAULTS.includes(query.error.code);
   return (
     <div className="problem" role="alert">
       <span>{query.error?.message}</span>
-      <button type="button" onClick={() => query.refetch()}>
-        Try again
-      </button>
+      {mayPass && (
+        <button type="button" onClick={() => query.refetch()}>
+          Try again
+        </button>
+      )}
     </div>
   );
 }

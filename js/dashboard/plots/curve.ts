@@ -3,6 +3,8 @@ import type { Answer } from "../../src/types.js";
 import { clockAxis, durationAxis } from "../axis.js";
 import { ACCENT, SURFACE, TIP, WARN } from "./chart.js";
 
+const LABEL_PX = 140;
+
 /** The chance of being done by each moment, marked with likely, worst and the deadline. */
 export function drawCurve(answer: Answer, width: number): Plot.PlotOptions {
   const axis = answer.clock_starts_when ? durationAxis : clockAxis(answer);
@@ -15,10 +17,12 @@ export function drawCurve(answer: Answer, width: number): Plot.PlotOptions {
   const edge = deadline === null ? first : Math.min(Math.max(deadline, first - spread, 0), last + spread);
   const from = Math.max(Math.min(first, edge) - spread / 12, 0);
   const to = Math.max(last, edge) + spread / 12;
+  const fitsLeftOf = (x: number) => ((x - from) / (to - from)) * width > LABEL_PX;
+  // The curve rises, so a label is clear of it above and to the left, or below and to the right.
   const sideOf = (x: number) =>
-    ((to - x) / (to - from)) * width < 170
-      ? ({ textAnchor: "end", dx: -9 } as const)
-      : ({ textAnchor: "start", dx: 9 } as const);
+    fitsLeftOf(x)
+      ? ({ textAnchor: "end", dx: -8, dy: -10 } as const)
+      : ({ textAnchor: "start", dx: 8, dy: 12 } as const);
   const label = { fontSize: 12, fontWeight: 600, stroke: SURFACE, strokeWidth: 4 };
   const xy = { x: "x", y: "y" };
 
@@ -33,7 +37,6 @@ export function drawCurve(answer: Answer, width: number): Plot.PlotOptions {
             ...sideOf(x),
             text: () => `${name} ${axis.label(x)}`,
             fill: "var(--text)",
-            dy: 13,
           }),
         ];
   const deadlineLabel = (at: number) => `${at < edge ? "← " : ""}deadline ${axis.label(at)}${at > edge ? " →" : ""}`;

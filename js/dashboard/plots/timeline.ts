@@ -5,10 +5,12 @@ import { shorten } from "../format.js";
 import { ACCENT, MUTED, SURFACE, TIP } from "./chart.js";
 
 const ROW_PX = 26;
-const LETTER_PX = 6.4;
+const LETTER_PX = 7;
 const MARGIN_PX = 24;
 /** An assignee with more tasks at once than this has them drawn over each other. */
 const MOST_ROWS = 8;
+/** How many rows under an assignee's name their range is drawn, clear of a long name. */
+const RANGE_DROP = 0.55;
 
 type Bar = BoardTask & { row: number; deciding: boolean };
 
@@ -21,7 +23,8 @@ function arrange(board: BoardReply) {
   for (const assignee of board.assignees) {
     const tasks = board.tasks.filter((task) => task.assignee === assignee.name);
     if (tasks.length === 0) continue;
-    heads.push({ ...assignee, row: rows++ });
+    heads.push({ ...assignee, row: rows });
+    rows += RANGE_DROP + 0.75;
     const ends: number[] = [];
     for (const task of tasks) {
       let free = ends.findIndex((end) => end <= task.start_seconds);
@@ -29,7 +32,7 @@ function arrange(board: BoardReply) {
       ends[free] = task.end_seconds;
       bars.push({ ...task, row: rows + free, deciding: chain.has(task.id) });
     }
-    rows += ends.length + 0.5;
+    rows += ends.length + 0.25;
   }
   return { heads, rows, bars: bars.sort((a, b) => Number(a.deciding) - Number(b.deciding)) };
 }
@@ -42,7 +45,7 @@ export function drawTimeline(board: BoardReply, width: number): Plot.PlotOptions
   const letters = (bar: Bar) =>
     Math.floor((((bar.end_seconds - bar.start_seconds) / to) * (width - MARGIN_PX) - 12) / LETTER_PX);
   const span = { x1: "start_seconds", x2: "end_seconds" };
-  const rangeRow = (head: { row: number }) => head.row + 0.1;
+  const rangeRow = (head: { row: number }) => head.row + RANGE_DROP;
   const title = (bar: Bar) =>
     [
       shorten(bar.title || bar.id, 80),
@@ -69,8 +72,8 @@ export function drawTimeline(board: BoardReply, width: number): Plot.PlotOptions
       Plot.dot(heads, { y: rangeRow, x: "likely_seconds", r: 4, fill: MUTED }),
       Plot.ruleX(heads, {
         x: "worst_seconds",
-        y1: (head) => head.row - 0.08,
-        y2: (head) => head.row + 0.28,
+        y1: (head) => rangeRow(head) - 0.18,
+        y2: (head) => rangeRow(head) + 0.18,
         stroke: MUTED,
         strokeWidth: 2,
       }),

@@ -98,7 +98,6 @@ function Score({ score, eta }: { score: BacktestScore; eta: Accuracy }) {
           Each forecast saw only the runs before it. Points under the dashed line were too hopeful, and points over it
           too cautious. The formula is plain arithmetic on a typical and a slow run. The typical miss is the factor
           between the likely time and the real one.
-          {score.refused > 0 && ` Left out: ${count(score.refused, "question")} with no honest ETA.`}
         </p>
       </section>
     </div>

@@ -128,7 +128,7 @@ function Result({ answer, stale }: { answer: Answer; stale: boolean }) {
           <Figure name="Likely">{axis.label(likely)}</Figure>
           <Figure name="Worst">{axis.label(worst)}</Figure>
           {chance !== null && (
-            <Figure name="Chance by the deadline" warn={chance < 0.5}>
+            <Figure name="By deadline" warn={chance < 0.5}>
               {percent(chance)}
             </Figure>
           )}
@@ -137,7 +137,10 @@ function Result({ answer, stale }: { answer: Answer; stale: boolean }) {
       {answer.curve_seconds?.length ? (
         <div>
           <Chart data={answer} draw={drawCurve} label={`The chance of being done: ${points.join(", ")}.`} />
-          <small className="centred">The chance of being done by each time, in {answer.timezone}</small>
+          <small className="centred">
+            The chance of being done by each time,{" "}
+            {answer.clock_starts_when ? "once the clock starts" : `in ${answer.timezone}`}
+          </small>
         </div>
       ) : null}
       <RangeAnswer answer={answer} />

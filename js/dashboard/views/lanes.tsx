@@ -85,7 +85,7 @@ function Lane({ name, stats, when }: { name: string; stats: LaneStats; when: Lan
       <dl className="figures">
         <Figure name="Typical">{length(typical)}</Figure>
         <Figure name="Slow">{length(stats.slow_run_seconds)}</Figure>
-        <Figure name="Succeed">{stats.success_rate === null ? "–" : percent(stats.success_rate)}</Figure>
+        <Figure name="Success">{stats.success_rate === null ? "–" : percent(stats.success_rate)}</Figure>
       </dl>
       <div className="lane-plot">
         {plotted?.runs.length ? (

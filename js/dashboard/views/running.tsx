@@ -69,16 +69,20 @@ function Run({ sessionId, view }: { sessionId: string; view: RunEstimateView }) 
   const progress = estimated ? `${worked} of about ${formatEstimate(view.totalMs)}` : `${worked}, no estimate yet`;
   return (
     <li className="run" data-state={state} data-depth={Math.min(view.depth, DEEPEST_INDENT)}>
-      <div className="run-name">
-        <span>{runName(view)}</span>
-        {state === "paused" && <span className="tag warn">waiting for you</span>}
+      <div className="run-about">
+        <div className="run-name">
+          <span>{runName(view)}</span>
+          {state === "paused" && <span className="tag warn">waiting for you</span>}
+        </div>
+        <small>{view.lane && <a href={href("lanes", { filter: view.lane })}>{view.lane}</a>}</small>
       </div>
       <RunEstimateChip className="run-left" sessionId={sessionId} runId={view.runId} />
-      <div className="track" aria-hidden="true">
-        {estimated && <div style={{ width: `${Math.min(workedMs / view.totalMs, 1) * 100}%` }} />}
+      <div className="run-progress">
+        <div className="track" aria-hidden="true">
+          {estimated && <div style={{ width: `${Math.min(workedMs / view.totalMs, 1) * 100}%` }} />}
+        </div>
+        <small>{progress}</small>
       </div>
-      <small>{view.lane && <a href={href("lanes", { filter: view.lane })}>{view.lane}</a>}</small>
-      <small className="run-progress">{progress}</small>
       {view.problem && <small className="run-problem">{view.problem.message}</small>}
     </li>
   );
