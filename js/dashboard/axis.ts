@@ -1,3 +1,4 @@
+import type { Answer } from "../src/types.js";
 import { duration } from "./format.js";
 
 /** Names moments that are given as seconds after an answer was made. */
@@ -11,6 +12,8 @@ interface Zoned {
   as_of: string;
   timezone: string;
 }
+
+type Range = Partial<Pick<Answer, "likely_seconds" | "likely_at" | "worst_seconds" | "worst_at">>;
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
@@ -50,9 +53,15 @@ const TIME = { hour: "numeric", minute: "2-digit" } as const;
 const DATE = { month: "short", day: "numeric" } as const;
 export const DATE_AND_TIME = { ...DATE, ...TIME };
 
-export function clockAxis(answer: Zoned): TimeAxis {
+export function clockAxis(answer: Zoned & Range & { assignees?: Range[] }): TimeAxis {
   const start = Date.parse(answer.as_of) / 1000;
   const wallStart = start + offsetSeconds(answer.as_of);
+  // `as_of` is cut to the second, so a sum could name another minute than the answer's own words do.
+  const stated = new Map<unknown, number>();
+  for (const range of [...(answer.assignees ?? []), answer]) {
+    if (range.likely_at) stated.set(range.likely_seconds, Date.parse(range.likely_at) / 1000 - start);
+    if (range.worst_at) stated.set(range.worst_seconds, Date.parse(range.worst_at) / 1000 - start);
+  }
   const writer = (options: Intl.DateTimeFormatOptions) => {
     const format = zoneFormat(answer, options);
     return (seconds: number) => format(start + seconds);
@@ -60,7 +69,8 @@ export function clockAxis(answer: Zoned): TimeAxis {
   const [time, date, dateAndTime] = [writer(TIME), writer(DATE), writer(DATE_AND_TIME)];
   const weekdayAndTime = writer({ weekday: "short", ...TIME });
   return {
-    label(seconds) {
+    label(after) {
+      const seconds = stated.get(after) ?? after;
       if (Math.abs(seconds) > 6 * DAY) return dateAndTime(seconds);
       return date(seconds) === date(0) ? time(seconds) : weekdayAndTime(seconds);
     },
