@@ -1,5 +1,5 @@
 // Measures the built package: npm run prepare && npm run bench. The runs are invented.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -11,18 +11,25 @@ import { chromium } from "playwright-core";
 const cwd = fileURLToPath(new URL("..", import.meta.url));
 const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 
-function firstAnswer() {
+// The exit is timed apart from the answer, because V8 first finishes optimising the wasm that ran.
+async function firstAnswer() {
   const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
-  const time = (...args) => {
+  async function time(...args) {
     const start = performance.now();
-    execFileSync(process.execPath, args, { cwd, env });
-    return performance.now() - start;
-  };
+    const child = spawn(process.execPath, args, { cwd, env, stdio: ["ignore", "pipe", "inherit"] });
+    const printed = once(child.stdout, "readable").then(() => performance.now() - start);
+    const [status] = await once(child, "exit");
+    if (status !== 0) throw new Error("Node failed.");
+    return [performance.now() - start, await printed];
+  }
   const script = `import { createEngine } from "eta-kit";
     console.log((await (await createEngine()).estimate({ remaining_items: 14, avg_run_minutes: 6 })).answer);`;
-  const pairs = Array.from({ length: 21 }, () => [time("-e", "0"), time("--input-type=module", "-e", script)]);
-  const [bare, answered] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
-  return `${answered.toFixed(0)} ms, ${(answered / bare).toFixed(1)} times node -e 0 (${bare.toFixed(0)} ms)`;
+  const rounds = [];
+  while (rounds.length < 21)
+    rounds.push([await time("-e", "0"), await time("--input-type=module", "-e", script)].flat());
+  const [bare, , exited, printed] = [0, 1, 2, 3].map((column) => median(rounds.map((round) => round[column])));
+  const words = (ms) => `${ms.toFixed(0)} ms (${(ms / bare).toFixed(1)} times)`;
+  return `printed at ${words(printed)}, exited at ${words(exited)}; node -e 0 takes ${bare.toFixed(0)} ms`;
 }
 
 // This is also sent to the browser as text, so it may use nothing from around it.
@@ -86,7 +93,7 @@ async function memory() {
   return readings.join(", ");
 }
 
-console.log(`First answer in a fresh Node: ${firstAnswer()}`);
+console.log(`First answer in a fresh Node: ${await firstAnswer()}`);
 console.log(`24 items over 2,000 runs, Node: ${median(await timeEstimates(await createEngine())).toFixed(1)} ms`);
 console.log(`24 items over 2,000 runs, Chromium: ${median(await inChromium()).toFixed(1)} ms`);
 console.log(`JS heap and wasm memory after each 20,000 of 100,000 calls: ${await memory()} MiB`);
