@@ -108,6 +108,7 @@ test("a run survives a reload, shows in another tab, and is recorded once when b
 test("a saved session that cannot be read is dropped", async () => {
   const page = await load();
   await page.evaluate(async () => {
+    await app.tracker.sessions(); // By now the tracker has made its database.
     const opening = indexedDB.open("eta:sessions");
     await new Promise((resolve) => opening.addEventListener("success", resolve));
     const writing = opening.result.transaction("values", "readwrite");
