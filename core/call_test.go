@@ -4,6 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -94,4 +97,27 @@ func FuzzCall(f *testing.F) {
 			t.Errorf("got %s", data)
 		}
 	})
+}
+
+func TestArgumentsAgreeWithReflect(t *testing.T) {
+	ops := append(core.Ops(), core.Op{Args: reflect.TypeFor[core.LiveEvent]()})
+	for _, op := range ops {
+		for _, argument := range op.Arguments() {
+			fields := reflect.VisibleFields(op.Args)
+			tag := fields[slices.IndexFunc(fields, func(field reflect.StructField) bool {
+				return strings.Split(field.Tag.Get("json"), ",")[0] == argument.Name
+			})].Tag
+			got := map[string]string{"doc": argument.Doc, "enum": strings.Join(argument.Enum, ","), "min": "", "above": "", "max": ""}
+			for key, bound := range map[string]*float64{"min": argument.Min, "above": argument.Above, "max": argument.Max} {
+				if bound != nil {
+					got[key] = strconv.FormatFloat(*bound, 'f', -1, 64)
+				}
+			}
+			for key, value := range got {
+				if value != tag.Get(key) || argument.Required != (tag.Get("required") != "") {
+					t.Errorf("%s: read %s as %q in %s", argument.Name, key, value, tag)
+				}
+			}
+		}
+	}
 }

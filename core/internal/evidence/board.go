@@ -78,7 +78,7 @@ func newDispatch(given *hostabi.Dispatch) Dispatch {
 func (d Dispatch) ReviewsByHand() bool { return !request.Or(d.ReviewDispatch, true) }
 
 // maxTasks is far above any real board, and keeps a forecast within seconds.
-const maxTasks = 500_000
+const maxTasks = 100_000
 
 // Board reads a board. When the host has none, unavailable gives its reason.
 func (s Source) Board(name string) (board Board, unavailable, err error) {

@@ -45,9 +45,7 @@ func MakeBoard(board *evidence.Board) Board {
 	if len(spreads) == 0 {
 		return made
 	}
-	// A quarter of the paths is enough for the medians of a timeline, and sorting is most of their cost.
-	timed := d.paths / 4
-	starts, ends := make(Spread, len(d.own)*timed), make(Spread, len(d.own)*timed)
+	starts, ends := make(Spread, len(d.own)*d.paths), make(Spread, len(d.own)*d.paths)
 	endedLast := make([]int, len(d.all))
 	for path := range d.paths {
 		played := d.play(path)
@@ -59,9 +57,7 @@ func MakeBoard(board *evidence.Board) Board {
 			if c.finishes {
 				spreads[c.group][path] = max(spreads[c.group][path], c.end)
 			}
-			if path < timed {
-				starts[i*timed+path], ends[i*timed+path] = c.start, c.end
-			}
+			starts[i*d.paths+path], ends[i*d.paths+path] = c.start, c.end
 		}
 	}
 	for _, spread := range append(spreads, made.Finish) {
@@ -69,7 +65,7 @@ func MakeBoard(board *evidence.Board) Board {
 		spread.smooth()
 	}
 	for i, c := range d.own {
-		made.Tasks[i] = Timing{c.finishes, median(starts[i*timed:][:timed]), median(ends[i*timed:][:timed])}
+		made.Tasks[i] = Timing{c.finishes, median(starts[i*d.paths:][:d.paths]), median(ends[i*d.paths:][:d.paths])}
 	}
 	made.Chain = made.chainTo(board, slices.Index(d.own, d.all[slices.Index(endedLast, slices.Max(endedLast))]))
 	return made

@@ -27,31 +27,49 @@ type Argument struct {
 
 // Arguments reads the tags of an arguments struct.
 func Arguments(args reflect.Type) []Argument {
-	var all []Argument
+	all := make([]Argument, 0, args.NumField())
 	for _, field := range reflect.VisibleFields(args) {
-		if field.Anonymous || !field.IsExported() || field.Tag.Get("json") == "-" {
+		if field.Anonymous || !field.IsExported() {
 			continue
 		}
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		argument := Argument{
-			Name: name, Doc: field.Tag.Get("doc"), Required: field.Tag.Get("required") != "",
-			Min: bound(field, "min"), Above: bound(field, "above"), Max: bound(field, "max"),
-			index: field.Index, verbatim: field.Tag.Get("verbatim") != "",
-		}
+		argument := Argument{index: field.Index}
 		argument.Type, argument.List = schemaType(field.Type)
-		if words := field.Tag.Get("enum"); words != "" {
-			argument.Enum = strings.Split(words, ",")
+		if argument.readTag(string(field.Tag)); argument.Name != "-" {
+			all = append(all, argument)
 		}
-		all = append(all, argument)
 	}
 	return all
 }
 
-func bound(field reflect.StructField, tag string) *float64 {
-	value, err := strconv.ParseFloat(field.Tag.Get(tag), 64)
-	if err != nil {
-		return nil
+// readTag makes one pass. The core keeps no cache, and Tag.Get for each key was half of a small call's time.
+func (a *Argument) readTag(tag string) {
+	for tag != "" {
+		key, rest, _ := strings.Cut(tag, `:"`)
+		// A doc comes last, as only it may hold quotes.
+		value, after, _ := strings.Cut(rest, `"`)
+		switch tag = strings.TrimSpace(after); key {
+		case "json":
+			a.Name, _, _ = strings.Cut(value, ",")
+		case "doc":
+			a.Doc, tag = strings.ReplaceAll(strings.TrimSuffix(rest, `"`), `\"`, `"`), ""
+		case "required":
+			a.Required = true
+		case "verbatim":
+			a.verbatim = true
+		case "enum":
+			a.Enum = strings.Split(value, ",")
+		case "min":
+			a.Min = bound(value)
+		case "above":
+			a.Above = bound(value)
+		case "max":
+			a.Max = bound(value)
+		}
 	}
+}
+
+func bound(text string) *float64 {
+	value, _ := strconv.ParseFloat(text, 64) // a test holds every tag to reflect's reading of it
 	return &value
 }
 

@@ -14,7 +14,7 @@ import (
 const minTokenLength, maxTokenLength = 16, 1024
 
 // Inline styles are for the plotting library. No script but the bundle ever runs.
-const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; " +
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; " +
 	"connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // guard keeps other web pages, and with a token everybody who lacks it, from reading or writing.
