@@ -45,13 +45,13 @@ func Arguments(args reflect.Type) []Argument {
 func (a *Argument) readTag(tag string) {
 	for tag != "" {
 		key, rest, _ := strings.Cut(tag, `:"`)
-		// A doc comes last, as only it may hold quotes.
-		value, after, _ := strings.Cut(rest, `"`)
-		switch tag = strings.TrimSpace(after); key {
+		end := closingQuote(rest)
+		value := rest[:end]
+		switch tag = strings.TrimLeft(rest[end:], `" `); key {
 		case "json":
 			a.Name, _, _ = strings.Cut(value, ",")
 		case "doc":
-			a.Doc, tag = strings.ReplaceAll(strings.TrimSuffix(rest, `"`), `\"`, `"`), ""
+			a.Doc = strings.ReplaceAll(value, `\"`, `"`)
 		case "required":
 			a.Required = true
 		case "verbatim":
@@ -66,6 +66,15 @@ func (a *Argument) readTag(tag string) {
 			a.Max = bound(value)
 		}
 	}
+}
+
+func closingQuote(text string) (at int) {
+	for ; at < len(text) && text[at] != '"'; at++ {
+		if text[at] == '\\' {
+			at++
+		}
+	}
+	return at
 }
 
 func bound(text string) *float64 {
