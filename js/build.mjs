@@ -1,9 +1,13 @@
 // Builds js/dist: the .wasm, which needs Go, and the compiled sources.
 import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import { joinDataSegments } from "./data-section.mjs";
 
 const cwd = fileURLToPath(new URL("..", import.meta.url));
+const dist = join(cwd, "js/dist");
 
 /** @type {(program: string, args: string[], env?: Record<string, string>) => void} */
 function run(program, args, env = {}) {
@@ -17,12 +21,24 @@ function run(program, args, env = {}) {
   }
 }
 
-rmSync(new URL("dist", import.meta.url), { recursive: true, force: true });
-// Without inlining the download is 8% smaller and a call takes about 1.7 times as long.
-const flags = ["-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=all=-l"];
-run("go", ["build", ...flags, "-o", "js/dist/eta.wasm", "./wasm"], {
-  GOOS: "wasip1",
-  GOARCH: "wasm",
-  CGO_ENABLED: "0",
-});
+rmSync(dist, { recursive: true, force: true });
+
+const wasm = join(dist, "eta.wasm");
+const flags = ["-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w"];
+// Inlining adds to the download, so the core keeps it only where it pays.
+const inlining = ["-gcflags=./core/...=-l", "-gcflags=./core/internal/forecast="];
+run("go", ["build", ...flags, ...inlining, "-o", wasm, "./wasm"], { GOOS: "wasip1", GOARCH: "wasm", CGO_ENABLED: "0" });
+writeFileSync(wasm, joinDataSegments(readFileSync(wasm)));
+
 run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "js/tsconfig.build.json"]);
+// Node loads modules one after another, so the engine is made a single file.
+const engine = join(dist, "engine");
+for (const file of readdirSync(engine)) if (file.endsWith(".js")) rmSync(join(engine, file));
+await build({
+  absWorkingDir: cwd,
+  entryPoints: ["js/src/engine/index.ts"],
+  outdir: engine,
+  bundle: true,
+  packages: "external",
+  format: "esm",
+});

@@ -17,9 +17,8 @@ async function open(place: string | URL): Promise<Response | BufferSource> {
   return fetch(place);
 }
 
-async function compile(source: WasmSource): Promise<WebAssembly.Module> {
+async function compile(source: Exclude<WasmSource, string | URL>): Promise<WebAssembly.Module> {
   if (source instanceof WebAssembly.Module) return source;
-  if (typeof source === "string" || source instanceof URL) return compile(await open(source));
   // Naming Response would have Node load its whole HTTP client.
   if (!("arrayBuffer" in source)) return WebAssembly.compile(source);
   if (!source.ok) throw new Error(`HTTP ${source.status}`);
@@ -28,12 +27,18 @@ async function compile(source: WasmSource): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await source.arrayBuffer());
 }
 
-export async function loadModule(given?: string | object): Promise<WebAssembly.Module> {
+/** Compiling takes other threads, so `meanwhile` is run on this one. */
+export async function loadModule(
+  given: string | object | undefined,
+  meanwhile: () => void,
+): Promise<WebAssembly.Module> {
   let source: WasmSource | undefined;
   try {
     // Bundlers look for exactly this form to copy the file.
     source = (await given) ?? new URL("../eta.wasm", import.meta.url);
-    return await compile(source);
+    const compiling = compile(typeof source === "string" || source instanceof URL ? await open(source) : source);
+    meanwhile();
+    return await compiling;
   } catch (cause) {
     const place = typeof source === "string" || source instanceof URL ? ` from ${source}` : "";
     const advice = "Serve or copy the file eta-kit/eta.wasm, and give its place to createEngine as `wasm`.";

@@ -5,7 +5,7 @@ import type { ImportName } from "./instance.js";
 let zone: Zone | undefined;
 
 // Intl is slow to ask, so it is asked again only when the offset moves.
-function platformZone(): Zone {
+export function platformZone(): Zone {
   const offset = -60 * new Date().getTimezoneOffset();
   if (zone?.offset_seconds !== offset) {
     zone = { name: Intl.DateTimeFormat().resolvedOptions().timeZone ?? "", offset_seconds: offset };

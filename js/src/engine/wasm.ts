@@ -5,6 +5,7 @@ import type { Host } from "./host.js";
 import { encode, isErrorReply } from "./json.js";
 import { loadModule } from "./module.js";
 import { createRunStore } from "./run-store.js";
+import { platformZone } from "./sources.js";
 
 export interface EngineOptions {
   /** A URL, a path in Node, a Response, bytes, a `WebAssembly.Module` or a promise of one. The default is the package's file. */
@@ -19,7 +20,7 @@ export interface WasmEngine extends Engine {
 
 /** Loads the .wasm. One engine serves any number of overlapping calls. */
 export async function createEngine({ wasm, host = createRunStore() }: EngineOptions = {}): Promise<WasmEngine> {
-  const core = await startCore(await loadModule(wasm));
+  const core = await startCore(await loadModule(wasm, platformZone));
   const engine = engineOver(async (request) => {
     const reply: unknown = JSON.parse(await core(encode(request), host));
     if (isErrorReply(reply)) throw new EtaError(reply.code, reply.error);
