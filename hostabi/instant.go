@@ -17,6 +17,9 @@ func InstantOf(t time.Time) Instant { return Instant(float64(t.UnixMicro()) / 1e
 // Time converts back, in UTC.
 func (i Instant) Time() time.Time { return time.UnixMicro(int64(math.Round(float64(i) * 1e6))).UTC() }
 
+// firstMillis is September 2001 in milliseconds, and some 30,000 years off in seconds.
+const firstMillis = 1e12
+
 // UnmarshalJSON accepts a number, a number as text, or RFC 3339 text.
 func (i *Instant) UnmarshalJSON(data []byte) error {
 	text := strings.Trim(string(data), `"`)
@@ -24,6 +27,9 @@ func (i *Instant) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	if seconds, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(seconds) && !math.IsInf(seconds, 0) {
+		if seconds >= firstMillis && seconds < 10*firstMillis {
+			return fmt.Errorf("%.60s looks like Unix milliseconds; divide it by 1000", data)
+		}
 		*i = Instant(seconds)
 		return nil
 	}

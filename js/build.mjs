@@ -3,7 +3,6 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
 import { joinDataSegments } from "./data-section.mjs";
 
 const cwd = fileURLToPath(new URL("..", import.meta.url));
@@ -21,6 +20,10 @@ function run(program, args, env = {}) {
   }
 }
 
+const { build } = await import("esbuild").catch(() => {
+  console.error("The build tools of eta-kit are not installed. Run npm ci first.");
+  process.exit(1);
+});
 rmSync(dist, { recursive: true, force: true });
 
 const wasm = join(dist, "eta.wasm");

@@ -53,11 +53,11 @@ export function Empty({ title, commands, children }: { title: string; commands?:
 
 const PASSING_FAULTS = ["network", "unavailable", "host_error", "internal"];
 
-export function Failure({ query }: { query: UseQueryResult }) {
+export function Failure({ query, message = query.error?.message }: { query: UseQueryResult; message?: string }) {
   const mayPass = !(query.error instanceof EtaError) || PASSING_FAULTS.includes(query.error.code);
   return (
     <div className="problem" role="alert">
-      <span>{query.error?.message}</span>
+      <span>{message}</span>
       {mayPass && (
         <button type="button" onClick={() => query.refetch()}>
           Try again

@@ -45,11 +45,3 @@ export function Fields({
     </div>
   );
 }
-
-/** The core's messages name arguments and flags, which this page has fields for. */
-export function withLabels(message: string, fields: Field[]): string {
-  return message.replace(/--[a-z-]+|\b[a-z]+_[a-z_]+/g, (word) => {
-    const field = fields.find(({ name }) => name === word.replace("--", "").replaceAll("-", "_"));
-    return field ? `“${field.label}”` : word;
-  });
-}

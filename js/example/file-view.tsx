@@ -1,7 +1,8 @@
 import { useCallback, useState } from "react";
+import { withLabels } from "../dashboard/labels.js";
 import type { Engine, RunFile } from "../src/engine/index.js";
 import { decode } from "./decode.js";
-import { type Field, Fields, type Values, withLabels } from "./fields.js";
+import { type Field, Fields, type Values } from "./fields.js";
 import { Forecast } from "./forecast.js";
 import { useResult } from "./use-result.js";
 

@@ -1,7 +1,8 @@
 import { useCallback, useMemo, useState } from "react";
+import { withLabels, withRetryNote } from "../dashboard/labels.js";
 import type { Engine, Run } from "../src/engine/index.js";
 import { RangeAnswer } from "../src/react/index.js";
-import { type Field, Fields, type Values, withLabels } from "./fields.js";
+import { type Field, Fields, type Values } from "./fields.js";
 import { useResult } from "./use-result.js";
 
 export function Forecast({ engine, runs }: { engine: Promise<Engine>; runs: Run[] }) {
@@ -21,15 +22,13 @@ export function Forecast({ engine, runs }: { engine: Promise<Engine>; runs: Run[
     { name: "deadline", label: "Deadline", hint: "17:00 or 2h" },
     { name: "retry_failures", label: "Retry failures", choices: ["true", "false"] },
   ];
-  // The core's note points to a flag, where this page has a field.
-  const notes = answer?.notes.map((note, i) =>
-    answer.note_codes[i] === "retries_counted" ? "Failed runs are run again, unless “Retry failures” is false." : note,
-  );
   return (
     <section aria-label="Forecast">
       <Fields fields={fields} values={args} onChange={setTyped} />
       {error && <p role="alert">{withLabels(error, fields)}</p>}
-      <div aria-live="polite">{answer && <RangeAnswer answer={{ ...answer, notes }} />}</div>
+      <div aria-live="polite">
+        {answer && <RangeAnswer answer={withRetryNote(answer, "“Retry failures” is false")} />}
+      </div>
     </section>
   );
 }

@@ -488,6 +488,7 @@ export interface LiveStepReply {
   readouts: Readout[];
   effects: LiveEffect[];
   nextTickAt: number | null;
+  historyError?: string;
 }
 
 export interface ModelAsk {

@@ -59,11 +59,14 @@ func (s *step) trigger(run *Run) {
 // past reads a lane, or the lanes with a prefix. A countdown must outlive a store that fails, so that
 // counts as no history.
 func (s *step) past(lane, prefix string) []hostabi.Run {
+	read, name := s.source.Lane, lane
 	if prefix != "" {
-		recorded, _ := s.source.Prefixed(prefix)
-		return recorded.Runs
+		read, name = s.source.Prefixed, prefix
 	}
-	recorded, _ := s.source.Lane(lane)
+	recorded, err := read(name)
+	if err != nil {
+		s.historyError = err.Error()
+	}
 	return recorded.Runs
 }
 

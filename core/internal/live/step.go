@@ -20,6 +20,8 @@ type Reply struct {
 	Effects []Effect `json:"effects"`
 	// NextTickAt is when the state next needs a tick event; nil with no state.
 	NextTickAt *float64 `json:"nextTickAt"`
+	// HistoryError says why this step could not read the host's runs, and so estimated without them.
+	HistoryError string `json:"historyError,omitempty"`
 }
 
 // Effect is one thing for the host to do: append Run, save (or delete) the state, send Signal, or send Ask.
@@ -42,6 +44,7 @@ type step struct {
 	source        evidence.Source
 	now           float64
 	records, asks []Effect
+	historyError  string
 }
 
 // Step applies an event, then whatever has fallen due.
@@ -96,7 +99,7 @@ func (s *step) apply(event Event) error {
 
 func (s *step) reply(before State) Reply {
 	signals := s.signals(before)
-	reply := Reply{Views: s.Views(), Readouts: []Readout{}, Effects: append([]Effect{}, s.records...)}
+	reply := Reply{Views: s.Views(), Readouts: []Readout{}, Effects: append([]Effect{}, s.records...), HistoryError: s.historyError}
 	for _, view := range reply.Views {
 		reply.Readouts = append(reply.Readouts, Read(view, s.now))
 	}

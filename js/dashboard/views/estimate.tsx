@@ -4,6 +4,7 @@ import { RangeAnswer } from "../../src/react/index.js";
 import type { Answer, EstimateArgs } from "../../src/types.js";
 import { clockAxis, durationAxis } from "../axis.js";
 import { percent } from "../format.js";
+import { withLabels, withRetryNote } from "../labels.js";
 import { LaneField } from "../lane-field.js";
 import { Empty, Failure, Field, Figure, Heading, Loading } from "../parts.js";
 import { Chart } from "../plots/chart.js";
@@ -28,6 +29,7 @@ const OPTIONS: [name: keyof EstimateArgs, label: string, example: string][] = [
 ];
 const FOLDED = [...OPTIONS.map(([name]) => name), "retry_failures"];
 const NAMES = ["lane", "remaining_items", "lanes", "deadline", ...FOLDED];
+const LABELS = [{ name: "remaining_items", label: "Items" }, ...OPTIONS.map(([name, label]) => ({ name, label }))];
 const SOURCES = ["lane", "kanban_assignee", "cron_job", "avg_run_minutes", "guess_minutes"];
 
 // Values go as typed: the core reads numbers and lengths from text, and words what is wrong with them.
@@ -75,7 +77,7 @@ function Question({ busiestLane }: { busiestLane: string | undefined }) {
           <Field label="Lanes at once" inputMode="numeric" placeholder="1" {...form.bind("lanes")} />
         </div>
         <Field label="Deadline" placeholder="17:00, tomorrow 9am or 2h" {...form.bind("deadline")} />
-        {query.isError && <Failure query={query} />}
+        {query.isError && <Failure query={query} message={withLabels(query.error.message, LABELS)} />}
         <details open={unfolded}>
           <summary>More options</summary>
           <div className="pairs">
@@ -143,7 +145,7 @@ function Result({ answer, stale }: { answer: Answer; stale: boolean }) {
           </small>
         </div>
       ) : null}
-      <RangeAnswer answer={answer} />
+      <RangeAnswer answer={withRetryNote(answer, "“Failed items” under “More options” is “Count as done”")} />
       {answer.status === "no_data" && <pre>{FILL_HISTORY.join("\n")}</pre>}
     </section>
   );

@@ -25,7 +25,10 @@ export function Lanes() {
   const when = useMemo(() => zone && zoneFormat(zone, DATE_AND_TIME), [zone]);
   return (
     <>
-      <Heading title="Lanes" about="How each kind of work has really gone, the busiest first.">
+      <Heading
+        title="Lanes"
+        about="How each kind of work has really gone, the busiest first. Figures cover the last 24 hours, if a lane ran in them."
+      >
         <Field label="Filter" type="search" placeholder="Part of a name" {...form.bind("filter")} />
       </Heading>
       <Reply query={query}>
@@ -85,7 +88,9 @@ function Lane({ name, stats, when }: { name: string; stats: LaneStats; when: Lan
       <dl className="figures">
         <Figure name="Typical">{length(typical)}</Figure>
         <Figure name="Slow">{length(stats.slow_run_seconds)}</Figure>
-        <Figure name="Success">{stats.success_rate === null ? "–" : percent(stats.success_rate)}</Figure>
+        <Figure name={stats.runs_24h > 0 ? "Success, 24h" : "Success"}>
+          {stats.success_rate === null ? "–" : percent(stats.success_rate)}
+        </Figure>
       </dl>
       <div className="lane-plot">
         {plotted?.runs.length ? (

@@ -28,16 +28,13 @@ async function compile(source: Exclude<WasmSource, string | URL>): Promise<WebAs
 }
 
 /** Compiling takes other threads, so `meanwhile` is run on this one. */
-export async function loadModule(
-  given: string | object | undefined,
-  meanwhile: () => void,
-): Promise<WebAssembly.Module> {
+export async function loadModule(given?: string | object, meanwhile?: () => void): Promise<WebAssembly.Module> {
   let source: WasmSource | undefined;
   try {
     // Bundlers look for exactly this form to copy the file.
     source = (await given) ?? new URL("../eta.wasm", import.meta.url);
     const compiling = compile(typeof source === "string" || source instanceof URL ? await open(source) : source);
-    meanwhile();
+    meanwhile?.();
     return await compiling;
   } catch (cause) {
     const place = typeof source === "string" || source instanceof URL ? ` from ${source}` : "";

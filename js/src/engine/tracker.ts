@@ -15,7 +15,7 @@ export interface TrackerOptions {
   /** Turns the decision model on. */
   ask?: Ask;
   settings?: Pick<Settings, "model" | "model_format">;
-  /** Hears of failures that no caller is waiting for, such as a tick's. The default is `console.error`. */
+  /** Hears of failures that no caller is waiting for, such as a tick's or `runs`'s. The default is `console.error`. */
   onError?(error: unknown): void;
 }
 
@@ -89,10 +89,11 @@ export function createTracker({
     const { sessionId } = event;
     const now = await nowOf(engine.host);
     const before = typeof sessionId === "string" ? await saved.get(sessionId) : undefined;
-    const { state, views, effects, nextTickAt } = await engine.liveStep(
+    const { state, views, effects, nextTickAt, historyError } = await engine.liveStep(
       { state: before ?? null, event },
       { overrides: { now: now / 1000 }, settings: { ...settings, runEstimates: Boolean(ask) } },
     );
+    if (historyError) onError(new EtaError("host_error", historyError));
     const unrecorded: unknown[] = [];
     for (const { type, run, ask: question } of effects) {
       if (run) await (async () => engine.host.appendRun?.(run))().catch((error) => unrecorded.push(error));

@@ -40,10 +40,10 @@ export function RangeAnswer({ answer, className }: RangeAnswerProps): ReactEleme
       </p>
       <p style={{ ...line, fontSize: "1.15em", fontWeight: 600 }}>{answer.answer}</p>
       {likely != null && worst ? <RangeBar share={likely / worst} color={color} /> : null}
-      {answer.rests_on && <p style={line}>{answer.rests_on}</p>}
+      {answer.rests_on && <p style={line}>Rests on: {answer.rests_on}</p>}
       {answer.biggest_risk && (
         <p data-risk={answer.risk_code} style={coded(answer.risk_code)}>
-          {answer.biggest_risk}
+          Biggest risk: {answer.biggest_risk}
         </p>
       )}
       {notes.map((note, i) => (

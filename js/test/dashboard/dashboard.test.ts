@@ -70,7 +70,7 @@ test("the estimate form answers as it is typed in, in the answer's zone, and sur
   await page.goto(`${url}#lanes`);
   await page.locator(".lane").getByRole("link", { name: "Estimate" }).click();
   await page.getByLabel("Items", { exact: true }).fill("3");
-  await page.getByText("More options").click();
+  await page.getByText("More options", { exact: true }).click();
   await page.getByLabel("Time zone").fill("Asia/Tokyo");
   await page.getByLabel("Running for").fill("1m, 2m");
   await page.getByLabel("Deadline").fill("tomorrow 11pm");
@@ -78,7 +78,7 @@ test("the estimate form answers as it is typed in, in the answer's zone, and sur
   await textOf(page, ANSWER).toContain("Asia/Tokyo");
 
   await page.getByLabel("Items", { exact: true }).fill("three");
-  await textOf(page, 'form [role="alert"]').toContain("remaining_items");
+  await textOf(page, 'form [role="alert"]').toContain("“Items” must be a whole number");
   expect(await page.locator(`${ANSWER}.stale`).count()).toBe(1);
   await page.getByLabel("Items", { exact: true }).fill("4");
   await textOf(page, 'form [role="alert"]').toBe("");

@@ -64,3 +64,12 @@ test("a closed tracker has no timer and takes no event", async () => {
   expect(vi.getTimerCount()).toBe(0);
   await expect(tracker.live(finish)).rejects.toThrow(/closed/);
 });
+
+test("runs that cannot be read are reported, and the countdown goes on", async () => {
+  const onError = vi.fn();
+  const runs = () => [{ lane: "export", started_at: Date.now(), duration_seconds: 60, success: true }];
+  const { tracker, view } = await setUp({ onError }, { runs });
+  await tracker.live({ ...start, atOnce: true });
+  expect(onError.mock.calls).toMatchObject([[{ code: "host_error", message: expect.stringMatching(/milliseconds/) }]]);
+  expect(view()).toMatchObject({ runId: "s" });
+});
