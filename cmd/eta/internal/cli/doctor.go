@@ -43,7 +43,7 @@ func doctor(c *cli.Context) error {
 	if err != nil || problems == 0 {
 		return err
 	}
-	return errors.New("found " + plural(problems, "problem"))
+	return errors.New("found " + term.Plural(problems, "problem"))
 }
 
 func (in invocation) showCheck(check native.Check) {

@@ -9,7 +9,6 @@ import (
 	"github.com/kballard/go-shellquote"
 	"github.com/urfave/cli/v2"
 
-	"github.com/eta/eta/cmd/eta/internal/term"
 	"github.com/eta/eta/core"
 )
 
@@ -47,7 +46,7 @@ func estimate(in invocation) error {
 	if err != nil {
 		return err
 	}
-	return in.show(answer, func() { in.showAnswer(answer) })
+	return in.show(answer, func() { in.out.Answer(answer) })
 }
 
 // estimateArgs reads the flags, then lets the words fill what they leave open.
@@ -90,25 +89,4 @@ func (in invocation) notAQuestion(words []string) error {
 		return fmt.Errorf("say how many items remain, as in: eta %s 3 (for the commands: eta help)", shellquote.Join(words[0]))
 	}
 	return errors.New("usage: eta <lane> <remaining> [ahead], eta @<assignee> [board] or eta cron <job> [remaining]; put a name with spaces in quotes")
-}
-
-func (in invocation) showAnswer(answer core.Answer) {
-	for i, line := range answer.Lines() {
-		style := term.Plain
-		switch {
-		case i == 0 && answer.LikelyAt == nil:
-			style = term.Yellow
-		case i == 0:
-			style = term.Bold
-		case strings.HasPrefix(line, "Note:"):
-			style = term.Dim
-		}
-		in.out.Line(style, line)
-	}
-	if in.out.Terminal && answer.CurveSeconds != nil {
-		in.out.Spread(answer)
-	}
-	if answer.Status == "no_data" && answer.KeyNumbers.Lanes != nil && answer.KeyNumbers.Kanban == nil && answer.KeyNumbers.Cron == nil {
-		in.out.Line(term.Dim, "Try: eta record <lane> 6m, eta import <file>, --avg-run-minutes 6 or --running-minutes 4.")
-	}
 }

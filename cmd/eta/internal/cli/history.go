@@ -1,11 +1,6 @@
 package cli
 
 import (
-	"fmt"
-	"maps"
-	"slices"
-	"strconv"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/eta/eta/cmd/eta/internal/term"
@@ -48,12 +43,12 @@ func (in invocation) showHistory(lane, hint string) error {
 		if len(reply.Lanes) == 0 {
 			in.showFirstSteps()
 		} else {
-			in.showLanes(reply.Lanes)
+			in.out.Lanes(reply.Lanes)
 			if hint != "" {
 				in.out.Line(term.Dim, hint)
 			}
 		}
-		in.showNotes(reply.Notes)
+		in.out.Notes(reply.Notes)
 	})
 }
 
@@ -68,32 +63,3 @@ func (in invocation) showFirstSteps() {
 		in.out.Line(term.Cyan, "  "+step[1])
 	}
 }
-
-func (in invocation) showLanes(lanes map[string]core.LaneStats) {
-	var rows [][]term.Cell
-	for _, name := range slices.Sorted(maps.Keys(lanes)) {
-		stats := lanes[name]
-		row := []term.Cell{term.Text(term.Bold, name)}
-		for _, text := range []string{
-			strconv.Itoa(stats.RunsTotal), strconv.Itoa(stats.Runs3h), strconv.Itoa(stats.Runs24h), orDash(stats.SuccessRate, percent),
-			orDash(stats.MedianRunSeconds, core.FormatDuration), orDash(stats.SlowRunSeconds, core.FormatDuration), strconv.Itoa(stats.FailStreak),
-		} {
-			row = append(row, term.Text(term.Plain, text))
-		}
-		rows = append(rows, append(row, term.Sparkline(stats.Recent)))
-	}
-	in.out.Table([]term.Column{
-		{Title: "LANE"}, {Title: "RUNS", Right: true}, {Title: "3H", Right: true, Spare: 5}, {Title: "24H", Right: true, Spare: 4},
-		{Title: "OK", Right: true}, {Title: "TYPICAL", Right: true}, {Title: "SLOW", Right: true, Spare: 2},
-		{Title: "STREAK", Right: true, Spare: 3}, {Title: "RECENT", Spare: 1},
-	}, rows)
-}
-
-func orDash(value *float64, format func(float64) string) string {
-	if value == nil {
-		return "-"
-	}
-	return format(*value)
-}
-
-func percent(share float64) string { return fmt.Sprintf("%.0f%%", share*100) }

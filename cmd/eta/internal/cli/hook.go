@@ -20,21 +20,11 @@ func hookCommand() *cli.Command {
 
 // hookWaiting opens the host for an agent's hook, which must not disturb the agent whatever goes wrong.
 func hookWaiting(storeWait time.Duration, record func(*native.Host) error) cli.ActionFunc {
-	run := func(c *cli.Context) error {
-		options, err := hostOptions(c)
-		if err != nil {
-			return err
-		}
-		options.StoreWait = storeWait
-		host, err := native.Open(options)
-		if err != nil {
-			return err
-		}
-		return record(host)
-	}
 	return func(c *cli.Context) error {
 		defer func() { _ = recover() }()
-		_ = run(c)
+		if host, err := openHost(c, func(options *native.Options) { options.StoreWait = storeWait }); err == nil {
+			_ = record(host)
+		}
 		return nil
 	}
 }

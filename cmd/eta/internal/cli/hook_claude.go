@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/eta/eta/cmd/eta/internal/agents"
+	"github.com/eta/eta/cmd/eta/internal/project"
 	"github.com/eta/eta/native"
 )
 
@@ -29,7 +30,7 @@ func trackClaudeEvent(host *native.Host) error {
 		return err
 	}
 	return event.Track(host.Live, now, func() (root, name string) {
-		root = projectRoot(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), event.Cwd, "."))
+		root = project.Root(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), event.Cwd, "."))
 		return root, filepath.Base(root)
 	})
 }

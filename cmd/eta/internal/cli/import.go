@@ -73,7 +73,7 @@ func importFiles(in invocation) error {
 
 func (in invocation) showImport(reply importReply) {
 	for _, file := range reply.Files {
-		in.out.Linef(term.Plain, "Read %s from %s (%s, %s).", plural(file.Runs, "run"), file.File, file.Format, plural(file.Rows, "record"))
+		in.out.Linef(term.Plain, "Read %s from %s (%s, %s).", term.Plural(file.Runs, "run"), file.File, file.Format, term.Plural(file.Rows, "record"))
 		if len(file.Running) > 0 {
 			in.out.Linef(term.Dim, "  Skipped %d: not finished yet.", len(file.Running))
 		}
@@ -81,13 +81,13 @@ func (in invocation) showImport(reply importReply) {
 			in.out.Line(term.Dim, "  "+line)
 		}
 	}
-	in.out.Linef(term.Bold, "Added %s.", plural(reply.Added, "run"))
+	in.out.Linef(term.Bold, "Added %s.", term.Plural(reply.Added, "run"))
 	if reply.Already > 0 {
 		in.out.Linef(term.Plain, "Already stored: %d.", reply.Already)
 	}
 	if trimmed := reply.Trimmed + reply.Displaced; trimmed > 0 {
 		kept, _ := in.host.Setting("keep_runs")
-		in.out.Linef(term.Plain, "Trimmed %s: a lane keeps its newest %s (eta config keep_runs).", plural(trimmed, "older run"), kept)
+		in.out.Linef(term.Plain, "Trimmed %s: a lane keeps its newest %s (eta config keep_runs).", term.Plural(trimmed, "older run"), kept)
 	}
 	in.showImportedLanes(reply.Lanes)
 }

@@ -67,10 +67,10 @@ func installHermes(in invocation) error {
 		}
 		in.out.Linef(term.Plain, "The terminal and Hermes share the runs in %s.", done.Store)
 		if done.Copied.Added > 0 {
-			in.out.Linef(term.Plain, "Copied %s there.", plural(done.Copied.Added, "run"))
+			in.out.Linef(term.Plain, "Copied %s there.", term.Plural(done.Copied.Added, "run"))
 		}
 		if dropped := done.Copied.Trimmed + done.Copied.Displaced; dropped > 0 {
-			in.out.Linef(term.Plain, "The keep_runs setting left no room there for %s.", plural(dropped, "older run"))
+			in.out.Linef(term.Plain, "The keep_runs setting left no room there for %s.", term.Plural(dropped, "older run"))
 		}
 		if len(done.HermesEtaProfiles) > 0 {
 			in.out.Linef(term.Plain, "Profiles that still use hermes-eta: %s. To switch one, run this again with --hermes-home and its folder.", strings.Join(done.HermesEtaProfiles, ", "))

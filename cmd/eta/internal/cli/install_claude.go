@@ -50,7 +50,7 @@ func installClaude(in invocation) error {
 		if done.Wrapped != "" {
 			in.out.Line(term.Plain, "Your own status line shows above eta's: "+done.Wrapped)
 		}
-		in.showNotes(done.Notes)
+		in.out.Notes(done.Notes)
 	})
 }
 

@@ -24,16 +24,21 @@ type invocation struct {
 // action opens the host for a command.
 func action(run func(invocation) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
-		options, err := hostOptions(c)
-		if err != nil {
-			return err
-		}
-		host, err := native.Open(options)
+		host, err := openHost(c, func(*native.Options) {})
 		if err != nil {
 			return err
 		}
 		return run(invocation{Context: c, host: host, out: c.App.Writer.(*term.Screen), errOut: c.App.ErrWriter.(*term.Screen)})
 	}
+}
+
+func openHost(c *cli.Context, adjust func(*native.Options)) (*native.Host, error) {
+	options, err := hostOptions(c)
+	if err != nil {
+		return nil, err
+	}
+	adjust(&options)
+	return native.Open(options)
 }
 
 func hostOptions(c *cli.Context) (native.Options, error) {
@@ -58,23 +63,10 @@ func (in invocation) show(reply any, forPerson func()) error {
 	return nil
 }
 
-func (in invocation) showNotes(notes []string) {
-	for _, note := range notes {
-		in.out.Line(term.Dim, "Note: "+note)
-	}
-}
-
 // wantArguments checks how many arguments were given; a negative most means any number.
 func (in invocation) wantArguments(least, most int) error {
 	if in.NArg() >= least && (most < 0 || in.NArg() <= most) {
 		return nil
 	}
 	return errors.New(strings.TrimSpace("usage: " + in.Command.HelpName + " " + in.Command.ArgsUsage))
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

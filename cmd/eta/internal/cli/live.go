@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/eta/eta/cmd/eta/internal/project"
 	"github.com/eta/eta/cmd/eta/internal/term"
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
@@ -100,7 +101,7 @@ func liveReset(in invocation) error {
 		if cleared == 0 {
 			in.out.Linef(term.Plain, "There is no calibration to forget in %s.", scope)
 		} else {
-			in.out.Linef(term.Plain, "Forgot the guesses of %s in %s. The runs are kept.", plural(cleared, "run"), scope)
+			in.out.Linef(term.Plain, "Forgot the guesses of %s in %s. The runs are kept.", term.Plural(cleared, "run"), scope)
 		}
 	})
 }
@@ -115,6 +116,6 @@ func (in invocation) resetScope() (query hostabi.RunsQuery, name string, err err
 		lane, err := in.laneFlag()
 		return hostabi.RunsQuery{Lane: lane}, "lane " + lane, err
 	}
-	root := projectRoot(".")
+	root := project.Root(".")
 	return hostabi.RunsQuery{Prefix: core.ProjectLanes(root)}, "project " + root, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/eta/eta/cmd/eta/internal/project"
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/native"
 )
@@ -117,7 +118,7 @@ func liveStart(in invocation) error {
 		return errors.New("--type is for a subagent; add --parent, or use --lane")
 	}
 	event := id.event("start")
-	event.ParentID, event.Project, event.Lane = parentRun, projectRoot("."), lane
+	event.ParentID, event.Project, event.Lane = parentRun, project.Root("."), lane
 	event.Label, event.AgentType, event.Task = in.String("label"), in.String("type"), in.String("task")
 	reply, err := in.host.Live(event)
 	if err != nil {

@@ -15,7 +15,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rivo/uniseg"
 	"github.com/urfave/cli/v2"
 
 	"github.com/eta/eta/cmd/eta/internal/term"
@@ -26,8 +25,6 @@ import (
 const (
 	// wrappedLimit is under the refresh interval that install sets, so that a stuck command cannot hide the countdown.
 	wrappedLimit = 4 * time.Second
-	// maxStatusLabel keeps a long project name from crowding out its countdown.
-	maxStatusLabel = 24
 )
 
 // statusInput is what Claude Code sends a status line.
@@ -69,7 +66,7 @@ func showStatusLine(c *cli.Context) error {
 	err = showSessionStatus(c, out, input)
 	if err != nil && !c.Bool("subagents") {
 		// A failing exit would blank the line, the wrapped part too, and say nothing.
-		out.Put(paintWithin(out, term.Text(term.Dim, "eta: "+err.Error()), statusColumns()), "\n")
+		out.Put(out.Paint(term.Dim, term.Fit(term.Escape("eta: "+err.Error()), statusColumns())), "\n")
 		return nil
 	}
 	return err
@@ -113,32 +110,9 @@ func showSessionStatus(c *cli.Context, out *term.Screen, input []byte) error {
 		if in.Bool("subagents") {
 			return showSubagentRows(out, status, rows[0].RunEstimates, now)
 		}
-		out.Put(paintWithin(out, sessionStatus(rows[0].RunEstimates, now, statusColumns()), statusColumns()), "\n")
+		out.StatusLine(rows[0].RunEstimates, now, statusColumns())
 		return nil
 	})(c)
-}
-
-// sessionStatus names the turn and as many of its subagents as fit, and counts the rest.
-func sessionStatus(views []core.RunEstimateView, now time.Time, columns int) (line term.Cell) {
-	more := func(count int) term.Cell {
-		if count == 0 {
-			return nil
-		}
-		return term.Text(term.Dim, fmt.Sprintf(" +%d", count))
-	}
-	for i, view := range views {
-		rest := more(len(views) - i - 1)
-		if i == 0 {
-			line = labelled(term.Fit(view.Label, maxStatusLabel), statusChip(view, now), rest, columns)
-			continue
-		}
-		longer := slices.Concat(line, term.Text(term.Dim, " · "), labelled(term.Fit(view.Label, maxStatusLabel), statusChip(view, now), nil, 0))
-		if columns > 0 && longer.Width()+rest.Width() > columns {
-			return append(line, more(len(views)-i)...)
-		}
-		line = longer
-	}
-	return line
 }
 
 // showSubagentRows leaves the tasks that eta does not know to Claude Code's own rows.
@@ -153,45 +127,10 @@ func showSubagentRows(out *term.Screen, status statusInput, views []core.RunEsti
 		if task.Description != "" {
 			label += " · " + task.Description
 		}
-		content := paintWithin(out, labelled(label, statusChip(views[at], now), nil, columns), columns)
+		content := out.StatusRow(label, views[at], now, columns)
 		if err := json.NewEncoder(out).Encode(map[string]string{"id": task.ID, "content": content}); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// statusChip says when a time is the time worked, which could be taken for the time left.
-func statusChip(view core.RunEstimateView, now time.Time) term.Cell {
-	chip := term.Chip(view, now)
-	if !view.Estimated() {
-		chip[0].Text += " so far"
-	}
-	return chip
-}
-
-// labelled shortens the label, never the chip, to leave room for what follows.
-func labelled(label string, chip, following term.Cell, columns int) term.Cell {
-	room := columns - chip.Width() - following.Width() - 1
-	switch label = term.Escape(label); {
-	case label == "" || columns > 0 && room < 2:
-		return chip
-	case columns > 0:
-		label = term.Fit(label, room)
-	}
-	return append(term.Text(term.Plain, label+" "), chip...)
-}
-
-func paintWithin(out *term.Screen, cell term.Cell, columns int) string {
-	var line strings.Builder
-	room := columns
-	for _, span := range cell {
-		if columns > 0 && room <= 0 {
-			break
-		}
-		text := term.Fit(term.Escape(span.Text), room)
-		line.WriteString(out.Paint(span.Style, text))
-		room -= uniseg.StringWidth(text)
-	}
-	return line.String()
 }

@@ -37,7 +37,7 @@ func (f *Footer) Show(view core.RunEstimateView, now time.Time) {
 		f.Hide()
 		return
 	}
-	text := f.screen.Render(footerText(view, now).fit(columns - 1))
+	text := f.screen.render(footerText(view, now).fit(columns - 1))
 	if columns != f.columns || rows != f.rows {
 		// Make sure of a row under the cursor, and wipe what a resize left there.
 		f.screen.Put(saveCursor, scrollAllRows, restoreCursor, rowDown, saveCursor, clearBelow, restoreCursor, rowUp)
@@ -72,14 +72,4 @@ func footerText(view core.RunEstimateView, now time.Time) Cell {
 		text = append(text, Span{Dim, " so far, no estimate yet"})
 	}
 	return append(text, Span{Dim, " · " + runName(view)})
-}
-
-// fit cuts a cell to a number of columns.
-func (c Cell) fit(width int) (kept Cell) {
-	for _, span := range c {
-		if room := width - kept.Width(); room > 0 {
-			kept = append(kept, Span{span.Style, Fit(Escape(span.Text), room)})
-		}
-	}
-	return kept
 }

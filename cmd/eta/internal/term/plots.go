@@ -18,9 +18,9 @@ func (s *Screen) plotWidth() int {
 	return maxPlotWidth
 }
 
-// Spread draws how likely each finish time is, from the 1st percentile to the 96th: the tail beyond
+// spread draws how likely each finish time is, from the 1st percentile to the 96th: the tail beyond
 // would squash the rest.
-func (s *Screen) Spread(answer core.Answer) {
+func (s *Screen) spread(answer core.Answer) {
 	const rows, eighths = 3, 8
 	curve, width := answer.CurveSeconds[:96], s.plotWidth()
 	first, step := curve[0], (curve[len(curve)-1]-curve[0])/float64(width)
@@ -81,8 +81,8 @@ func percentileOf(curve []float64, seconds float64) float64 {
 	return float64(len(curve) - 1)
 }
 
-// Calibration draws, for each chance that eta gave, how often the work was really done by then.
-func (s *Screen) Calibration(score core.BacktestScore) {
+// calibration draws, for each chance that eta gave, how often the work was really done by then.
+func (s *Screen) calibration(score core.BacktestScore) {
 	const labels = len("90% ") + len(" 100%")
 	width := s.plotWidth() - labels
 	s.Line(Dim, "Chance given (│) and share done (█):")

@@ -2,8 +2,8 @@ package term
 
 import "github.com/eta/eta/hostabi"
 
-// Sparkline draws each run as a bar of its length, and a failed one as a cross, which needs no colour.
-func Sparkline(runs []hostabi.Run) (line Cell) {
+// sparkline draws each run as a bar of its length, and a failed one as a cross, which needs no colour.
+func sparkline(runs []hostabi.Run) (line Cell) {
 	var longest float64
 	for _, run := range runs {
 		if run.Success {

@@ -34,6 +34,19 @@ func (c Cell) Width() (width int) {
 	return width
 }
 
+// fit cuts a cell to a number of columns. A width of zero cuts nothing.
+func (c Cell) fit(width int) (kept Cell) {
+	if width <= 0 {
+		return c
+	}
+	for _, span := range c {
+		if room := width - kept.Width(); room > 0 {
+			kept = append(kept, Span{span.Style, Fit(Escape(span.Text), room)})
+		}
+	}
+	return kept
+}
+
 const (
 	columnGap = 2
 	// minNameWidth is how far the first column is cut before any other is dropped.
@@ -91,13 +104,13 @@ func (s *Screen) pad(cell Cell, width int, right bool) string {
 	}
 	padding := strings.Repeat(" ", max(width-cell.Width(), 0))
 	if right {
-		return padding + s.Render(cell)
+		return padding + s.render(cell)
 	}
-	return s.Render(cell) + padding
+	return s.render(cell) + padding
 }
 
-// Render escapes and styles a cell.
-func (s *Screen) Render(cell Cell) string {
+// render escapes and styles a cell.
+func (s *Screen) render(cell Cell) string {
 	var text strings.Builder
 	for _, span := range cell {
 		text.WriteString(s.Paint(span.Style, span.Text))

@@ -1,11 +1,9 @@
-package cli
+package timed
 
 import (
 	"cmp"
 	"sync"
 	"time"
-
-	"github.com/urfave/cli/v2"
 
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/native"
@@ -27,7 +25,7 @@ type runTracker struct {
 	fault  error
 }
 
-func trackRun(c *cli.Context, start core.LiveEvent) *runTracker {
+func trackRun(c Command, start core.LiveEvent) *runTracker {
 	start.At = float64(time.Now().UnixMilli())
 	t := &runTracker{start: start, jobs: make(chan func(*native.Host), 256), latest: core.RunEstimateView{StartedAt: start.At, Label: start.Label}}
 	t.send(start, 0)
@@ -35,8 +33,8 @@ func trackRun(c *cli.Context, start core.LiveEvent) *runTracker {
 	return t
 }
 
-func (t *runTracker) work(c *cli.Context) {
-	host, err := openForRun(c)
+func (t *runTracker) work(c Command) {
+	host, err := c.Open(runStoreWait)
 	t.keep(nil, err)
 	for heardAt := time.Now().Round(0); ; { // by the wall clock, which counts the time a laptop sleeps
 		select {
@@ -50,15 +48,6 @@ func (t *runTracker) work(c *cli.Context) {
 			_ = t.step(host, event) // a missed tick loses nothing
 		}
 	}
-}
-
-func openForRun(c *cli.Context) (*native.Host, error) {
-	options, err := hostOptions(c)
-	if err != nil {
-		return nil, err
-	}
-	options.StoreWait, options.Now = runStoreWait, time.Time{} // a stopped clock could time nothing
-	return native.Open(options)
 }
 
 // send dates an event by the command's own clock, so that eta's work is no part of the run.

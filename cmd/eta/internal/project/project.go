@@ -1,4 +1,5 @@
-package cli
+// Package project finds the project that a folder belongs to.
+package project
 
 import (
 	"os"
@@ -6,9 +7,9 @@ import (
 	"strings"
 )
 
-// projectRoot is the top folder of the git repository that dir is in, the same for all its worktrees,
+// Root is the top folder of the git repository that dir is in, the same for all its worktrees,
 // or outside a repository dir itself. It reads git's files, as starting git would slow every hook.
-func projectRoot(dir string) string {
+func Root(dir string) string {
 	dir = realPath(dir)
 	for folder := dir; ; folder = filepath.Dir(folder) {
 		if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil {

@@ -1,4 +1,4 @@
-package cli
+package project
 
 import (
 	"os/exec"
@@ -26,7 +26,7 @@ func TestWorktreesShareAProject(t *testing.T) {
 	for dir, want := range map[string]string{
 		"shop": "shop", "shop/vendor": "shop", "fix": "shop", "fix/removed": "shop", "shop/vendor/lib": "shop/vendor/lib", "linked": "bare.git",
 	} {
-		if got := projectRoot(filepath.Join(top, dir)); got != filepath.Join(top, want) {
+		if got := Root(filepath.Join(top, dir)); got != filepath.Join(top, want) {
 			t.Errorf("the project of %s is %s, want %s", dir, got, want)
 		}
 	}

@@ -1,4 +1,4 @@
-package cli
+package timed
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/eta/eta/cmd/eta/internal/project"
 	"github.com/eta/eta/core"
 )
 
@@ -16,7 +17,7 @@ import (
 const maxProgramName, maxPlainWords, maxPlainWord = 24, 2, 16
 
 func startEvent(lane string, words []string) core.LiveEvent {
-	root, name, lane := projectRoot("."), commandName(words), strings.TrimSpace(lane)
+	root, name, lane := project.Root("."), commandName(words), strings.TrimSpace(lane)
 	return core.LiveEvent{
 		Type: "start", SessionID: "run-" + strings.ToLower(rand.Text()[:8]), AtOnce: true, Project: root,
 		Lane: cmp.Or(lane, core.ProjectLanes(root)+"run/"+name), Label: cmp.Or(lane, name), Task: cmp.Or(lane, name),
