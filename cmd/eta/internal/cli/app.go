@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -96,6 +97,11 @@ eta <command> [options]`,
 		DisableSliceFlagSeparator: true,
 	}
 	prepare(app.Commands)
+	cli.HelpPrinter = func(_ io.Writer, template string, data any) {
+		var text strings.Builder
+		cli.HelpPrinterCustom(&text, template, data, nil)
+		out.Help(text.String())
+	}
 	return app
 }
 

@@ -101,15 +101,17 @@ func wrap(text string, width int) (rows []string) {
 		return []string{text}
 	}
 	words := strings.Split(text, " ")
-	row := words[0]
+	row, indent := words[0], indentOf(text)
 	for _, word := range words[1:] {
 		if uniseg.StringWidth(row+" "+word) > width && strings.TrimSpace(row) != "" {
-			rows, row = append(rows, strings.TrimRight(row, " ")), " "
+			rows, row = append(rows, strings.TrimRight(row, " ")), indent+" "
 		}
 		row += " " + word
 	}
 	return append(rows, row)
 }
+
+func indentOf(text string) string { return text[:len(text)-len(strings.TrimLeft(text, " "))] }
 
 // Fit cuts escaped text to a number of columns, marking the cut. A width of zero cuts nothing.
 func Fit(text string, width int) string {
