@@ -46,7 +46,7 @@ func ReadRuns(host hostabi.Host, req Request[RunFileOptions], file io.Reader) (R
 // EstimateRequest asks about a file's runs in place of the host's. The file's only lane is the default
 // lane. That lane's unfinished runs are the running work and the default for the remaining items.
 func EstimateRequest(file RunFile, args EstimateArgs, now time.Time) (Request[EstimateArgs], error) {
-	args, runs, err := file.Ask(args, now)
+	args, runs, err := runfile.Ask(file, args, now)
 	return Request[EstimateArgs]{Args: args, Context: Context{Overrides: &World{Runs: runs}}}, err
 }
 

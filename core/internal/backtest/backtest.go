@@ -115,7 +115,7 @@ func makespan(attempts []hostabi.Run, ask request.EstimateArgs) (seconds float64
 			if len(attempts) == 0 {
 				return 0, false
 			}
-			busy.Push(seconds+attempts[0].DurationSeconds, ask.Retries() && !attempts[0].Success)
+			busy.Push(seconds+attempts[0].DurationSeconds, request.Retries(ask) && !attempts[0].Success)
 			attempts = attempts[1:]
 		}
 		var again bool

@@ -20,7 +20,7 @@ type Source struct {
 
 // Open lays a request's world and overrides over the host, which may be nil.
 func Open(host hostabi.Host, context request.Context) (Source, error) {
-	if err := context.Check(); err != nil {
+	if err := request.CheckContext(context); err != nil {
 		return Source{}, err
 	}
 	if host == nil || context.World != nil {
@@ -60,13 +60,15 @@ type overlay struct {
 }
 
 func (o *overlay) next(source string) hostabi.Host {
-	if o.IsOff(source) {
+	if slices.Contains(o.Off, source) {
 		return hostabi.Unavailable{}
 	}
 	return o.under
 }
 
-func (o *overlay) has(source string, given bool) bool { return given && !o.IsOff(source) }
+func (o *overlay) has(source string, given bool) bool {
+	return given && !slices.Contains(o.Off, source)
+}
 
 func (o *overlay) Now() (time.Time, error) {
 	if o.has("now", o.World.Now != nil) {

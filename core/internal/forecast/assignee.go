@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/request"
 )
 
 // OnBoard is what playing the whole board adds to one assignee's forecast.
@@ -21,7 +22,7 @@ type OnBoard struct {
 // describe some other work, which is played as a plain batch.
 func (f *Forecast) playsBoard(work evidence.Work) bool {
 	args := work.Args
-	return work.Kanban != nil && len(work.Sources) == 1 && f.Origin == FromHistory && args.Retries() &&
+	return work.Kanban != nil && len(work.Sources) == 1 && f.Origin == FromHistory && request.Retries(args) &&
 		args.RemainingItems == nil && args.Lanes == nil && work.Ahead == 0 && len(args.RunningMinutes) == 0 && args.SuccessRate == nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/request"
 )
 
 // The methods.
@@ -130,9 +131,9 @@ func refusal(work evidence.Work, basis Basis) Refusal {
 	switch {
 	case work.Args.DailyRunCap != nil && *work.Args.DailyRunCap == 0:
 		return CapIsZero
-	case work.Args.Retries() && work.Stats.Streak >= stuckStreak:
+	case request.Retries(work.Args) && work.Stats.Streak >= stuckStreak:
 		return FailureStreak
-	case work.Args.Retries() && basis.Rate < lowestRate:
+	case request.Retries(work.Args) && basis.Rate < lowestRate:
 		return RarelySucceeds
 	case basis.Typical == 0:
 		return NoLength

@@ -46,7 +46,7 @@ func reviewSeconds(work evidence.Work) float64 {
 func (f *Forecast) countRuns(work evidence.Work) {
 	items := float64(work.Items)
 	f.Runs, f.WorstRuns = items, items
-	if !work.Args.Retries() {
+	if !request.Retries(work.Args) {
 		return
 	}
 	// From one half up, the median item succeeds on its first run.
@@ -94,7 +94,7 @@ func (f *Forecast) firstRisk(work evidence.Work) Risk {
 		return RiskDailyCap
 	case work.Ahead > f.RunsNeeded():
 		return RiskQueue
-	case work.Args.Retries() && f.Rate < riskyRate:
+	case request.Retries(work.Args) && f.Rate < riskyRate:
 		return RiskFailures
 	case f.Wide:
 		return RiskFewRuns

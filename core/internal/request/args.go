@@ -32,7 +32,7 @@ type EstimateArgs struct {
 }
 
 // Retries reports whether a failed item is run again.
-func (a EstimateArgs) Retries() bool { return a.RetryFailures == nil || *a.RetryFailures }
+func Retries(a EstimateArgs) bool { return a.RetryFailures == nil || *a.RetryFailures }
 
 func (a EstimateArgs) complete() error {
 	if a.RemainingItems == nil && len(a.RunningMinutes) == 0 && a.KanbanAssignee == "" && a.CronJob == "" {

@@ -2,7 +2,6 @@ package request
 
 import (
 	"encoding/json"
-	"slices"
 
 	"github.com/eta/eta/hostabi"
 )
@@ -37,9 +36,6 @@ type World struct {
 	Off []string `json:"-"`
 }
 
-// IsOff reports whether a source was turned off.
-func (w *World) IsOff(source string) bool { return slices.Contains(w.Off, source) }
-
 // MarshalJSON writes the sources that are off as null.
 func (w World) MarshalJSON() ([]byte, error) {
 	type plain World
@@ -57,8 +53,8 @@ func (w World) MarshalJSON() ([]byte, error) {
 	return json.Marshal(fields)
 }
 
-// Check refuses a context that no op could use.
-func (c Context) Check() error {
+// CheckContext refuses a context that no op could use.
+func CheckContext(c Context) error {
 	if c.World != nil && c.World.Now == nil {
 		return Errorf(MissingArgument, "world.now is required: give Unix seconds or a time such as 2027-01-05T12:00:00Z")
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // Ask completes an estimate's arguments from the file, and gives the runs to answer it from.
-func (r Result) Ask(args request.EstimateArgs, now time.Time) (request.EstimateArgs, hostabi.Runs, error) {
+func Ask(r Result, args request.EstimateArgs, now time.Time) (request.EstimateArgs, hostabi.Runs, error) {
 	if args.Lane == "" {
 		lanes := r.lanes()
 		if len(lanes) > 1 {
