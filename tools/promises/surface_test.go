@@ -1,0 +1,80 @@
+// Package promises_test holds later versions to what this one offers and stores (docs/compatibility.md).
+package promises_test
+
+import (
+	"flag"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+const module, released = "github.com/eta/eta/", "../../testdata/released"
+
+var update = flag.Bool("update", false, "add new features to the lists in testdata/released")
+
+var scratch string
+
+func TestMain(m *testing.M) {
+	var err error
+	if scratch, err = os.MkdirTemp("", "eta-promises"); err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(scratch)
+	m.Run()
+}
+
+// keepsSurface compares features with a list, which -update only ever adds to.
+func keepsSurface(t *testing.T, list string, features []string) {
+	t.Helper()
+	path := filepath.Join(released, list)
+	promised := strings.FieldsFunc(string(must(os.ReadFile(path))), func(r rune) bool { return r == '\n' || r == '\r' })
+	for _, feature := range promised {
+		if !slices.Contains(features, feature) {
+			t.Errorf("gone or changed, which breaks programs that use it: %s", feature)
+		}
+	}
+	all := slices.Compact(slices.Sorted(slices.Values(append(features, promised...))))
+	if *update {
+		if err := os.WriteFile(path, []byte(strings.Join(all, "\n")+"\n"), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		return
+	}
+	for _, feature := range all {
+		if !slices.Contains(promised, feature) {
+			t.Errorf("new; hide it, or promise it with go test ./tools/promises -update: %s", feature)
+		}
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func output(command *exec.Cmd, environment ...string) string {
+	var complaints strings.Builder
+	command.Env, command.Stderr = append(os.Environ(), environment...), &complaints
+	printed, err := command.Output()
+	if err != nil {
+		log.Panicf("%v: %v\n%s", command.Args, err, &complaints)
+	}
+	return string(printed)
+}
+
+var binary = sync.OnceValue(func() string {
+	path := filepath.Join(scratch, "eta.exe")
+	output(exec.Command("go", "build", "-o", path, module+"cmd/eta"))
+	return path
+})
+
+func eta(home string, args ...string) string {
+	return output(exec.Command(binary(), args...), "ETA_HOME="+home, "HERMES_HOME=")
+}
