@@ -5,6 +5,10 @@ import (
 	"os"
 
 	"github.com/eta/eta/cmd/eta/internal/cli"
+	"github.com/eta/eta/cmd/eta/internal/termux"
 )
 
-func main() { os.Exit(cli.Main(os.Args)) }
+func main() {
+	termux.Adapt()
+	os.Exit(cli.Main(os.Args))
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/native/internal/machine"
 )
 
 // cells reads a database's values and remembers the first time that it could not understand.
@@ -56,7 +57,7 @@ func parseInstant(text string) (hostabi.Instant, bool) {
 	}
 	text = strings.Replace(text, " ", "T", 1)
 	for _, clock := range []string{"15:04:05Z07:00", "15:04:05", "15:04:05Z0700", "15:04Z07:00", "15:04"} {
-		if t, err := time.ParseInLocation("2006-01-02T"+clock, text, time.Local); err == nil {
+		if t, err := time.ParseInLocation("2006-01-02T"+clock, text, machine.Local()); err == nil {
 			return hostabi.InstantOf(t), true
 		}
 	}

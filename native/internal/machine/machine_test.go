@@ -51,6 +51,23 @@ func TestZoneFromFile(t *testing.T) {
 	}
 }
 
+func TestAndroidZone(t *testing.T) {
+	for _, test := range []struct{ getprop, date, want, noon string }{
+		{"Europe/Dublin", "+0000", "Europe/Dublin", "11:00"},
+		{"", "+0530", "19800", "06:30"},
+		{"Mars/Olympus", "-0300", "-10800", "15:00"},
+		{"", "", "0", "12:00"},
+	} {
+		zone := androidZone(func(program, _ string) string {
+			return map[string]string{"/system/bin/getprop": test.getprop, "/system/bin/date": test.date}[program]
+		})
+		noon := time.Date(2026, 7, 1, 12, 0, 0, 0, location(zone)).UTC().Format("15:04")
+		if describe(zone) != test.want || noon != test.noon {
+			t.Error(test, describe(zone), noon)
+		}
+	}
+}
+
 func TestDataFolder(t *testing.T) {
 	t.Setenv("LOCALAPPDATA", "/local")
 	for _, test := range []struct{ goos, home, xdg, want string }{

@@ -3,7 +3,9 @@ package machine
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"sync"
 	"time"
 	_ "time/tzdata" // Windows and slim containers have no zone files
 
@@ -29,6 +31,33 @@ func LocalZone(now time.Time) hostabi.Zone {
 		return offsetZone(now.In(rule))
 	}
 	return systemZone(now)
+}
+
+// Local is [time.Local], except on Android, where that is always UTC.
+func Local() *time.Location {
+	if runtime.GOOS == "android" {
+		return androidLocal()
+	}
+	return time.Local
+}
+
+var androidLocal = sync.OnceValue(func() *time.Location { return location(LocalZone(time.Now())) })
+
+func location(zone hostabi.Zone) *time.Location {
+	if zone.OffsetSeconds != nil {
+		return time.FixedZone("", *zone.OffsetSeconds)
+	}
+	named, _ := time.LoadLocation(zone.Name) // LocalZone gives only names that load
+	return named
+}
+
+// androidZone reads the zone from what Android's own programs print.
+func androidZone(output func(program, argument string) string) hostabi.Zone {
+	if name := output("/system/bin/getprop", "persist.sys.timezone"); IsZoneName(name) {
+		return hostabi.Zone{Name: name}
+	}
+	local, _ := time.Parse("-0700", output("/system/bin/date", "+%z")) // UTC, if that fails too
+	return offsetZone(local)
 }
 
 // IsZoneName reports whether name is an IANA name that loads.

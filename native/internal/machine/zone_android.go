@@ -9,14 +9,9 @@ import (
 )
 
 // systemZone asks Android itself, because there Go's time.Local is always UTC.
-func systemZone(now time.Time) hostabi.Zone {
-	output, _ := exec.Command("/system/bin/getprop", "persist.sys.timezone").Output()
-	if name := strings.TrimSpace(string(output)); IsZoneName(name) {
-		return hostabi.Zone{Name: name}
-	}
-	output, _ = exec.Command("/system/bin/date", "+%z").Output()
-	if local, err := time.Parse("-0700", strings.TrimSpace(string(output))); err == nil {
-		return offsetZone(local)
-	}
-	return offsetZone(now.Local())
+func systemZone(time.Time) hostabi.Zone {
+	return androidZone(func(program, argument string) string {
+		output, _ := exec.Command(program, argument).Output()
+		return strings.TrimSpace(string(output))
+	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/eta/eta/cmd/eta/internal/term"
+	"github.com/eta/eta/cmd/eta/internal/termux"
 )
 
 func installCommand() *cli.Command {
@@ -111,7 +112,7 @@ var builtByGoRun = regexp.MustCompile(`/go-build\d+/b\d+/exe/|/[0-9a-f]{64}-d/`)
 
 // ownPath prefers the name that eta was run by: a package manager's link outlives the version it points to.
 func ownPath() (string, error) {
-	path, err := os.Executable()
+	path, err := termux.Executable()
 	if err != nil {
 		return "", fmt.Errorf("eta cannot find its own file (%w); run it by its full path", err)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/eta/eta/cmd/eta/internal/termux"
 	"github.com/eta/eta/core"
 )
 
@@ -30,7 +31,7 @@ func liveAskCommand() *cli.Command {
 // that an agent never waits for the model. The question stays out of the arguments, which anyone can list.
 // A failure is let go: history answers meanwhile, and the next trigger asks again.
 func askDetached(ask core.ModelAsk, stoppedClock time.Time) {
-	self, err := os.Executable()
+	self, err := termux.Executable()
 	if err != nil {
 		return
 	}
@@ -38,6 +39,7 @@ func askDetached(ask core.ModelAsk, stoppedClock time.Time) {
 	if !stoppedClock.IsZero() {
 		child.Args = append(child.Args, "--now", stoppedClock.Format(time.RFC3339Nano))
 	}
+	termux.Prepare(child)
 	child.SysProcAttr = detached()
 	input, err := child.StdinPipe()
 	if err != nil || child.Start() != nil {

@@ -18,6 +18,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/eta/eta/cmd/eta/internal/term"
+	"github.com/eta/eta/cmd/eta/internal/termux"
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/native"
 )
@@ -83,6 +84,7 @@ func wrappedStatus(ctx context.Context, command string, input []byte) string {
 	defer cancel()
 	shell := exec.CommandContext(ctx, "sh", "-c", command)
 	shell.Stdin, shell.WaitDelay = bytes.NewReader(input), 100*time.Millisecond
+	termux.Prepare(shell)
 	output, _ := shell.Output()
 	if text := strings.TrimRight(string(output), "\r\n"); text != "" {
 		return text + "\n"

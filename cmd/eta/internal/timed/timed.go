@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/eta/eta/cmd/eta/internal/term"
+	"github.com/eta/eta/cmd/eta/internal/termux"
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/native"
 )
@@ -62,6 +63,7 @@ func (c Command) exitCode(errOut *term.Screen) int {
 	if command.Err != nil {
 		return reportUnstarted(errOut, words[0], command.Err)
 	}
+	termux.Prepare(command)
 	run := timedRun{errOut: errOut, footer: term.NewFooter(errOut), signals: make(chan os.Signal, 16)}
 	for _, caught := range caughtSignals {
 		if !signal.Ignored(caught) { // under nohup, the command must inherit that
