@@ -84,7 +84,7 @@ eta <command> [options]`,
 		Commands: []*cli.Command{
 			estimateCommand(), boardCommand(), recordCommand(), historyCommand(), importCommand(), exportCommand(), forgetCommand(), backtestCommand(),
 			runCommand(), watchCommand(), liveCommand(), statuslineCommand(), hookCommand(), installCommand(), uninstallCommand(), doctorCommand(),
-			configCommand(), serveCommand(), rpcCommand(), completionCommand(), completeCommand(), versionCommand(),
+			configCommand(), serveCommand(), mcpCommand(), rpcCommand(), completionCommand(), completeCommand(), versionCommand(),
 		},
 		Flags:     commonFlags(),
 		Action:    action(listLanes),
