@@ -123,6 +123,8 @@ func explain(err error, name string) error {
 		return nil
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return Errorf(BadRequest, "the request is not valid JSON: it ends inside %s", name)
+	case malformed && strings.HasSuffix(err.Error(), "exceeded max depth"):
+		return Errorf(BadRequest, "%s is not valid JSON: it is nested past the max depth of 10000", name)
 	case malformed:
 		return Errorf(BadRequest, "%s is not valid JSON: %v", name, err)
 	}

@@ -63,10 +63,11 @@ func readJSON(text io.Reader, c *collector) error {
 
 // Read feeds the decoder, and stops it from buffering one endless value.
 func (s *jsonSource) Read(p []byte) (int, error) {
-	if s.read-s.decoder.InputOffset() > maxValueBytes {
+	room := maxValueBytes - (s.read - s.decoder.InputOffset())
+	if room < 0 {
 		return 0, request.Errorf(request.LimitExceeded, "record %d holds a value larger than %d MiB; a list of runs belongs at the top or under \"runs\"", s.records+1, maxValueBytes>>20)
 	}
-	n, err := s.text.Read(p)
+	n, err := s.text.Read(p[:min(int64(len(p)), room+1)])
 	s.read += int64(n)
 	return n, err
 }

@@ -94,7 +94,7 @@ func (t *table) findHeader(options Options) (*layout, error) {
 		return nil, badFile("JSON must begin the file; remove the comment, code fence or other text above it")
 	}
 	if len(nearest.names) < 2 {
-		return nil, badFile("found no header row with columns separated by commas, semicolons, tabs or pipes (for sacct, add -P)")
+		return nil, badFile("found no header row with columns separated by commas, semicolons, tabs or pipes in the first %d lines (for sacct, add -P)", maxTitleLines)
 	}
 	return nil, nearest.problem(options)
 }
@@ -129,7 +129,7 @@ func (t *table) split(rest string, more func() bool) error {
 				continue
 			}
 			if !closed || t.line != before {
-				return cmp.Or(t.err(), badFile("line %d opens a quote that is never closed", at))
+				return cmp.Or(t.err(), badFile("line %d opens a quote that is never closed, or not within %d MiB", at, maxRowBytes>>20))
 			}
 		}
 		cell, next, separated := strings.Cut(rest, t.separator)
