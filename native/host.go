@@ -165,7 +165,7 @@ func (h *Host) appendTo(runs store.Store, run hostabi.Run) error {
 	if err != nil {
 		return err
 	}
-	return runs.Append(run, keep)
+	return runs.Append(run, keep, hostabi.InstantOf(h.now()))
 }
 
 // Forget removes every run of exactly that lane.

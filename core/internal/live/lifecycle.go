@@ -155,5 +155,6 @@ func (s *step) expire() {
 			i = -1
 		}
 	}
-	s.Ended = slices.DeleteFunc(s.Ended, func(ended Ended) bool { return s.now >= ended.At+rememberEnds })
+	// An end after now was before the clock stepped back, and would make every new start look late.
+	s.Ended = slices.DeleteFunc(s.Ended, func(ended Ended) bool { return s.now >= ended.At+rememberEnds || s.now < ended.At })
 }

@@ -42,8 +42,8 @@ func (s Store) Runs(query hostabi.RunsQuery) (hostabi.Runs, error) {
 	return runs, nil
 }
 
-// Append stores a run, unless its lane has that ID, and trims the lane to its keep latest starts.
-func (s Store) Append(run hostabi.Run, keep int) error {
+// Append stores a run, unless its lane has that ID, and trims the lane to its keep latest runs.
+func (s Store) Append(run hostabi.Run, keep int, now hostabi.Instant) error {
 	if err := checkStorable(&run); err != nil {
 		return err
 	}
@@ -51,10 +51,22 @@ func (s Store) Append(run hostabi.Run, keep int) error {
 		if err := execute(conn, insertRun+" ON CONFLICT DO NOTHING", insertArgs(&run)...); err != nil {
 			return err
 		}
-		// Ties break as they do in an import, so that both keep the same runs.
-		return execute(conn, `DELETE FROM runs WHERE id IN (SELECT id FROM runs WHERE lane = ?
-			ORDER BY started_at DESC, duration_s DESC, ok DESC, run_id DESC, id DESC LIMIT -1 OFFSET ?)`, run.Lane, int64(keep))
+		return trim(conn, run.Lane, keep, now)
 	})
+}
+
+func trim(conn *sqlite3.Conn, lane string, keep int, now hostabi.Instant) error {
+	// Ties break as they do in an import, so that both keep the same runs.
+	order := "started_at DESC, duration_s DESC, ok DESC, run_id DESC, id DESC"
+	// A start after now shows that the clock has stepped back. Runs stored since then are the latest,
+	// whatever their dates say.
+	err := eachRow(conn, "SELECT max(id) FROM runs WHERE lane = ? AND started_at > ? HAVING count(*) > 0", func(row *sqlite3.Stmt) {
+		order = fmt.Sprintf("id > %d DESC, %s", row.ColumnInt64(0), order)
+	}, lane, float64(now))
+	if err != nil {
+		return err
+	}
+	return execute(conn, "DELETE FROM runs WHERE id IN (SELECT id FROM runs WHERE lane = ? ORDER BY "+order+" LIMIT -1 OFFSET ?)", lane, int64(keep))
 }
 
 // Forget removes a lane's runs and counts them.

@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/eta/eta/cmd/eta/internal/project"
+	"github.com/eta/eta/cmd/eta/internal/term"
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/native"
 )
@@ -193,6 +194,9 @@ func liveFinish(in invocation) error {
 	}
 	shown := replyFor(id, reply)
 	shown.Recorded = new(slices.ContainsFunc(reply.Effects, func(effect core.LiveEffect) bool { return effect.Run != nil }))
+	if !*shown.Recorded && !in.Bool("stopped") {
+		in.errOut.Line(term.Yellow, "eta: warning: the run was not recorded, because it has no working time; did the clock step back?")
+	}
 	return in.show(shown, func() {})
 }
 
