@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/rogpeppe/go-internal/robustio"
@@ -208,5 +209,9 @@ func unusable(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot use the live state (%w); make eta's folder writable or set ETA_HOME to another", err)
+	fix := "make eta's folder writable"
+	if errors.Is(err, syscall.ENOSPC) {
+		fix = "free some space"
+	}
+	return fmt.Errorf("cannot use the live state (%w); %s, or set ETA_HOME to another folder", err, fix)
 }

@@ -38,6 +38,8 @@ func (s Store) read(use func(*sqlite3.Conn, layout) error) error {
 	if lacksWALFiles(err) && !exists(s.Path+"-wal") {
 		// Nobody has the store open and this folder takes no new files: the main file is all there is.
 		conn, found, err = s.begin(url.Values{"mode": {"ro"}, "immutable": {"1"}}, beginRead)
+	} else if errors.Is(err, sqlite3.IOERR_SHMSIZE) {
+		conn, found, err = s.begin(url.Values{"mode": {"rw"}, "modeof": {s.Path}}, beginReadAlone)
 	}
 	if err != nil {
 		return s.explain(err)
@@ -101,6 +103,16 @@ func beginRead(conn *sqlite3.Conn) (layout, error) {
 		return layout{}, err
 	}
 	return inspect(conn)
+}
+
+// beginReadAlone is for a disk with no room for the log's shared index. A connection that shuts
+// the others out keeps that index in memory.
+func beginReadAlone(conn *sqlite3.Conn) (layout, error) {
+	_, err := conn.Config(sqlite3.DBCONFIG_NO_CKPT_ON_CLOSE, true)
+	if err := errors.Join(err, conn.Exec("PRAGMA locking_mode=exclusive")); err != nil {
+		return layout{}, err
+	}
+	return beginRead(conn)
 }
 
 // beginWrite looks at the file twice: first so that a file it must refuse is never locked or
