@@ -59,7 +59,7 @@ func report(errOut *term.Screen, err error, asJSON bool) {
 		failure = &core.Error{Code: "command_failed"}
 	}
 	if asJSON {
-		_ = json.NewEncoder(errOut).Encode(core.Error{Message: err.Error(), Code: failure.Code})
+		_ = printJSON(errOut, core.Error{Message: err.Error(), Code: failure.Code})
 	} else {
 		errOut.Line(term.Red, "eta: "+err.Error())
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -57,7 +56,7 @@ func hostOptions(c *cli.Context) (native.Options, error) {
 // show prints the reply as JSON when that was asked for, and otherwise for a person.
 func (in invocation) show(reply any, forPerson func()) error {
 	if in.Bool("json") {
-		return json.NewEncoder(in.out).Encode(reply)
+		return printJSON(in.out, reply)
 	}
 	forPerson()
 	return nil

@@ -26,7 +26,11 @@ func rpc(in invocation) error {
 	for {
 		line, err := readLine(input, core.MaxRequestBytes)
 		if len(bytes.TrimSpace(line)) > 0 {
-			in.out.Put(string(core.Call(in.host, line)), "\n")
+			reply := string(core.Call(in.host, line))
+			if in.out.Terminal { // a program gets the same bytes as from every other host
+				reply = escapeJSON(reply)
+			}
+			in.out.Put(reply, "\n")
 			if err := in.out.Flush(); err != nil {
 				return err
 			}
@@ -41,14 +45,15 @@ func rpc(in invocation) error {
 
 // readLine keeps only a little more than limit of a longer line: enough for the core to refuse it,
 // while the next line is still read whole.
-func readLine(input *bufio.Reader, limit int) (line []byte, err error) {
-	for {
+func readLine(input *bufio.Reader, limit int) ([]byte, error) {
+	var parts [][]byte // one growing slice would need a few times the line's size
+	for size := 0; ; {
 		part, err := input.ReadSlice('\n')
-		if len(line) <= limit {
-			line = append(line, part...)
+		if size <= limit {
+			parts, size = append(parts, bytes.Clone(part)), size+len(part)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
-			return line, err
+			return bytes.Join(parts, nil), err
 		}
 	}
 }

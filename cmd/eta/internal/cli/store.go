@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -71,9 +72,25 @@ func export(in invocation) error {
 	case len(history.Runs) == 0 && in.lane() != "":
 		return in.noSuchLane(in.lane())
 	case in.Bool("json"):
-		return core.WriteRunsJSONLines(in.out, history.Runs)
+		return exportJSONLines(in.out, history.Runs)
+	case in.out.Terminal: // CSV has no escapes, so only a file or a pipe gets the text as it is
+		for i := range history.Runs {
+			run := &history.Runs[i]
+			run.Lane, run.ID, run.Source = term.Escape(run.Lane), term.Escape(run.ID), term.Escape(run.Source)
+		}
 	}
 	return core.WriteRunsCSV(in.out, history.Runs)
+}
+
+func exportJSONLines(out *term.Screen, runs hostabi.Runs) error {
+	for some := range slices.Chunk(runs, 1000) {
+		var lines strings.Builder
+		if err := core.WriteRunsJSONLines(&lines, some); err != nil {
+			return err
+		}
+		out.Put(escapeJSON(lines.String()))
+	}
+	return nil
 }
 
 func forgetCommand() *cli.Command {
