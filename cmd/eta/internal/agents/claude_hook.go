@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/eta/eta/cmd/eta/internal/bounded"
 	"github.com/eta/eta/core"
 )
 
@@ -85,7 +86,11 @@ func (id *taskID) UnmarshalJSON(data []byte) error {
 
 // ReadClaudeHook reads one hook's input.
 func ReadClaudeHook(input io.Reader) (hook ClaudeHook, err error) {
-	err = json.NewDecoder(io.LimitReader(input, maxClaudeInput)).Decode(&hook)
+	whole, err := bounded.Read(input, maxClaudeInput)
+	if err != nil {
+		return hook, err
+	}
+	err = json.NewDecoder(whole).Decode(&hook)
 	// Any tool may use one of these field names for a value of another kind. The rest is read all the same.
 	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped {
 		err = nil

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/eta/eta/cmd/eta/internal/bounded"
 	"github.com/eta/eta/cmd/eta/internal/term"
 	"github.com/eta/eta/core"
 )
@@ -73,17 +75,31 @@ func (in invocation) readRuns(path string, options core.RunFileOptions) (core.Ru
 		defer func() { _ = source.Close() }()
 		options.DefaultLane = cmp.Or(options.DefaultLane, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	}
-	if info, err := source.Stat(); err == nil && info.Size() > core.MaxRunFileBytes {
+	content, err := withinSizeLimit(source)
+	if errors.Is(err, bounded.ErrTooLarge) {
 		return core.RunFile{}, fmt.Errorf("%s is over the limit of %d MiB; split it, or keep only its newest rows", fileName(path), core.MaxRunFileBytes>>20)
+	} else if err != nil {
+		return core.RunFile{}, err
 	}
 	progress := term.NewProgress(in.errOut)
 	defer progress.Done()
-	watched := &countingReader{Reader: source, report: func(bytes int) { progress.Show("Reading %s: %d MiB", fileName(path), bytes>>20) }}
+	watched := &countingReader{Reader: content, report: func(bytes int) { progress.Show("Reading %s: %d MiB", fileName(path), bytes>>20) }}
 	file, err := core.ReadRuns(in.host, core.Request[core.RunFileOptions]{Args: options}, watched)
 	if err != nil {
 		return file, fmt.Errorf("%s: %w", fileName(path), err)
 	}
 	return file, nil
+}
+
+// withinSizeLimit reads a pipe to its end first, because its runs would take far more memory than its text.
+func withinSizeLimit(source *os.File) (io.Reader, error) {
+	switch info, err := source.Stat(); {
+	case err != nil || !info.Mode().IsRegular() && !info.IsDir():
+		return bounded.Read(source, core.MaxRunFileBytes)
+	case info.Size() > core.MaxRunFileBytes:
+		return nil, bounded.ErrTooLarge
+	}
+	return source, nil
 }
 
 func fileName(path string) string {

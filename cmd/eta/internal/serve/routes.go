@@ -1,14 +1,15 @@
 package serve
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"mime"
 	"net/http"
 	"time"
 
+	"github.com/eta/eta/cmd/eta/internal/bounded"
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/native"
 )
@@ -62,14 +63,13 @@ func withBody(next func(http.ResponseWriter, []byte)) http.HandlerFunc {
 			refuse(w, http.StatusUnsupportedMediaType, "bad_request", "send the request with Content-Type: application/json")
 			return
 		}
-		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
-		switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
-		case tooLarge:
+		switch body, err := bounded.Read(r.Body, maxBodyBytes); {
+		case errors.Is(err, bounded.ErrTooLarge):
 			refuse(w, http.StatusRequestEntityTooLarge, "limit_exceeded", fmt.Sprintf("the request is over %d MiB; send less, or use eta rpc", maxBodyBytes>>20))
 		case err != nil:
 			refuse(w, http.StatusBadRequest, "bad_request", "the request did not arrive whole; send it again")
 		default:
-			next(w, body)
+			next(w, bytes.Join(*body, nil))
 		}
 	}
 }
