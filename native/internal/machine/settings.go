@@ -44,7 +44,7 @@ func ReadSettings(path string) (Settings, error) {
 // another's change, and a reader sees the old content or the new.
 func ChangeSetting(path, key string, value json.RawMessage) error {
 	unwritable := func(err error) error {
-		return fmt.Errorf("cannot save the settings in %s: %w; make its folder writable or set ETA_HOME to another", path, err)
+		return fmt.Errorf("cannot save the settings in %s: %w; give its folder room and make it writable, or set ETA_HOME to another", path, err)
 	}
 	unlock, err := Lock(path + ".lock")
 	if err != nil {

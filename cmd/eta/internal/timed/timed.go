@@ -155,7 +155,7 @@ func (r *timedRun) note(caught os.Signal) {
 
 func (r *timedRun) finish(outcome string, took time.Duration) {
 	r.footer.Hide()
-	r.tracker.send(core.LiveEvent{Type: "finish", Outcome: outcome}, took)
+	r.tracker.send(finishEvent(outcome, took, r.tracker.start, r.tracker.view(), time.Now()), took)
 	if !r.tracker.settle(recordWait) {
 		r.warn(errors.New("eta's files are busy"))
 	} else if fault := r.tracker.firstFault(); fault != nil {
