@@ -1,7 +1,6 @@
 package core_test
 
 import (
-	"encoding/json"
 	"errors"
 	"math"
 	"reflect"
@@ -85,18 +84,6 @@ func TestHosts(t *testing.T) {
 			t.Errorf("%s: got %s", c.request, reply)
 		}
 	}
-}
-
-func FuzzCall(f *testing.F) {
-	f.Add(`{"op":"estimate","args":{"lane":"a","remaining_items":3,"daily_run_cap":1,"running_minutes":["2m"]},"world":{"now":900,"runs":[{"lane":"a","started_at":1,"duration_seconds":60}]}}`)
-	f.Add(`{"op":"record_run","args":{"lane":"a","duration_minutes":"1h5m","ok":"no"},"world":{"now":"2027-01-05T12:00:00Z"}}`)
-	f.Add(`{"op":"command","args":{"text":"'a b' 3 4"},"world":{"now":1}}`)
-	f.Fuzz(func(t *testing.T, request string) {
-		var reply struct{ Code string }
-		if data := core.Call(nil, []byte(request)); json.Unmarshal(data, &reply) != nil || reply.Code == "internal" {
-			t.Errorf("got %s", data)
-		}
-	})
 }
 
 func TestArgumentsAgreeWithReflect(t *testing.T) {

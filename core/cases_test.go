@@ -21,7 +21,7 @@ type recordedCase struct {
 	Reply   json.RawMessage `json:"reply"`
 }
 
-func eachLine[T any](t *testing.T, path string, visit func(T)) {
+func eachLine[T any](t testing.TB, path string, visit func(T)) {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	if err != nil {

@@ -86,3 +86,12 @@ func TestCronReadsFiftyRunsAndRefusesAnAmbiguousName(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnImpossibleNextRunIsNotPromised(t *testing.T) {
+	for next, promised := range map[string]bool{"1799160000": true, "9e11": false, "1e300": false, "-5": false} {
+		reply := call(t, `{"op":"estimate","args":{"cron_job":"a","avg_run_minutes":5},"world":{"now":1799150400,"cron":{"jobs":[{"id":"a","next_run_at":`+next+`}]}}}`)
+		if answer, _ := reply["answer"].(string); strings.Contains(answer, "next run is due") != promised {
+			t.Errorf("%s: got %v", next, reply)
+		}
+	}
+}

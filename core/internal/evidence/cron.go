@@ -16,6 +16,8 @@ const (
 	cronExecutions, quietAfter = 50, 60 * 60
 	// stoppedAfter is five missed ticks of the scheduler. Chosen.
 	stoppedAfter = 5 * 60
+	// A next run more than a century off is a fault in the file, and counts as unknown.
+	latestNextRun = 100 * 365 * 24 * 60 * 60
 )
 
 // Cron is one scheduled job.
@@ -51,7 +53,7 @@ func (s Source) addCron(work *Work) error {
 	}
 	now := hostabi.InstantOf(s.Now)
 	cron.Paused = !request.Or(job.Enabled, true) && job.State != "completed" || job.State == "paused" || job.PausedAt != 0
-	if !cron.Paused && job.State != "completed" {
+	if !cron.Paused && job.State != "completed" && job.NextRunAt > 0 && job.NextRunAt < now+latestNextRun {
 		cron.NextRunAt = job.NextRunAt
 	}
 	if silent := float64(now - stored.HeartbeatAt); stored.HeartbeatAt > 0 && silent > stoppedAfter {

@@ -49,12 +49,13 @@ func clampedFactor(taught []hostabi.Run) float64 {
 // paceOfGuess models a run from a guess at it. Each earlier guess says how this one may turn out;
 // recent ones and those of a similar size count most.
 func paceOfGuess(guess float64, taught []hostabi.Run) *pace {
+	guess = max(guess, finest)
 	lengths := make([]weighted, len(taught), len(taught)+1)
 	var total, squares float64
 	for i, run := range taught {
-		apart := Log(guess) - Log(run.GuessSeconds)
+		apart := Log(guess) - Log(max(run.GuessSeconds, finest))
 		weight := Exp(float64(-guessRecency*Log(float64(len(taught)-i)))) / (1 + float64(apart*apart/(similarGuess*similarGuess)))
-		lengths[i] = weighted{attempt{run.DurationSeconds * Exp(float64(guessSlope*apart)), true}, weight}
+		lengths[i] = weighted{attempt{max(run.DurationSeconds*Exp(float64(guessSlope*apart)), finest), true}, weight}
 		total, squares = total+weight, squares+float64(weight*weight)
 	}
 	p := &pace{known: 1, mix: mixture{len(mixture{}) - 1: 1}}

@@ -15,6 +15,8 @@ const (
 	memory = 500
 	// shortest stands in for a failure that took no time, so that it has a logarithm. Chosen.
 	shortest = 1.0
+	// finest is the least that any length counts as, which keeps the ratio of two lengths finite.
+	finest = 1e-6
 
 	// A lane's spread is the mean step in log length from one run to the next. Each older step counts
 	// stepDecay as much. Before there are steps it is priorSpread, which counts as priorSteps of them
@@ -76,7 +78,7 @@ func byFinish(runs []hostabi.Run) []attempt {
 	timed := false
 	for _, run := range runs {
 		if timed = timed || run.DurationSeconds > 0; run.DurationSeconds > 0 || !run.Success {
-			all = append(all, finished{evidence.End(run), attempt{cmp.Or(run.DurationSeconds, shortest), run.Success}})
+			all = append(all, finished{evidence.End(run), attempt{max(cmp.Or(run.DurationSeconds, shortest), finest), run.Success}})
 		}
 	}
 	if !timed {

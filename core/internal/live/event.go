@@ -1,6 +1,8 @@
 package live
 
 import (
+	"slices"
+
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
@@ -78,6 +80,8 @@ func (e *Event) check(state State) error {
 		return request.Errorf(request.InvalidArgument, "state is that of session %.60q, but event.sessionId is %.60q", state.SessionID, e.SessionID)
 	case len(e.Todos) > maxTodos || len(state.Runs) > maxRuns:
 		return request.Errorf(request.LimitExceeded, "a session may have %d runs, each with %d todos", maxRuns, maxTodos)
+	case slices.ContainsFunc(state.Runs, (*Run).damaged):
+		return request.Errorf(request.InvalidArgument, "state holds a time that cannot be; pass it as the last step left it, or leave it out")
 	case e.Done > e.Total:
 		return request.Errorf(request.InvalidArgument, "done is %d, more than the total of %d", e.Done, e.Total)
 	case e.At > 0 && e.At < firstMillisecond:

@@ -3,7 +3,10 @@
 // are milliseconds.
 package live
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // stateVersion changes only when an older eta would misread a state.
 const stateVersion = 1
@@ -155,6 +158,20 @@ func (s *State) downFrom(run *Run) []*Run {
 		}
 	}
 	return family
+}
+
+// damaged reports a time so large that the sums made from it could overflow.
+func (r *Run) damaged() bool {
+	const largest = 1e30
+	t := r.Tracking
+	times := []float64{r.StartedAt, r.UserWait.Ms, r.UserWait.Since, t.SeenAt, t.TriggeredAt, t.AskedMs, t.SettledMs, t.SettledAt}
+	for _, wait := range t.Waits {
+		times = append(times, wait.From, wait.To)
+	}
+	if e := r.Estimate; e != nil {
+		times = append(times, e.TotalMs, e.HighMs)
+	}
+	return slices.ContainsFunc(times, func(ms float64) bool { return math.Abs(ms) > largest })
 }
 
 func (r *Run) worked(now float64) float64 {

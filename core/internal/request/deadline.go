@@ -21,7 +21,7 @@ func ParseDeadline(text string, now time.Time) (time.Time, error) {
 	if seconds, ok := ParseDuration(strings.TrimPrefix(strings.TrimPrefix(typed, "in "), "+")); ok && seconds < 1e9 {
 		return now.Add(time.Duration(seconds * float64(time.Second))), nil
 	}
-	if deadline, ok := parseDayAndTime(typed, now); ok {
+	if deadline, ok := parseDayAndTime(typed, now); ok && deadline.Unix() >= 0 && deadline.Unix() < lastInstant {
 		// Answers are written on a 12-hour clock, so a bare 7:15 may well mean the one that comes first.
 		if evening, ok := parseDayAndTime(typed+"pm", now); ok && typed[0] != '0' && evening.Before(deadline) {
 			return now, Errorf(InvalidArgument, "deadline %.60q could be morning or evening; add am or pm", text)
@@ -72,7 +72,7 @@ func parseDay(word string, now time.Time) (date time.Time, repeats int, ok bool)
 		}
 	}
 	date, err := time.Parse("2006-1-2", strings.ReplaceAll(word, "/", "-"))
-	return date, 0, err == nil && date.Unix() < lastInstant
+	return date, 0, err == nil
 }
 
 // parseClock gives the seconds since midnight.

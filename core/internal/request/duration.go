@@ -1,6 +1,7 @@
 package request
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
@@ -21,7 +22,7 @@ func ParseDuration(text string) (seconds float64, ok bool) {
 		}
 		seconds, ok = seconds+float64(count*unit), true
 	}
-	return seconds, ok
+	return seconds, ok && !math.IsInf(seconds, 0)
 }
 
 func cutWhile(text string, keep func(rune) bool) (head, rest string) {

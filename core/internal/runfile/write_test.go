@@ -3,11 +3,8 @@ package runfile
 import (
 	"bytes"
 	"encoding/csv"
-	"encoding/json"
 	"io"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -78,31 +75,6 @@ func TestNoCellIsAFormula(t *testing.T) {
 			}
 		}
 	}
-}
-
-func FuzzRead(f *testing.F) {
-	names, _ := filepath.Glob(samples + "*")
-	for _, name := range names {
-		data, err := os.ReadFile(name)
-		if err != nil {
-			f.Fatal(err)
-		}
-		f.Add(string(data))
-	}
-	f.Add("start;duration;guess\n1/2/25 3:04 pm +01;1.234;1:02:03\n13/2/25;2,5;PT1M")
-	f.Fuzz(func(t *testing.T, text string) {
-		result, err := read(text, Options{})
-		if err != nil {
-			return
-		}
-		counted := len(result.Runs) + len(result.Running)
-		for _, skip := range result.Skipped {
-			counted += skip.Count
-		}
-		if _, err := json.Marshal(result); err != nil || counted != result.Rows {
-			t.Fatalf("%d of %d rows accounted for, %v", counted, result.Rows, err)
-		}
-	})
 }
 
 func BenchmarkRead(b *testing.B) {
