@@ -17,9 +17,6 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// maxMergeDepth stops a mapping that merges itself.
-const maxMergeDepth = 4
-
 var reference = regexp.MustCompile(`\$\{[^}]+\}`)
 
 // Config is what eta takes from a home's config.yaml.
@@ -138,13 +135,15 @@ type node struct{ yaml.Node }
 
 func nodeOf(n *yaml.Node) node { return node{*cmp.Or(n.Alias, n)} }
 
-func (n node) get(key string) node { return n.find(key, maxMergeDepth) }
+func (n node) get(key string) node { return n.find(key, map[*yaml.Node]bool{}) }
 
-// find gives a key's last value, or else its value in a mapping that `<<` merges in.
-func (n node) find(key string, depth int) node {
-	if n.Kind != yaml.MappingNode || depth == 0 {
+// find gives a key's last value, or else its value in a mapping that `<<` merges in. A mapping may be
+// merged many times, even into itself, so each is searched once; searched knows it by its first key.
+func (n node) find(key string, searched map[*yaml.Node]bool) node {
+	if n.Kind != yaml.MappingNode || len(n.Content) == 0 || searched[n.Content[0]] {
 		return node{}
 	}
+	searched[n.Content[0]] = true
 	var found node
 	for pair := range slices.Chunk(n.Content, 2) {
 		switch value := nodeOf(pair[1]); pair[0].Value {
@@ -153,7 +152,7 @@ func (n node) find(key string, depth int) node {
 		case "<<":
 			for _, merged := range value.items() {
 				if found.Kind == 0 {
-					found = merged.find(key, depth-1)
+					found = merged.find(key, searched)
 				}
 			}
 		}

@@ -94,9 +94,11 @@ func readJobs(path string) ([]hostabi.CronJob, error) {
 		return nil, fmt.Errorf("cannot read the cron jobs (%w); make that file readable", err)
 	}
 	var stored any
-	decoder := json.NewDecoder(strings.NewReader(withoutBOM(data)))
+	text := withoutBOM(data)
+	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber() // an id may be all digits
-	if err := decoder.Decode(&stored); err != nil {
+	// A decoder alone would stop after the first value and miss whatever follows.
+	if err := cmp.Or(decoder.Decode(&stored), json.Unmarshal([]byte(text), new(json.RawMessage))); err != nil {
 		return nil, fmt.Errorf("%s is not valid JSON (%w); correct it or restore a backup", path, err)
 	}
 	if wrapper, _ := stored.(map[string]any); wrapper["jobs"] != nil {

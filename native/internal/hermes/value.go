@@ -47,12 +47,15 @@ func validText(row *sqlite3.Stmt, column int) string {
 	return strings.ToValidUTF8(row.ColumnText(column), "\uFFFD")
 }
 
+// firstMillis is 2001 in milliseconds. As seconds, it and any later time can only be a mistake.
+const firstMillis = 1e12
+
 // parseInstant reads Unix seconds or ISO 8601, which with no offset is in this computer's zone. Empty text is zero.
 func parseInstant(text string) (hostabi.Instant, bool) {
 	if text = strings.TrimSpace(text); text == "" {
 		return 0, true
 	}
-	if seconds, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(seconds) && !math.IsInf(seconds, 0) {
+	if seconds, err := strconv.ParseFloat(text, 64); err == nil && math.Abs(seconds) < firstMillis {
 		return hostabi.Instant(seconds), true
 	}
 	text = strings.Replace(text, " ", "T", 1)
