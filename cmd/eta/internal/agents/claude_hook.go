@@ -24,7 +24,9 @@ var claudeHookEvents = []string{
 const (
 	// maxClaudeInput is far above any tool's response, which a hook is sent whole.
 	maxClaudeInput = 256 << 20
-	askTool        = "AskUserQuestion"
+	// maxToolMs is a year. A longer duration is a fault, and could date an approval so early that it is refused.
+	maxToolMs = 365 * 24 * 60 * 60 * 1000
+	askTool   = "AskUserQuestion"
 	// backgroundWork stands as a turn's latest tool while it waits for tasks that it left running.
 	backgroundWork = "(background work)"
 )
@@ -200,7 +202,7 @@ func (h ClaudeHook) waitID() string {
 // approval ends a tool's wait when the tool began to run. A question is all wait.
 func (h ClaudeHook) approval(now time.Time) core.LiveEvent {
 	resume := core.LiveEvent{Type: "resume", WaitID: h.waitID()}
-	if h.Tool != askTool && h.DurationMs > 0 {
+	if h.Tool != askTool && h.DurationMs > 0 && h.DurationMs < maxToolMs {
 		resume.At = float64(now.UnixMilli()) - h.DurationMs
 	}
 	return resume

@@ -1,0 +1,172 @@
+package agents
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/eta/eta/core"
+	"github.com/eta/eta/hostabi"
+)
+
+var noon = time.Date(2027, 1, 5, 12, 0, 0, 0, time.UTC)
+
+// tracker is a session in the real core. It checks each run that it is told to record.
+type tracker struct {
+	*testing.T
+	now   time.Time
+	state *core.LiveState
+}
+
+func (t *tracker) step(event core.LiveEvent) (core.LiveStepReply, error) {
+	reply, err := core.LiveStep(nil, core.Request[core.LiveStepArgs]{
+		Args: core.LiveStepArgs{State: t.state, Event: &event}, Context: core.Context{World: &core.World{Now: new(hostabi.InstantOf(t.now))}},
+	})
+	if err != nil {
+		return reply, err
+	}
+	if _, err := json.Marshal(reply); err != nil {
+		t.Fatal(err)
+	}
+	for _, effect := range reply.Effects {
+		if effect.Run != nil {
+			t.checkRun(*effect.Run)
+		}
+	}
+	t.state = reply.State
+	return reply, nil
+}
+
+func (t *tracker) checkRun(run hostabi.Run) {
+	if ended := float64(run.StartedAt) + run.DurationSeconds; !(run.StartedAt > 0 && run.DurationSeconds > 0 && ended < float64(t.now.Unix()+1)) {
+		t.Fatalf("at %v: recorded %+v", t.now, run)
+	}
+}
+
+// FuzzClaudeHook plays one hook for each line, in a turn that has begun.
+func FuzzClaudeHook(f *testing.F) {
+	const start = `{"hook_event_name":`
+	for _, hooks := range [][]string{
+		{`"PermissionRequest","tool_name":"Bash","tool_input":{"command":"ls"}`, `"PostToolUse","tool_name":"Bash","tool_input":{"command":"ls"},"duration_ms":4e03`, `"Stop"`},
+		{`"PreToolUse","tool_name":"Agent","tool_input":{"prompt":"p"}`, `"SubagentStart","agent_id":"a","agent_type":"Plan"`, `"SubagentStop","agent_id":"a"`},
+		{`"PostToolUse","tool_name":"TodoWrite","tool_input":{"todos":[{"content":"c","status":"completed"}]},"tool_response":"ok"`, `"StopFailure"`},
+		{`"PostToolUse","tool_name":"TaskCreate","tool_response":{"task":{"id":7}}`, `"TaskCompleted","task_id":"7"`, `"SessionEnd"`},
+		{`"Stop","background_tasks":[{"status":"running"}]`, `"Notification","notification_type":"idle_prompt"`, `"UserPromptSubmit","prompt":"<task-notification>"`},
+		{`"PreToolUse","tool_name":"AskUserQuestion"`, `"PostToolUseFailure","is_interrupt":true`, `"SessionStart","source":"resume"`},
+	} {
+		f.Add(start + strings.Join(hooks, "}\n"+start) + "}")
+	}
+	f.Fuzz(func(t *testing.T, lines string) {
+		session := tracker{T: t, now: noon}
+		for line := range strings.Lines(start + "\"UserPromptSubmit\"}\n" + lines) {
+			hook, err := ReadClaudeHook(strings.NewReader(line))
+			if err != nil {
+				if json.Valid([]byte(line)) {
+					t.Fatalf("%s: %v", line, err)
+				}
+				continue
+			}
+			hook.SessionID, session.now = "s", session.now.Add(7*time.Second)
+			err = hook.Track(session.step, session.now, func() (string, string) { return "/shop", "shop" })
+			// A hook is silent, so an event that the tracker refuses is lost.
+			if failure, ok := errors.AsType[*core.Error](err); err != nil && (!ok || failure.Code != "limit_exceeded") {
+				t.Fatalf("%s: %v", line, err)
+			}
+			if hook.Event == "SessionEnd" && session.state != nil && len(session.state.Runs) > 0 {
+				t.Fatalf("%s left a run going", line)
+			}
+		}
+	})
+}
+
+func FuzzHermesHook(f *testing.F) {
+	f.Add(`{"hook_event_name":"subagent_start","session_id":"p","extra":{"child_session_id":"c","child_role":null,"child_goal":"g"}}`)
+	f.Add(`{"hook_event_name":"subagent_stop","extra":{"child_session_id":"c","child_role":"leaf","child_status":"completed","duration_ms":9e04}}`)
+	f.Add(`{"hook_event_name":"subagent_stop","extra":{"child_role":"orchestrator","child_status":"timeout","duration_ms":"600000"}}`)
+	f.Fuzz(func(t *testing.T, input string) {
+		event, ok := HermesEvent(strings.NewReader(input), noon)
+		if !ok {
+			return
+		}
+		session := tracker{T: t, now: noon}
+		if run := event.Sample; run != nil {
+			if session.checkRun(*run); !strings.HasPrefix(run.Lane, "subagent:") || run.Success != (event.Outcome == "") {
+				t.Fatalf("got %+v in %+v", run, event)
+			}
+		}
+		if event.SessionID == "" {
+			return
+		}
+		if reply, err := session.step(event); err != nil || (len(reply.Views) == 1) != (event.Type == "start") {
+			t.Fatalf("%+v gave %+v, %v", event, reply, err)
+		}
+	})
+}
+
+func FuzzClaudeSettings(f *testing.F) {
+	f.Add("")
+	f.Add(`{"model": "m", "disableAllHooks": true, "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "chime"}]}], "SessionEnd": []}}`)
+	f.Add("\ufeff{\r\n\t\"statusLine\": {\"command\": \"echo \\\"it's\\\" # mine\"},\r\n\t\"subagentStatusLine\": {\"command\": \"rows\"}\r\n}")
+	f.Add(`{"statusLine":{"command":"eta statusline --wrap=date","refreshInterval":9},"hooks":{"Stop":[{"hooks":[{"command":"eta hook claude-code"}]}]}}`)
+	file := filepath.Join(f.TempDir(), "settings.json")
+	f.Fuzz(func(t *testing.T, before string) {
+		if err := os.WriteFile(file, []byte(before), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		content := func() string {
+			data, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return string(data)
+		}
+		const binary = "/Ann's tools/eta"
+		if _, err := InstallClaude(file, binary); err != nil {
+			if content() != before {
+				t.Fatalf("%v, yet the file is now %s", err, content())
+			}
+			return
+		}
+		if again, err := InstallClaude(file, binary); err != nil || again.Changed {
+			t.Fatalf("a second install gave %+v, %v", again, err)
+		}
+		done, err := UninstallClaude(file)
+		after := content()
+		if err != nil || !done.Removed || strings.Contains(after, "Ann") && !strings.Contains(before, "Ann") {
+			t.Fatalf("uninstall gave %+v, %v, and left %s", done, err, after)
+		}
+		// An entry of eta's own that was there before goes too.
+		hadEta := strings.Contains(before, "statusline") || strings.Contains(before, "claude-code")
+		if was, is := meaning(t, before), meaning(t, after); !hadEta && !reflect.DeepEqual(was, is) {
+			t.Fatalf("uninstall left %s", after)
+		}
+	})
+}
+
+// meaning reads settings without the empty hook lists, which uninstall does not give back.
+func meaning(t *testing.T, text string) map[string]any {
+	settings := map[string]any{}
+	if data := bytes.TrimSpace([]byte(strings.TrimPrefix(text, byteOrderMark))); len(data) > 0 {
+		decoder := json.NewDecoder(bytes.NewReader(data))
+		decoder.UseNumber()
+		if err := decoder.Decode(&settings); err != nil || !json.Valid(data) {
+			t.Fatalf("%s is not JSON: %v", text, err)
+		}
+	}
+	hooks, _ := settings["hooks"].(map[string]any)
+	maps.DeleteFunc(hooks, func(event string, groups any) bool {
+		return slices.Contains(claudeHookEvents, event) && reflect.DeepEqual(groups, []any{})
+	})
+	if len(hooks) == 0 {
+		delete(settings, "hooks")
+	}
+	return settings
+}
