@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"context"
 	"errors"
 	"math"
 	"reflect"
@@ -78,6 +79,8 @@ func TestHosts(t *testing.T) {
 		{panicking{}, question + `,"world":{"now":0}}`, `"status":"no_data"`},
 		{panicking{}, question + `,"overrides":{"runs":null}}`, `runs_unavailable`},
 		{panicking{}, question + `,"overrides":{"runs":[{"lane":"a","started_at":9,"duration_seconds":60}]}}`, `"as_of":"2027-01-05T12:00:00+00:00"`},
+		{nil, `{"op":"history","world":{"now":99,"runs":[{"lane":"a","started_at":9,"duration_seconds":60,"ok":false}]}}`, `"fail_streak":1`},
+		{nil, `{"op":"command","args":{"text":"a 1 --retry-failures=false"},"world":{"now":99,"runs":[{"lane":"a","started_at":9,"duration_seconds":60,"success":false}]}}`, `few runs to show how slow one can be`},
 		{clockOnly{}, `{"op":"record_run","args":{"lane":"a","duration_minutes":1,"ok":true}}`, `"code":"unavailable"`},
 	} {
 		if reply := string(core.Call(c.host, []byte(c.request))); !strings.Contains(reply, c.want) {
@@ -106,5 +109,17 @@ func TestArgumentsAgreeWithReflect(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+type timingOut struct{ clockOnly }
+
+func (timingOut) Runs(hostabi.RunsQuery) (hostabi.History, error) {
+	return hostabi.History{}, context.DeadlineExceeded
+}
+
+func TestAHostsErrorIsWrapped(t *testing.T) {
+	if _, err := core.History(timingOut{}, core.Request[core.HistoryArgs]{}); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -3,6 +3,11 @@
 // It does no I/O and keeps no state. Whatever it needs comes from a [hostabi.Host], or from the
 // request's own World, in which case the host may be nil and equal requests get equal replies on
 // every platform. Each op is a typed function; [Call] offers the same ops over JSON.
+//
+// Most types are aliases, whose fields go doc shows under the name after the "=":
+//
+//	go doc github.com/eta/eta/core/internal/request.EstimateArgs
+//	go doc github.com/eta/eta/core/internal/wording.Answer
 package core
 
 import (

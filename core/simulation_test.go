@@ -181,3 +181,14 @@ func BenchmarkEstimate(b *testing.B) {
 		})
 	}
 }
+
+func TestALaneThatHasRecoveredSaysSo(t *testing.T) {
+	runs := runsOf("work", slices.Repeat([]float64{60, 66}, 60)...)
+	for i := range 90 {
+		runs[i].Success = false
+	}
+	answer := estimateIn(t, worldAt(noon, "UTC", runs), core.EstimateArgs{Lane: "work", RemainingItems: new(1)})
+	if !slices.Contains(answer.NoteCodes, "rate_changed") {
+		t.Errorf("got %q", answer.Lines())
+	}
+}

@@ -13,7 +13,8 @@ type Run struct {
 	Lane            string  `json:"lane"`
 	StartedAt       Instant `json:"started_at"`
 	DurationSeconds float64 `json:"duration_seconds"`
-	Success         bool    `json:"success"`
+	// Success must be set in Go, where the zero value is a failure. JSON that leaves it out means true.
+	Success bool `json:"success"`
 	// GuessSeconds is somebody's uncorrected first guess at the length, never eta's own forecast.
 	GuessSeconds float64 `json:"guess_seconds,omitempty"`
 	// ID is unique within the lane. It makes storing the run twice harmless.
@@ -62,12 +63,19 @@ func (r *Runs) Decode(stream *json.Decoder) error {
 		return errors.New("runs must be a list")
 	}
 	runs := Runs{}
+	var given struct {
+		*Run
+		// OK is record_run's word. Ignoring it would make a success of a failure.
+		OK bool `json:"ok"`
+	}
 	for stream.More() {
 		runs = append(runs, Run{StartedAt: Instant(math.NaN()), DurationSeconds: math.NaN(), Success: true})
 		run := &runs[len(runs)-1]
-		if err := stream.Decode(run); err != nil {
+		given.Run, given.OK = run, true
+		if err := stream.Decode(&given); err != nil {
 			return fmt.Errorf("run %d: %w", len(runs), err)
 		}
+		run.Success = run.Success && given.OK
 		if math.IsNaN(float64(run.StartedAt) + run.DurationSeconds) {
 			return fmt.Errorf("run %d needs started_at and duration_seconds", len(runs))
 		}

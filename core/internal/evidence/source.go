@@ -48,9 +48,9 @@ func Open(host hostabi.Host, context request.Context) (Source, error) {
 
 func hostError(what string, err error) error {
 	if errors.Is(err, hostabi.ErrUnavailable) {
-		return request.Errorf(request.Unavailable, "%s: %v", what, err)
+		return request.Errorf(request.Unavailable, "%s: %w", what, err)
 	}
-	return request.Errorf(request.HostFailed, "%v", err)
+	return request.Errorf(request.HostFailed, "%w", err)
 }
 
 // overlay is a Host that answers from a World where it can and asks the host under it otherwise.

@@ -2,6 +2,7 @@ package request
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -35,11 +36,18 @@ func NameWords(words []string) (map[string]string, bool) {
 	return named, true
 }
 
+// noRetries is the one option of a chat command, because answers advise it.
+const noRetries = "--retry-failures=false"
+
 // ParseCommand reads a chat command's words as a question, and reports false when they fit no form.
 func ParseCommand(words []string) (EstimateArgs, bool) {
-	named, ok := NameWords(words)
+	plain := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == noRetries })
+	named, ok := NameWords(plain)
 	if !ok || strings.Trim(named["remaining_items"]+named["queue_ahead"], "0123456789") != "" {
 		return EstimateArgs{}, false
+	}
+	if len(plain) < len(words) {
+		named["retry_failures"] = "false"
 	}
 	data, _ := json.Marshal(named) // strings always encode
 	args, err := DecodeArgs[EstimateArgs](data)

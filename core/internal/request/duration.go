@@ -16,7 +16,10 @@ func ParseDuration(text string) (seconds float64, ok bool) {
 		digits, text = cutWhile(text, func(r rune) bool { return r == '.' || r >= '0' && r <= '9' })
 		word, text = cutWhile(text, unicode.IsLetter)
 		count, err := strconv.ParseFloat(digits, 64)
-		unit := unitSeconds(word)
+		unit := UnitSeconds(word)
+		if word == "w" || word == "week" || word == "weeks" {
+			unit = 7 * UnitSeconds("day")
+		}
 		if err != nil || unit == 0 {
 			return 0, false
 		}
@@ -30,9 +33,15 @@ func cutWhile(text string, keep func(rune) bool) (head, rest string) {
 	return text[:len(text)-len(rest)], strings.TrimSpace(rest)
 }
 
-func unitSeconds(word string) float64 {
+// UnitSeconds gives the length of a lower-case unit, or 0 if the word is none. It has no
+// week, so that a column such as start_week is not read as a start.
+func UnitSeconds(word string) float64 {
 	switch word {
-	case "ms":
+	case "ns", "nanos", "nanoseconds":
+		return 1e-9
+	case "us", "µs", "micros", "microseconds":
+		return 1e-6
+	case "ms", "msec", "msecs", "millis", "millisecond", "milliseconds":
 		return 0.001
 	case "s", "sec", "secs", "second", "seconds":
 		return 1
@@ -42,8 +51,6 @@ func unitSeconds(word string) float64 {
 		return 3600
 	case "d", "day", "days":
 		return 86400
-	case "w", "week", "weeks":
-		return 7 * 86400
 	}
 	return 0
 }

@@ -1,6 +1,9 @@
 package request
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Error is a request that cannot be answered. "No honest ETA" is an answer and never an Error.
 type Error struct {
@@ -8,9 +11,14 @@ type Error struct {
 	Message string `json:"error"`
 	// Code is a stable word for programs.
 	Code string `json:"code"`
+
+	cause error
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// Unwrap gives the host's own error, if that is the cause.
+func (e *Error) Unwrap() error { return e.cause }
 
 // The stable error codes.
 const (
@@ -26,7 +34,8 @@ const (
 	Internal        = "internal"
 )
 
-// Errorf makes an Error with a formatted message.
+// Errorf makes an Error with a formatted message, which may wrap a cause with %w.
 func Errorf(code, format string, values ...any) error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, values...)}
+	formatted := fmt.Errorf(format, values...)
+	return &Error{Code: code, Message: formatted.Error(), cause: errors.Unwrap(formatted)}
 }

@@ -36,7 +36,7 @@ type collector struct {
 }
 
 func newCollector(options Options, now time.Time, zone *time.Location) (*collector, error) {
-	if options.DurationUnit != "" && unitSeconds(options.DurationUnit) == 0 {
+	if options.DurationUnit != "" && request.UnitSeconds(options.DurationUnit) == 0 {
 		return nil, request.Errorf(request.InvalidArgument, "--duration-unit must be ms, s, m, h or d, not %.60q", options.DurationUnit)
 	}
 	return &collector{

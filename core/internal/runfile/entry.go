@@ -45,7 +45,7 @@ func newEntry(r record, at int) entry {
 			e.verdict = noStart
 		case !hasEnd && !hasDuration:
 			e.verdict = noDuration
-		case among(" total totals sum average mean ", strings.ToLower(e.start)):
+		case len(e.start) < 8 && among(" total totals sum average mean ", strings.ToLower(e.start)):
 			e.verdict = noStart
 		}
 	}

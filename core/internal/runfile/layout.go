@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/eta/eta/core/internal/request"
 )
 
 // role is what a column means.
@@ -96,7 +98,7 @@ func newLayout(names []string, options Options) *layout {
 	if options.EndColumn != "" && options.DurationColumn == "" && l.column[end] >= 0 && l.column[start] >= 0 {
 		l.column[duration] = -1 // the user's choice outranks a column that was merely recognised
 	}
-	l.unit[duration] = cmp.Or(unitSeconds(options.DurationUnit), l.unit[duration])
+	l.unit[duration] = cmp.Or(request.UnitSeconds(options.DurationUnit), l.unit[duration])
 	return l
 }
 
@@ -141,7 +143,7 @@ func words(name string) []string {
 // stemOf drops a column name's qualifiers and unit: task_actual_time_minutes is "time", in minutes.
 func stemOf(parts []string) (stem string, unit float64) {
 	if n := len(parts); n > 0 && (n > 1 || len(parts[0]) > 2 && parts[0] != "day") {
-		if unit = unitSeconds(parts[n-1]); unit > 0 || among(" utc gmt unix epoch ", parts[n-1]) {
+		if unit = request.UnitSeconds(parts[n-1]); unit > 0 || among(" utc gmt unix epoch ", parts[n-1]) {
 			parts = parts[:n-1]
 		}
 	}
@@ -212,7 +214,7 @@ func (l *layout) listNames() string {
 // takeUnits is true of a row of units below the header, and fills in those still unknown.
 func (l *layout) takeUnits(cells []string) bool {
 	row := record{l, cells}
-	unitIn := func(r role) float64 { return unitSeconds(strings.Join(words(row.get(r)), "")) }
+	unitIn := func(r role) float64 { return request.UnitSeconds(strings.Join(words(row.get(r)), "")) }
 	if unitIn(duration) == 0 {
 		return false
 	}

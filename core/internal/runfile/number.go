@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/eta/eta/core/internal/request"
 )
 
 const day = 24 * 60 * 60
@@ -76,27 +78,6 @@ func markOf(text string, last int) byte {
 
 func otherMark(mark byte) byte { return '.' + ',' - mark }
 
-// unitSeconds gives the length of a lower-case unit, or 0 if the word is none.
-func unitSeconds(word string) float64 {
-	switch word {
-	case "ns", "nanos", "nanoseconds":
-		return 1e-9
-	case "us", "µs", "micros", "microseconds":
-		return 1e-6
-	case "ms", "msec", "msecs", "millis", "millisecond", "milliseconds":
-		return 0.001
-	case "s", "sec", "secs", "second", "seconds":
-		return 1
-	case "m", "min", "mins", "minute", "minutes":
-		return 60
-	case "h", "hr", "hrs", "hour", "hours":
-		return 3600
-	case "d", "day", "days":
-		return day
-	}
-	return 0
-}
-
 // scale divides for small units, so that 337 ms is exactly 0.337.
 func scale(value, unit float64) float64 {
 	if unit < 1 {
@@ -141,12 +122,12 @@ func (n *numbers) length(text string, unit float64) (seconds float64, bare bool,
 func (n *numbers) part(amount, word string, unit float64) (float64, error) {
 	bad := errors.New("is not a duration such as 90, 1:02:03 or 2h 3m")
 	fields := strings.Split(amount, ":")
-	if amount == "" || len(amount) > 40 || len(fields) > 3 || (len(fields) == 1) != (unitSeconds(word) > 0) || len(fields) > 1 && word != "" {
+	if amount == "" || len(amount) > 40 || len(fields) > 3 || (len(fields) == 1) != (request.UnitSeconds(word) > 0) || len(fields) > 1 && word != "" {
 		return 0, bad
 	}
 	if len(fields) == 1 {
 		value, err := n.parse(amount)
-		return scale(value, unitSeconds(word)), err
+		return scale(value, request.UnitSeconds(word)), err
 	}
 	total := 0.0
 	for i, field := range fields {

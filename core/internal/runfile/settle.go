@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -69,7 +70,7 @@ func (c *collector) finish() (Result, error) {
 // settleRuns gives bare numbers their unit, then sets aside the runs that cannot be true.
 func (c *collector) settleRuns() {
 	name, confirmed := c.units.winner()
-	unit, unitNote := unitSeconds(name), "durations have no unit and were read as seconds; --duration-unit changes that"
+	unit, unitNote := request.UnitSeconds(name), "durations have no unit and were read as seconds; --duration-unit changes that"
 	if confirmed {
 		unitNote = "durations were read as " + name + ", which fits the end times"
 	}
@@ -119,7 +120,7 @@ func (v *unitVotes) cast(value, elapsed float64) {
 	v.rows++
 	for i, name := range votedUnits() {
 		// The units lie at least 24 times apart, so a loose match still picks only one.
-		if ratio := scale(value, unitSeconds(name)) / elapsed; ratio > 0.5 && ratio < 2 {
+		if ratio := scale(value, request.UnitSeconds(name)) / elapsed; ratio > 0.5 && ratio < 2 {
 			v.matches[i]++
 		}
 	}

@@ -83,8 +83,14 @@ func (e estimate) notes() Noted {
 	case e.work.Kanban != nil || e.work.Cron != nil && e.Refusal != 0: // Hermes decides what is retried
 	case e.Refusal == forecast.FailureStreak || e.Refusal == forecast.RarelySucceeds:
 		noted.note("retries_counted", "This takes it that a failed item must be run again. %s", retryOptOut)
-	case e.Refusal == 0 && e.WorstRuns >= float64(e.work.Items)+0.5:
+	case e.Refusal == 0 && e.countsRetries():
 		noted.note("retries_counted", "The range allows for retries. %s", retryOptOut)
 	}
 	return noted
+}
+
+// countsRetries takes less for a lane that has failed, as every simulation allows for some bad luck.
+func (e estimate) countsRetries() bool {
+	retries := e.WorstRuns - float64(e.work.Items)
+	return retries >= 0.5 || retries >= 0.1 && e.RateKnown && e.Observed < 1
 }

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/eta/eta/core/internal/forecast"
@@ -97,6 +98,9 @@ func (e estimate) chanceInWords() string {
 	return fmt.Sprintf("Chance by %s: %s.", e.moment(e.work.Deadline.Round(time.Second)), words)
 }
 
+// From manyRuns on, a success rate that is rateChange off the stated one would look like a mistake. Chosen.
+const manyRuns, rateChange = 20, 0.25
+
 func (e estimate) noteOdds(noted *Noted) {
 	if e.Refusal != 0 {
 		return
@@ -104,6 +108,9 @@ func (e estimate) noteOdds(noted *Noted) {
 	if t := e.Trend; t.Recent > 0 {
 		noted.note("pace_changed", "The pace has changed: the last %d runs typically took %s, and those before them %s.",
 			forecast.RecentRuns, Duration(t.Recent), Duration(t.Earlier))
+	}
+	if e.Spread != nil && e.RunsUsed >= manyRuns && math.Abs(e.Rate-e.Observed) >= rateChange {
+		noted.note("rate_changed", "Going by the latest runs, the range expects %s of the coming ones to succeed.", percent(e.Rate))
 	}
 	if e.Trend.Age > 0 {
 		noted.note("old_history", "The history is old: its newest run ended %s ago.", Duration(e.Trend.Age))

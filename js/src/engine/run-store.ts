@@ -24,9 +24,10 @@ const lastSecond = 253_402_300_799;
 const zoned = /^\d{4}-\d\d-\d\dT.*(Z|[+-]\d\d:\d\d)$/i;
 
 // A bad run is refused on the way in, since once stored it would spoil every answer about its lane.
-function checked(run: RunInput, index: number): Run {
+function checked(run: RunInput & { ok?: boolean }, index: number): Run {
   const refuse = (need: string) => new EtaError("invalid_argument", `Run ${index + 1} needs ${need}. None was added.`);
-  const { lane, started_at: start, duration_seconds: length, success = true, guess_seconds: guess, id, source } = run;
+  const { lane, started_at: start, duration_seconds: length, guess_seconds: guess, id, source } = run;
+  const success = run.success ?? run.ok ?? true;
   const started = typeof start === "string" && zoned.test(start) ? Date.parse(start) / 1000 : start;
   if (typeof lane !== "string" || !lane.trim()) throw refuse("a lane");
   if (typeof started !== "number" || !(started >= 0 && started <= lastSecond)) {
