@@ -55,5 +55,8 @@ func (in invocation) showSettings() error {
 			in.out.Line(term.Dim, "  "+setting.Doc)
 		}
 		in.out.Linef(term.Plain, "Runs are kept in %s", in.host.StorePath())
+		if in.host.StorePath() != values["store"] {
+			in.out.Line(term.Dim, "  --store, --hermes-home and HERMES_HOME come before the store setting")
+		}
 	})
 }

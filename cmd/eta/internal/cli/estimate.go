@@ -79,11 +79,11 @@ func (in invocation) countsItems() bool {
 }
 
 func (in invocation) notAQuestion(words []string) error {
-	if command := nearest(words[0], commandNames(in.App.Commands)); command != "" {
-		return fmt.Errorf("%q is not a command; did you mean %q?", words[0], command)
-	}
 	if len(words) == 1 && strings.EqualFold(words[0], "cron") {
 		return errors.New("name the job, as in: eta cron nightly-report")
+	}
+	if command := nearest(words[0], commandNames(in.App.Commands)); command != "" {
+		return fmt.Errorf("%q is not a command; did you mean %q?", words[0], command)
 	}
 	if len(words) == 1 {
 		return fmt.Errorf("say how many items remain, as in: eta %s 3 (for the commands: eta help)", shellquote.Join(words[0]))

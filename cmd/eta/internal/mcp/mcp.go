@@ -18,7 +18,9 @@ import (
 const instructions = "eta forecasts from recorded runs. Before you say how long work will take or when it will be done, call eta_estimate, " +
 	"and quote its answer, with both ends of the range, and its biggest_risk in place of your own guess. " +
 	"If its status is unbounded or no_data, give its reason and name no time. " +
-	"eta_history lists the lanes (kinds of work). After timing repeatable work, such as a build, call eta_record_run."
+	"Call eta_history first for the exact name of a lane (a kind of work); an unknown name gets only a rough guess from other work. " +
+	"Claude Code's turns are in <project>/session and its subagents in <project>/subagent/<type>; for one more, pass remaining_items 1. " +
+	"After timing repeatable work, such as a build, call eta_record_run."
 
 // maxCalls keeps a burst of calls from using up memory, or each other's wait for the store. The rest queue.
 const maxCalls = 4

@@ -11,7 +11,7 @@ import (
 // Backtest writes how often the forecasts held.
 func (s *Screen) Backtest(reply core.BacktestReply) {
 	all := reply.All
-	s.Linef(Bold, "Replayed %s about %s on %s.", Plural(all.Questions, "question"), Plural(reply.Items, "item"), Plural(reply.LanesAtOnce, "lane"))
+	s.Linef(Bold, "Replayed %s about %s, %d at a time.", Plural(all.Questions, "question"), Plural(reply.Items, "item"), reply.LanesAtOnce)
 	s.Table([]Column{{}, {Title: "ETA", Right: true}, {Title: "FORMULA", Right: true}, {Title: "HONEST", Right: true}}, [][]Cell{
 		Row("done by likely", percent(all.Simulation.DoneByLikely), percent(all.Formula.DoneByLikely), "50%"),
 		Row("done by worst", percent(all.Simulation.DoneByWorst), percent(all.Formula.DoneByWorst), "90%"),
@@ -32,7 +32,7 @@ func (s *Screen) Backtest(reply core.BacktestReply) {
 	}
 	s.Put("\n")
 	s.Table([]Column{
-		{Title: "LANE"}, {Title: "ASKED", Right: true, Spare: 1}, {Title: "LIKELY", Right: true}, {Title: "WORST", Right: true},
+		{Title: "LANE", Whole: true}, {Title: "ASKED", Right: true, Spare: 1}, {Title: "LIKELY", Right: true}, {Title: "WORST", Right: true},
 		{Title: "MISS", Right: true}, {Title: "FORMULA'S MISS", Right: true, Spare: 2},
 	}, rows)
 }

@@ -12,6 +12,8 @@ type Column struct {
 	Right bool
 	// Spare columns go when the terminal is too narrow, the highest number first. Zero always stays.
 	Spare int
+	// Whole puts a first cell that does not fit on a row of its own, in place of cutting it.
+	Whole bool
 }
 
 // Cell is a run of text in several styles.
@@ -68,6 +70,10 @@ func (s *Screen) Table(columns []Column, rows [][]Cell) {
 	}
 	narrow(columns, widths, s.Width())
 	for _, row := range rows {
+		if columns[0].Whole && row[0].Width() > widths[0] {
+			s.Put(s.render(row[0]), "\n")
+			row = append([]Cell{nil}, row[1:]...)
+		}
 		var cells []string
 		for i, cell := range row {
 			if widths[i] > 0 {
@@ -80,6 +86,10 @@ func (s *Screen) Table(columns []Column, rows [][]Cell) {
 
 // narrow shrinks widths to fit a limit. A dropped column's width becomes zero.
 func narrow(columns []Column, widths []int, limit int) {
+	least := min(widths[0], minNameWidth)
+	if columns[0].Whole {
+		least = min(widths[0], minNameWidth/2)
+	}
 	for limit > 0 {
 		others, sparest := 0, 0
 		for i := 1; i < len(widths); i++ {
@@ -90,7 +100,7 @@ func narrow(columns []Column, widths []int, limit int) {
 				}
 			}
 		}
-		if room := limit - others; room >= min(widths[0], minNameWidth) || sparest == 0 {
+		if room := limit - others; room >= least || sparest == 0 {
 			widths[0] = min(widths[0], max(room, 2))
 			return
 		}

@@ -7,7 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -64,6 +66,8 @@ func (c Command) exitCode(errOut *term.Screen) int {
 		return reportUnstarted(errOut, words[0], command.Err)
 	}
 	termux.Prepare(command)
+	// CI systems give a job a terminal, sometimes of no size, and keep what it shows as a log.
+	errOut.Terminal = errOut.Terminal && errOut.Width() > 0 && os.Getenv("CI") == ""
 	run := timedRun{errOut: errOut, footer: term.NewFooter(errOut), signals: make(chan os.Signal, 16)}
 	for _, caught := range caughtSignals {
 		if !signal.Ignored(caught) { // under nohup, the command must inherit that
@@ -94,7 +98,7 @@ func (c Command) exitCode(errOut *term.Screen) int {
 func reportUnstarted(errOut *term.Screen, program string, err error) int {
 	defer func() { _ = errOut.Flush() }() // there is nowhere left to report it
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		errOut.Linef(term.Red, "eta: command not found: %s", program)
+		errOut.Linef(term.Red, "eta: command not found: %s%s", program, notFoundHint(program))
 		return notFound
 	}
 	if cause := errors.Unwrap(err); cause != nil {
@@ -102,6 +106,16 @@ func reportUnstarted(errOut *term.Screen, program string, err error) int {
 	}
 	errOut.Linef(term.Red, "eta: cannot run %s: %v", program, err)
 	return cannotExecute
+}
+
+func notFoundHint(program string) string {
+	if info, err := os.Stat(program); err == nil && !info.IsDir() && filepath.Base(program) == program {
+		return "; for the file in this folder, write ./" + program
+	}
+	if strings.Contains(program, " ") {
+		return "; leave out the quotes, or put sh -c before a line for the shell"
+	}
+	return ""
 }
 
 // announce gives a log its one line. It writes before the command can, so as not to land inside one of its lines.

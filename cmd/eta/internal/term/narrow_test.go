@@ -5,6 +5,15 @@ import (
 	"testing"
 )
 
+func TestNarrowTablesKeepWholeNamesAndDropSpareColumns(t *testing.T) {
+	for whole, want := range map[bool][]int{false: {28, 10, 0}, true: {10, 10, 16}} {
+		widths := []int{50, 10, 16}
+		if narrow([]Column{{Whole: whole}, {}, {Spare: 1}}, widths, 40); !slices.Equal(widths, want) {
+			t.Errorf("whole %v: widths %v", whole, widths)
+		}
+	}
+}
+
 func TestHelpFitsANarrowTerminal(t *testing.T) {
 	const text = "OPTIONS:\n   --id NAME  a name for this run, so that it is stored once\n   --failed   it failed\n\n   --json  as JSON\n"
 	want := []string{"OPTIONS:", "   --id NAME", "     a name for this run, so that it is stored once", "   --failed", "     it failed", "", "   --json  as JSON"}
