@@ -135,6 +135,14 @@ func TestClaudeSession(t *testing.T) {
 	})
 }
 
+func TestClaudePromptKeepsBackgroundSubagents(t *testing.T) {
+	s := newClaudeSession(t)
+	s.hook("UserPromptSubmit").hook("SubagentStart", explorer).after(2).hook("Stop", `"background_tasks":[{"type":"subagent","status":"running"}]`)
+	s.after(3).hook("UserPromptSubmit", `"prompt":"one more thing"`).shows("shop 5s so far · Explore 5s so far")
+	s.after(3).hook("SubagentStop", explorer).after(1).hook("Stop")
+	s.hasRecorded(map[string]int{"subagent/Explore 8 true": 1, "session 9 true": 1})
+}
+
 func TestClaudeWaits(t *testing.T) {
 	s := newClaudeSession(t)
 	const question = `"tool_name":"AskUserQuestion"`

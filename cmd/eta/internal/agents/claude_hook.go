@@ -111,6 +111,12 @@ func (h ClaudeHook) Track(step func(core.LiveEvent) (core.LiveStepReply, error),
 	if h.Event == "Notification" && h.Notification == "idle_prompt" {
 		return h.dropInterruptedTurn(send)
 	}
+	if h.Event == "UserPromptSubmit" {
+		// A fresh turn would drop the subagents that this one left running.
+		if reply, err := send(core.LiveEvent{Type: "tick"}); err != nil || len(reply.Views) > 1 && awaitsBackground(reply.State) {
+			return err
+		}
+	}
 	var failures error
 	for _, event := range h.events(now, project) {
 		_, err := send(event)
@@ -125,10 +131,15 @@ func (h ClaudeHook) dropInterruptedTurn(send func(core.LiveEvent) (core.LiveStep
 	if err != nil || reply.State == nil || len(reply.State.Runs) == 0 {
 		return err
 	}
-	if tools := reply.State.Runs[0].Tracking.RecentTools; len(tools) == 0 || tools[len(tools)-1] != backgroundWork {
+	if !awaitsBackground(reply.State) {
 		_, err = send(core.LiveEvent{Type: "finish", RunID: h.SessionID, Outcome: "stopped"})
 	}
 	return err
+}
+
+func awaitsBackground(state *core.LiveState) bool {
+	tools := state.Runs[0].Tracking.RecentTools
+	return len(tools) > 0 && tools[len(tools)-1] == backgroundWork
 }
 
 func (h ClaudeHook) events(now time.Time, project func() (root, name string)) []core.LiveEvent {
