@@ -42,6 +42,7 @@ func TestBadRequestsNameTheField(t *testing.T) {
 		{withWorld(`"now":1,"runs":[{"lane":"a","started_at":0}]`), "invalid_argument", "duration_seconds"},
 		{withWorld(`"now":1,"runs":[{"started_at":"soon","duration_seconds":1}]`), "invalid_argument", "world.runs"},
 		{withWorld(`"now":1,"runs":[{"started_at":0,"duration_seconds":1,"success":"maybe"}]`), "invalid_argument", "success"},
+		{withWorld(`"now":1,"runs":[` + strings.Repeat(`{"started_at":1,"duration_seconds":1},`, 500_001) + `never read`), "limit_exceeded", "500000"},
 	} {
 		reply := call(t, c[0])
 		if message, _ := reply["error"].(string); reply["code"] != c[1] || !strings.Contains(message, c[2]) {

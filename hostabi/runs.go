@@ -48,6 +48,9 @@ type Import struct {
 // Runs is a list of runs. In JSON each needs a start and a duration; success defaults to true.
 type Runs []Run
 
+// ErrTooManyRuns is what [Runs.DecodeAtMost] returns for a list past its limit.
+var ErrTooManyRuns = errors.New("too many runs")
+
 // UnmarshalJSON refuses a run with no start or duration, which would otherwise pass as zero.
 func (r *Runs) UnmarshalJSON(data []byte) error {
 	return r.Decode(json.NewDecoder(bytes.NewReader(data)))
@@ -55,7 +58,10 @@ func (r *Runs) UnmarshalJSON(data []byte) error {
 
 // Decode is UnmarshalJSON from the middle of a stream, which spares a large list from being scanned
 // again for each object around it. Null leaves the list as it was.
-func (r *Runs) Decode(stream *json.Decoder) error {
+func (r *Runs) Decode(stream *json.Decoder) error { return r.DecodeAtMost(stream, math.MaxInt) }
+
+// DecodeAtMost is Decode that stops reading, with [ErrTooManyRuns], once the list passes limit.
+func (r *Runs) DecodeAtMost(stream *json.Decoder, limit int) error {
 	switch first, err := stream.Token(); {
 	case err != nil || first == nil:
 		return err
@@ -69,6 +75,9 @@ func (r *Runs) Decode(stream *json.Decoder) error {
 		OK bool `json:"ok"`
 	}
 	for stream.More() {
+		if len(runs) >= limit {
+			return ErrTooManyRuns
+		}
 		runs = append(runs, Run{StartedAt: Instant(math.NaN()), DurationSeconds: math.NaN(), Success: true})
 		run := &runs[len(runs)-1]
 		given.Run, given.OK = run, true

@@ -72,11 +72,15 @@ func (w *World) check(name string) error {
 	case w == nil:
 		return nil
 	case len(w.Runs) > MaxRuns:
-		return Errorf(LimitExceeded, "%s.runs has %d runs; the limit is %d, so send only the newest", name, len(w.Runs), MaxRuns)
+		return tooManyRuns(name)
 	case w.Now != nil:
 		return CheckNow(*w.Now, name+".now")
 	}
 	return nil
+}
+
+func tooManyRuns(name string) error {
+	return Errorf(LimitExceeded, "%s.runs has too many runs; the limit is %d, so send only the newest", name, MaxRuns)
 }
 
 // CheckNow refuses a present that cannot be.

@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/eta/eta/hostabi"
 )
 
 // Envelope is a JSON request whose arguments are not yet decoded, because they depend on the op.
@@ -48,7 +50,9 @@ func decodeWorld(stream *json.Decoder, name string) (*World, error) {
 		var null bool
 		switch sources[i] {
 		case "runs":
-			err = world.Runs.Decode(stream)
+			if err = world.Runs.DecodeAtMost(stream, MaxRuns); errors.Is(err, hostabi.ErrTooManyRuns) {
+				return tooManyRuns(name)
+			}
 			null = world.Runs == nil
 		case "timezone":
 			var zone *string
