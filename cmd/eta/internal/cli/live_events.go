@@ -144,7 +144,26 @@ func liveWaitOrResume(in invocation) error {
 	id := runID(in.Args().First())
 	event := id.event(in.Command.Name)
 	event.WaitID = in.String("for")
-	return in.sendQuietly(id, event)
+	reply, err := id.send(in.host, event)
+	if err != nil {
+		return err
+	}
+	// A mistyped --for would otherwise stop the run's clock for good, unnoticed.
+	if open := openWaits(reply.State, event.RunID); event.Type == "resume" && len(open) > 0 {
+		in.errOut.Line(term.Yellow, fmt.Sprintf("eta: note: the run still waits for %.80q; a resume without --for ends every wait", open[0]))
+	}
+	return in.show(replyFor(id, reply), func() {})
+}
+
+func openWaits(state *core.LiveState, runID string) (names []string) {
+	for _, run := range state.Runs {
+		for _, wait := range run.Tracking.Waits {
+			if run.RunID == runID && wait.RunID == runID && wait.To == 0 {
+				names = append(names, wait.WaitID)
+			}
+		}
+	}
+	return names
 }
 
 func liveTodo(in invocation) error {
@@ -160,10 +179,6 @@ func liveTodo(in invocation) error {
 			return fmt.Errorf("done and total must be whole numbers, not %q; for example: eta live todo $id 2 5", in.Args().Get(i+1))
 		}
 	}
-	return in.sendQuietly(id, event)
-}
-
-func (in invocation) sendQuietly(id runID, event core.LiveEvent) error {
 	reply, err := id.send(in.host, event)
 	if err != nil {
 		return err
