@@ -93,6 +93,8 @@ func (s *step) apply(event Event) error {
 		run.Tracking.noteTool(event)
 	case event.Type == "model":
 		s.hearModel(run, event)
+		// A shorter estimate allows less silence, and a late reply may find that used up.
+		s.expire()
 	}
 	return nil
 }
