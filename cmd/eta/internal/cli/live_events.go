@@ -5,10 +5,12 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/urfave/cli/v2"
 
 	"github.com/eta/eta/cmd/eta/internal/project"
@@ -148,22 +150,41 @@ func liveWaitOrResume(in invocation) error {
 	if err != nil {
 		return err
 	}
-	// A mistyped --for would otherwise stop the run's clock for good, unnoticed.
-	if open := openWaits(reply.State, event.RunID); event.Type == "resume" && len(open) > 0 {
-		in.errOut.Line(term.Yellow, fmt.Sprintf("eta: note: the run still waits for %.80q; a resume without --for ends every wait", open[0]))
+	if event.Type == "resume" {
+		in.noteOpenWaits(reply.State, event)
 	}
 	return in.show(replyFor(id, reply), func() {})
 }
 
-func openWaits(state *core.LiveState, runID string) (names []string) {
+// noteOpenWaits names what still pauses a resumed run. A mistyped --for, or a subagent that was never
+// resumed, would otherwise stop its clock for good, unnoticed.
+func (in invocation) noteOpenWaits(state *core.LiveState, resumed core.LiveEvent) {
+	open := map[string][]string{}
 	for _, run := range state.Runs {
 		for _, wait := range run.Tracking.Waits {
-			if run.RunID == runID && wait.RunID == runID && wait.To == 0 {
-				names = append(names, wait.WaitID)
+			if run.RunID == resumed.RunID && wait.To == 0 {
+				open[wait.RunID] = append(open[wait.RunID], waitedFor(wait.WaitID))
 			}
 		}
 	}
-	return names
+	for _, run := range slices.Sorted(maps.Keys(open)) {
+		who, id := "it", resumed.SessionID
+		if run != resumed.RunID {
+			who = "a subagent"
+		}
+		if run != resumed.SessionID {
+			id += "/" + run
+		}
+		in.errOut.Linef(term.Yellow, "eta: note: the run is still paused, as %s waits for %s; end that with: eta live resume %s",
+			who, strings.Join(open[run], " and "), shellquote.Join(id))
+	}
+}
+
+func waitedFor(name string) string {
+	if name == "" {
+		return "a person"
+	}
+	return fmt.Sprintf("%.80q", name)
 }
 
 func liveTodo(in invocation) error {
