@@ -12,6 +12,10 @@ import (
 // arrange rewrites a command line as "command flags -- arguments", because urfave/cli stops reading
 // flags at the first argument. A line that names no command is an estimate.
 func arrange(app *cli.App, words []string) ([]string, error) {
+	// urfave/cli's help command sees only top-level commands, and does not list theirs.
+	if len(words) > 1 && words[0] == "help" && app.Command(words[1]) != nil {
+		return arrange(app, append([]string{"--help"}, words[1:]...))
+	}
 	if len(words) > 0 && (words[0] == completeName || words[0] == "help" || words[0] == "--version" || words[0] == "-v") {
 		return words, nil
 	}
