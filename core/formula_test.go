@@ -77,6 +77,18 @@ func TestFormulaRanges(t *testing.T) {
 	}
 }
 
+func TestRunsOfNoLengthAreNamed(t *testing.T) {
+	instant := hostabi.Runs{{Lane: "work", StartedAt: hostabi.InstantOf(noon), Success: true}}
+	for want, runs := range map[string]hostabi.Runs{
+		"one finished run longer than 0 s": instant,
+		"latest runs lasted 0 s":           append(runsOf("other", 120), instant...),
+	} {
+		if answer := estimate(t, runs, core.EstimateArgs{RemainingItems: new(3)}); !strings.Contains(answer.Answer, want) {
+			t.Errorf("got %q, want %q in it", answer.Answer, want)
+		}
+	}
+}
+
 func TestFailuresRefuseOnlyWorkThatIsRetried(t *testing.T) {
 	runs := runsOf("work", 60, 60, -60, -60, -60)
 	refused := estimate(t, runs, core.EstimateArgs{RemainingItems: new(1)})

@@ -58,7 +58,10 @@ func (e estimate) finish() string {
 }
 
 func (e estimate) grounds() string {
-	const restsOn = "This work has no finished run yet, so the range rests only on "
+	restsOn := "This work has no finished run yet, so the range rests only on "
+	if e.work.Stats.Window > 0 {
+		restsOn = "This work's latest runs lasted 0 s, which shows no length, so the range rests only on "
+	}
 	switch {
 	case e.Origin == forecast.FromElapsed:
 		return restsOn + "how long the current run has been going (" + Duration(e.work.Running[0]) + ")."
@@ -104,7 +107,11 @@ func (e estimate) refusal() string {
 	case forecast.Uncounted:
 		return sentences(noETAYet+"nothing says how much is left.", e.whyUncounted())
 	default:
-		return noETAYet + "nothing shows how long a run takes. It needs one finished run, a typical run " +
+		finished := "one finished run"
+		if e.work.Stats.Window > 0 {
+			finished += " longer than 0 s"
+		}
+		return noETAYet + "nothing shows how long a run takes. It needs " + finished + ", a typical run " +
 			"length (avg_run_minutes), or a run that has been going for a minute or more (running_minutes)."
 	}
 }
