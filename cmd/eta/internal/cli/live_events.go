@@ -66,6 +66,13 @@ func liveEventCommands() []*cli.Command {
 // runID is a session's ID for its own run, and "session/run" for a subagent.
 type runID string
 
+func idOf(session, run string) runID {
+	if run == session {
+		return runID(session)
+	}
+	return runID(session + "/" + run)
+}
+
 func newID() string { return strings.ToLower(rand.Text()[:10]) }
 
 func (id runID) event(kind string) core.LiveEvent {
@@ -116,7 +123,7 @@ func liveStart(in invocation) error {
 		if _, err := parent.send(in.host, alive); err != nil {
 			return err
 		}
-		id, parentRun = runID(alive.SessionID+"/"+newID()), alive.RunID
+		id, parentRun = idOf(alive.SessionID, newID()), alive.RunID
 	} else if in.IsSet("type") {
 		return errors.New("--type is for a subagent; add --parent, or use --lane")
 	}
@@ -168,15 +175,12 @@ func (in invocation) noteOpenWaits(state *core.LiveState, resumed core.LiveEvent
 		}
 	}
 	for _, run := range slices.Sorted(maps.Keys(open)) {
-		who, id := "it", resumed.SessionID
+		who := "it"
 		if run != resumed.RunID {
 			who = "a subagent"
 		}
-		if run != resumed.SessionID {
-			id += "/" + run
-		}
 		in.errOut.Linef(term.Yellow, "eta: note: the run is still paused, as %s waits for %s; end that with: eta live resume %s",
-			who, strings.Join(open[run], " and "), shellquote.Join(id))
+			who, strings.Join(open[run], " and "), shellquote.Join(string(idOf(resumed.SessionID, run))))
 	}
 }
 
