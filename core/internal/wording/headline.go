@@ -59,7 +59,7 @@ func (e estimate) finish() string {
 
 func (e estimate) grounds() string {
 	restsOn := "This work has no finished run yet, so the range rests only on "
-	if e.work.Stats.Window > 0 {
+	if e.runsLastedNoTime() {
 		restsOn = "This work's latest runs lasted 0 s, which shows no length, so the range rests only on "
 	}
 	switch {
@@ -75,6 +75,10 @@ func (e estimate) grounds() string {
 		return "Based on " + count(e.RunsUsed, "run") + ", so the worst case is wide."
 	}
 	return "Based on " + count(e.RunsUsed, "run") + "."
+}
+
+func (e estimate) runsLastedNoTime() bool {
+	return e.work.Stats.Window > 0 && e.work.Stats.Typical == 0
 }
 
 func (e estimate) guessGrounds() string {
@@ -108,7 +112,7 @@ func (e estimate) refusal() string {
 		return sentences(noETAYet+"nothing says how much is left.", e.whyUncounted())
 	default:
 		finished := "one finished run"
-		if e.work.Stats.Window > 0 {
+		if e.runsLastedNoTime() {
 			finished += " longer than 0 s"
 		}
 		return noETAYet + "nothing shows how long a run takes. It needs " + finished + ", a typical run " +
