@@ -10,6 +10,10 @@ import (
 type (
 	// EstimateArgs describes the work to forecast.
 	EstimateArgs = request.EstimateArgs
+	// Item is one piece of the work that is left.
+	Item = request.Item
+	// UsageLimit is a window in which only so much may be used.
+	UsageLimit = request.UsageLimit
 	// Answer is a range with what it rests on, or the reason that there is none.
 	Answer = wording.Answer
 	// Quantiles are the times by which some shares of the simulated futures are done.

@@ -21,12 +21,20 @@ type Run struct {
 	ID string `json:"id,omitempty"`
 	// Source says what recorded the run, such as "manual" or "import".
 	Source string `json:"source,omitempty"`
+	// Item says which piece of work it was. The same name in another lane is the same work at another pace.
+	Item string `json:"item,omitempty"`
+	Tags Tags   `json:"tags,omitzero"`
+	// Batch is shared by runs that were started together. It is unique within the lane.
+	Batch string `json:"batch,omitempty"`
 }
 
 // RunsQuery selects one lane, or every lane whose name starts with Prefix. The zero value selects all.
 type RunsQuery struct {
 	Lane   string `json:"lane,omitempty"`
 	Prefix string `json:"prefix,omitempty"`
+	// Items, unless nil, says that only the runs of these items will be used. A host may ignore it.
+	// It is a pointer so that queries can be compared with ==.
+	Items *[]string `json:"items,omitempty"`
 }
 
 // History is a host's answer to a [RunsQuery].

@@ -144,6 +144,7 @@ func (s Source) Record(args request.RecordRunArgs) (lane string, recorded Record
 	run := hostabi.Run{
 		Lane: request.LaneName(args.Lane), StartedAt: hostabi.InstantOf(s.Now) - hostabi.Instant(seconds),
 		DurationSeconds: seconds, Success: *args.OK, ID: args.ID, GuessSeconds: request.Or(args.GuessMinutes, 0) * 60,
+		Item: args.Item, Tags: args.Tags, Batch: args.Batch,
 	}
 	if err := s.Append(run); err != nil {
 		return "", Recorded{}, err
