@@ -1,0 +1,58 @@
+// Package precedent learns a batch under way from its lane's earlier batches: which items are still to
+// come, what waits for what, how long an item waits to start, and how many go at once. It says nothing
+// about how long an item runs. docs/batches.md gives the rules.
+package precedent
+
+import "github.com/eta/eta/hostabi"
+
+// Underway is what is known of a batch that has not ended.
+type Underway struct {
+	Now hostabi.Instant
+	// Runs are the lane's, by start.
+	Runs   []hostabi.Run
+	Batch  string
+	Listed []Listed
+	// Complete says that the caller has counted what is left, so nothing is added.
+	Complete bool
+	// Workers is 0 unless the caller gave it.
+	Workers int
+}
+
+// Listed is an item that the caller knows to be left. Its name may be empty.
+type Listed struct {
+	Item    string
+	Running bool
+	// Elapsed is the seconds that a running item has run.
+	Elapsed float64
+}
+
+// Outlook is the rest of a batch.
+type Outlook struct {
+	// Items are the listed ones, in their order, then those still to come, in the order in which they start.
+	Items   []Item
+	Workers int
+	// Earlier counts the earlier batches that the outlook rests on.
+	Earlier int
+	// Finished counts the runs of this batch that have ended.
+	Finished int
+}
+
+// Item is Count alike pieces of work.
+type Item struct {
+	Name  string
+	Tags  hostabi.Tags
+	Count int
+	// After are the places in Outlook.Items of the items that must end first. They form no circle.
+	After []int
+	// Precedents are equally likely scenarios. They are nil or as many for every item, and a simulated
+	// path follows the same one for all items.
+	Precedents []Precedent
+}
+
+// Precedent is what becomes of an item in one scenario.
+type Precedent struct {
+	// Absent items take no time and no worker, but still pass their dependencies on.
+	Absent bool
+	// Delay is the seconds between the item's being ready and its being able to start. It holds no worker.
+	Delay float64
+}
