@@ -31,7 +31,9 @@ var mayImport = map[string][]string{
 // stages are core's packages, lowest first. Each may import only those before it.
 var stages = []string{
 	"core/internal/order",
+	"core/internal/portable",
 	"core/internal/request",
+	"core/internal/model",
 	"core/internal/runfile",
 	"core/internal/evidence",
 	"core/internal/forecast",
