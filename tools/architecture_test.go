@@ -19,13 +19,14 @@ const module = "github.com/eta/eta/"
 // mayImport lists, for each part of the project, the other parts that it may import.
 var mayImport = map[string][]string{
 	"hostabi":       {},
-	"core":          {"hostabi"},
+	"internal":      {"hostabi"},
+	"core":          {"internal", "hostabi"},
 	"native":        {"core", "hostabi"},
-	"cmd/eta":       {"native", "core", "hostabi"},
+	"cmd/eta":       {"native", "core", "internal", "hostabi"},
 	"wasm":          {"wasm/internal", "core", "hostabi"},
 	"wasm/host":     {"wasm/internal", "core", "hostabi"},
 	"wasm/internal": {"hostabi"},
-	"tools":         {"native", "core", "hostabi"},
+	"tools":         {"native", "core", "internal", "hostabi"},
 }
 
 // stages are core's packages, lowest first. Each may import only those before it.

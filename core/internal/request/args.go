@@ -1,7 +1,7 @@
 // Package request turns what a caller sent into a checked question.
 //
 // An op's arguments are one struct. Its tags are the only description of them: decoding, range checks,
-// command-line flags and tool schemas are all derived from the tags.
+// command-line flags and tool schemas are all derived from the tags, which package schema reads.
 package request
 
 import "github.com/eta/eta/hostabi"
@@ -15,7 +15,7 @@ type EstimateArgs struct {
 	RemainingItems *int         `json:"remaining_items,omitempty" min:"0" max:"1000000000" doc:"items still to do, running ones included"`
 	QueueAhead     *int         `json:"queue_ahead,omitempty" min:"0" max:"1000000000" doc:"other people's runs that go first"`
 	Lanes          *int         `json:"lanes,omitempty" min:"1" max:"100000" doc:"how many runs can go at once"`
-	RunningMinutes []float64    `json:"running_minutes,omitempty" min:"0" max:"5270400" doc:"how long each run in progress has been going"`
+	RunningMinutes []float64    `json:"running_minutes,omitempty" maxcount:"100000" min:"0" max:"5270400" doc:"how long each run in progress has been going"`
 	RetryFailures  *bool        `json:"retry_failures,omitempty" doc:"whether a failed item is run again (default true); false for test shards and benchmarks"`
 	AvgRunMinutes  *float64     `json:"avg_run_minutes,omitempty" above:"0" max:"5270400" doc:"a known typical run length, used in place of history"`
 	SuccessRate    *float64     `json:"success_rate,omitempty" min:"0" max:"1" doc:"a known share of runs that succeed, used in place of history"`
@@ -29,25 +29,25 @@ type EstimateArgs struct {
 	Deadline       string       `json:"deadline,omitempty" doc:"asks for the chance of finishing by then: an instant, 17:00, \"tomorrow 9am\" or 2h"`
 	Method         string       `json:"method,omitempty" enum:"auto,simulation,formula" doc:"how to forecast (default auto)"`
 	Curve          bool         `json:"curve,omitempty" doc:"also give every percentile of the finish, for drawing"`
-	Items          []Item       `json:"items,omitempty" doc:"what is left, in the order in which it starts; a larger remaining_items adds unnamed ones"`
+	Items          []Item       `json:"items,omitempty" strict:"true" maxcount:"200000" doc:"what is left, in the order in which it starts; a larger remaining_items adds unnamed ones"`
 	Batch          string       `json:"batch,omitempty" doc:"the batch under way; what is still to come is learned from the lane's earlier batches"`
-	Limits         []UsageLimit `json:"limits,omitempty" doc:"usage windows; a run starts only when every one has room for it"`
+	Limits         []UsageLimit `json:"limits,omitempty" strict:"true" maxcount:"16" doc:"usage windows; a run starts only when every one has room for it"`
 	Timeline       bool         `json:"timeline,omitempty" doc:"also give each item's likely start and end"`
 }
 
 // Item is one piece of the work that is left.
 type Item struct {
-	Item           string       `json:"item,omitempty" doc:"its name, such as a test, a benchmark task or a CI job"`
+	Item           string       `json:"item,omitempty" shorthand:"true" doc:"its name, such as a test, a benchmark task or a CI job"`
 	Tags           hostabi.Tags `json:"tags,omitzero" doc:"what is known before it starts; text is a category and a number is a size"`
 	Lane           string       `json:"lane,omitempty" doc:"the lane whose history it goes by, if not the question's"`
-	After          []string     `json:"after,omitempty" doc:"the names of the items that must end first"`
+	After          []string     `json:"after,omitempty" maxcount:"2000000" doc:"the names of the items that must end first"`
 	RunningMinutes *float64     `json:"running_minutes,omitempty" min:"0" max:"5270400" doc:"how long it has been going, if it has started"`
 	GuessMinutes   *float64     `json:"guess_minutes,omitempty" above:"0" max:"5270400" doc:"a guess at its length"`
 }
 
 // UsageLimit is a window in which only so much may be used, such as a subscription's five hours.
 type UsageLimit struct {
-	UsedPercent   float64         `json:"used_percent" min:"0" max:"1000" doc:"how much of the current window is used"`
+	UsedPercent   float64         `json:"used_percent,omitempty" min:"0" max:"1000" doc:"how much of the current window is used"`
 	ResetsAt      hostabi.Instant `json:"resets_at" required:"true" doc:"when the current window ends"`
 	WindowMinutes float64         `json:"window_minutes" required:"true" min:"1" max:"5270400" doc:"how long each window lasts"`
 	PercentPerRun *float64        `json:"percent_per_run" required:"true" min:"0" max:"1000" doc:"how much of a window one run uses"`

@@ -6,25 +6,24 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/internal/schema"
 )
 
-// Limits on one request. Those on single numbers are in the arguments' tags.
+// Limits on one request. Those on single numbers and on lists are in the arguments' tags.
 const (
 	// MaxBytes leaves room for MaxRuns runs with long lane names.
 	MaxBytes = 128 << 20
 	MaxRuns  = 500_000
-	maxList  = 100_000
 	maxText  = 4_000
 )
 
 // Check trims the text in an arguments struct and holds it to its tags. Typed callers and JSON callers
-// both pass through it.
+// both pass through it. It replaces the lists that it trims with copies, as they are the caller's.
 func Check[A any](args *A) error {
-	value := reflect.ValueOf(args).Elem()
-	for _, argument := range Arguments(value.Type()) {
-		if err := argument.check(value.FieldByIndex(argument.index)); err != nil {
-			return err
-		}
+	if err := ruleFor[A]().checkFields(reflect.ValueOf(args).Elem()); err != nil {
+		return err
 	}
 	if whole, ok := any(args).(interface{ complete() error }); ok {
 		return whole.complete()
@@ -32,69 +31,101 @@ func Check[A any](args *A) error {
 	return nil
 }
 
-func (a Argument) check(field reflect.Value) error {
-	if field.Kind() == reflect.String && !a.verbatim {
-		field.SetString(strings.TrimSpace(field.String()))
-	}
-	if field.IsZero() {
-		if a.Required {
-			return Errorf(MissingArgument, "%s is required: %s", a.Name, a.Doc)
-		}
-		return nil
-	}
-	switch field = reflect.Indirect(field); {
-	case a.List:
-		return a.checkList(field.Interface().([]float64))
-	case a.Type == "string" && !a.verbatim:
-		return a.checkText(field)
-	case a.Type == "integer":
-		return a.checkNumber(float64(field.Int()))
-	case a.Type == "number":
-		return a.checkNumber(field.Float())
-	}
-	return nil
-}
-
-func (a Argument) checkList(values []float64) error {
-	if len(values) > maxList {
-		return Errorf(LimitExceeded, "%s has %d values; the limit is %d", a.Name, len(values), maxList)
-	}
-	for _, value := range values {
-		if err := a.checkNumber(value); err != nil {
+func (r *rule) checkFields(object reflect.Value) error {
+	fields := r.fieldRules()
+	for i := range fields {
+		if err := fields[i].check(object.FieldByIndex(fields[i].Index)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (a Argument) checkText(field reflect.Value) error {
-	if field.Len() > maxText {
-		return Errorf(LimitExceeded, "%s is %d bytes long; the limit is %d", a.Name, field.Len(), maxText)
+func (r *rule) check(value reflect.Value) error {
+	if value.Kind() == reflect.String && !r.Verbatim {
+		value.SetString(strings.TrimSpace(value.String()))
 	}
-	if a.Enum == nil {
+	if value.IsZero() {
+		if r.Required {
+			return Errorf(MissingArgument, "%s is required: %s", r.Name, r.Doc)
+		}
 		return nil
 	}
-	word := strings.ToLower(field.String())
-	if !slices.Contains(a.Enum, word) {
-		return Errorf(InvalidArgument, "%s cannot be %.60q; %s", a.Name, field.String(), Suggest(word, a.Enum))
+	value = reflect.Indirect(value)
+	switch {
+	case r.Strict || r.Repeatable():
+		return r.checkList(value)
+	case r.Kind == schema.Text && !r.Verbatim:
+		return r.checkText(value)
+	case r.Kind == schema.Integer:
+		return r.checkNumber(float64(value.Int()))
+	case r.Kind == schema.Number:
+		return r.checkNumber(value.Float())
+	case r.Kind == schema.Instant:
+		return CheckNow(hostabi.Instant(value.Float()), r.Name)
 	}
-	field.SetString(word)
 	return nil
 }
 
-func (a Argument) checkNumber(value float64) error {
-	refuse := func(code, relation string, bound float64) error {
-		return Errorf(code, "%s must be %s %s, not %.12g", a.Name, relation, strconv.FormatFloat(bound, 'f', -1, 64), value)
+// checkList leaves blank text out of the list, as it means absent.
+func (r *rule) checkList(list reflect.Value) error {
+	if err := r.count(list.Len()); err != nil {
+		return err
+	}
+	element := r.elementRule()
+	checked := reflect.MakeSlice(list.Type(), list.Len(), list.Len())
+	kept := 0
+	for i := range list.Len() {
+		value := checked.Index(kept)
+		value.Set(list.Index(i))
+		if err := r.checkElement(i, value); err != nil {
+			return err
+		}
+		if element.Kind != schema.Text || !value.IsZero() {
+			kept++
+		}
+	}
+	list.Set(checked)
+	list.SetLen(kept)
+	return nil
+}
+
+func (r *rule) checkElement(index int, value reflect.Value) error {
+	if r.Strict {
+		return r.place(index, r.elementRule().checkFields(value))
+	}
+	return r.elementRule().check(value)
+}
+
+func (r *rule) checkText(value reflect.Value) error {
+	if value.Len() > maxText {
+		return Errorf(LimitExceeded, "%s is %d bytes long; the limit is %d", r.Name, value.Len(), maxText)
+	}
+	if r.Enum == nil {
+		return nil
+	}
+	word := strings.ToLower(value.String())
+	if !slices.Contains(r.Enum, word) {
+		return Errorf(InvalidArgument, "%s cannot be %.60q; %s", r.Name, value.String(), Suggest(word, r.Enum))
+	}
+	value.SetString(word)
+	return nil
+}
+
+func (r *rule) checkNumber(value float64) error {
+	refuse := func(relation string, bound float64) error {
+		limit := strconv.FormatFloat(bound, 'f', -1, 64)
+		return Errorf(InvalidArgument, "%s must be %s %s, not %.12g", r.Name, relation, limit, value)
 	}
 	switch {
 	case math.IsNaN(value):
-		return Errorf(InvalidArgument, "%s must be a number, not NaN", a.Name)
-	case a.Min != nil && value < *a.Min:
-		return refuse(InvalidArgument, "at least", *a.Min)
-	case a.Above != nil && value <= *a.Above:
-		return refuse(InvalidArgument, "more than", *a.Above)
-	case a.Max != nil && value > *a.Max:
-		return refuse(InvalidArgument, "at most", *a.Max)
+		return Errorf(InvalidArgument, "%s must be a number, not NaN", r.Name)
+	case r.Min != nil && value < *r.Min:
+		return refuse("at least", *r.Min)
+	case r.Above != nil && value <= *r.Above:
+		return refuse("more than", *r.Above)
+	case r.Max != nil && value > *r.Max:
+		return refuse("at most", *r.Max)
 	}
 	return nil
 }

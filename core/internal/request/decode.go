@@ -3,122 +3,119 @@ package request
 import (
 	"bytes"
 	"encoding/json"
-	"math"
 	"reflect"
-	"strconv"
+	"slices"
 	"strings"
+
+	"github.com/eta/eta/internal/schema"
 )
 
 // DecodeArgs fills an arguments struct from JSON as models and shells write it: numbers and booleans
 // may be text, and null or "" means absent.
 func DecodeArgs[A any](raw json.RawMessage) (args A, err error) {
-	arguments := Arguments(reflect.TypeFor[A]())
-	names := make([]string, len(arguments))
-	for i, argument := range arguments {
-		names[i] = argument.Name
-	}
 	if len(raw) == 0 {
 		return args, nil
 	}
-	stream := json.NewDecoder(bytes.NewReader(raw))
-	_, err = eachField(stream, "args", names, func(i int) error {
-		var value json.RawMessage
-		if err := stream.Decode(&value); err != nil || absent(value) {
-			return explain(err, "args")
-		}
-		return arguments[i].decode(value, reflect.ValueOf(&args).Elem().FieldByIndex(arguments[i].index))
-	})
+	root, object := ruleFor[A](), reflect.ValueOf(&args).Elem()
+	c := &cursor{data: raw, what: "args"}
+	_, err = eachField(c, "args", root.fieldNames(), func(i int) error { return root.decodeField(c, i, object) })
 	return args, err
 }
 
-func absent(raw json.RawMessage) bool {
-	return len(raw) == 0 || string(raw) == "null" || strings.Trim(string(raw), `" `) == ""
+func (r *rule) decodeField(c *cursor, i int, object reflect.Value) error {
+	field := &r.fieldRules()[i]
+	return field.decode(c, object.FieldByIndex(field.Index))
 }
 
-func (a Argument) decode(raw json.RawMessage, field reflect.Value) error {
+func (r *rule) decode(c *cursor, into reflect.Value) error {
+	if c.peek() == '[' && (r.Strict || r.Repeatable()) {
+		return r.decodeList(c, into)
+	}
+	raw, err := c.value()
+	if err != nil || absent(raw) {
+		return err
+	}
+	if r.Strict || r.Kind == schema.Tags {
+		raw = unquoteJSON(raw)
+	}
 	switch {
-	case a.Type == "object" || a.Type == "array":
-		return explain(json.Unmarshal(raw, field.Addr().Interface()), a.Name)
-	case a.List:
-		return a.decodeList(raw, field)
-	case field.Kind() == reflect.Pointer:
-		field.Set(reflect.New(field.Type().Elem()))
-		field = field.Elem()
+	case r.Strict && raw[0] == '[':
+		return r.decodeList(&cursor{data: raw, what: r.Name}, into)
+	case r.Strict && raw[0] == '{', r.Repeatable():
+		return r.decodeList(&cursor{data: slices.Concat([]byte("["), raw, []byte("]")), what: r.Name}, into)
+	case r.Strict:
+		return Errorf(InvalidArgument, "%s must be a JSON list, not %.60s", r.Name, raw)
+	case r.Kind == schema.List || r.Kind == schema.Map || r.Kind == schema.Object:
+		return explain(json.Unmarshal(raw, into.Addr().Interface()), r.Name)
 	}
-	return a.decodeScalar(raw, field)
+	return r.decodeScalar(raw, into)
 }
 
-func (a Argument) decodeList(raw json.RawMessage, field reflect.Value) error {
-	var items []json.RawMessage
-	if json.Unmarshal(raw, &items) != nil {
-		items = []json.RawMessage{raw}
+func absent(raw []byte) bool {
+	return string(raw) == "null" || len(bytes.Trim(raw, `" `)) == 0
+}
+
+// unquoteJSON opens a list or an object that was sent as text, as flags and some models send them.
+func unquoteJSON(raw []byte) []byte {
+	if raw[0] != '"' {
+		return raw
 	}
-	field.Set(reflect.MakeSlice(field.Type(), len(items), len(items)))
-	for i, item := range items {
-		if err := a.decodeScalar(item, field.Index(i)); err != nil {
+	inner := []byte(strings.TrimSpace(textOf(raw)))
+	if json.Valid(inner) && (inner[0] == '[' || inner[0] == '{') {
+		return inner
+	}
+	return raw
+}
+
+// decodeList counts as it reads, so it stops at the first value past the limit.
+func (r *rule) decodeList(c *cursor, list reflect.Value) error {
+	list.Set(reflect.MakeSlice(list.Type(), 0, 0))
+	return c.eachElement(func(index int) error {
+		if err := r.count(1); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-func (a Argument) decodeScalar(raw json.RawMessage, field reflect.Value) error {
-	var text string
-	if json.Unmarshal(raw, &text) != nil {
-		text = string(raw)
-	}
-	wrong := func(want string) error {
-		return Errorf(InvalidArgument, "%s must be %s, not %.60s", a.Name, want, raw)
-	}
-	switch a.Type {
-	case "string":
-		if strings.ContainsRune("[{tf", rune(raw[0])) {
-			return wrong("text")
+		list.Grow(1)
+		list.SetLen(index + 1)
+		if r.Strict {
+			return r.decodeObject(c, index, list.Index(index))
 		}
-		field.SetString(text)
-	case "boolean":
-		value, ok := parseBool(text)
-		if !ok {
-			return wrong("true or false")
-		}
-		field.SetBool(value)
-	case "integer":
-		value, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-		if err != nil || value != math.Trunc(value) {
-			return wrong("a whole number")
-		}
-		// Checked here too, because a huge value would wrap on its way into an int.
-		if err := a.checkNumber(value); err != nil {
+		raw, err := c.value()
+		if err != nil {
 			return err
 		}
-		field.SetInt(int64(value))
-	default:
-		value, want, ok := a.parseNumber(text)
-		if !ok {
-			return wrong(want)
+		return r.elementRule().decodeScalar(raw, list.Index(index))
+	})
+}
+
+func (r *rule) decodeObject(c *cursor, index int, object reflect.Value) error {
+	element := r.elementRule()
+	if c.peek() != '{' {
+		return r.decodeShorthand(c, index, object)
+	}
+	names := element.fieldNames()
+	return r.place(index, c.eachKey(func(key string) error {
+		i := slices.Index(names, key)
+		if i < 0 {
+			return Errorf(UnknownArgument, "%.60s is no field; %s", key, Suggest(key, names))
 		}
-		field.SetFloat(value)
+		return element.decodeField(c, i, object)
+	}))
+}
+
+// decodeShorthand reads text that stands for a whole object, as a name does for an item.
+func (r *rule) decodeShorthand(c *cursor, index int, object reflect.Value) error {
+	raw, err := c.value()
+	if err != nil {
+		return err
 	}
+	fields := r.elementRule().fieldRules()
+	i := slices.IndexFunc(fields, func(field rule) bool { return field.Shorthand })
+	switch {
+	case i < 0:
+		return Errorf(InvalidArgument, "%s[%d] must be a JSON object, not %.60s", r.Name, index, raw)
+	case absent(raw) || !isText(raw):
+		return Errorf(InvalidArgument, "%s[%d] must be a name or a JSON object, not %.60s", r.Name, index, raw)
+	}
+	object.FieldByIndex(fields[i].Index).SetString(textOf(raw))
 	return nil
-}
-
-func (a Argument) parseNumber(text string) (value float64, want string, ok bool) {
-	if value, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil {
-		return value, "", true
-	}
-	if !strings.HasSuffix(a.Name, "_minutes") {
-		return 0, "a number", false
-	}
-	seconds, ok := ParseDuration(text)
-	return seconds / 60, "a number of minutes or a length such as 90s, 6m or 1h30m", ok
-}
-
-func parseBool(text string) (value, ok bool) {
-	switch strings.ToLower(strings.TrimSpace(text)) {
-	case "true", "1", "yes", "on":
-		return true, true
-	case "false", "0", "no", "off":
-		return false, true
-	}
-	return false, false
 }

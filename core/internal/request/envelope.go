@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/internal/schema"
 )
 
 // Envelope is a JSON request whose arguments are not yet decoded, because they depend on the op.
@@ -23,19 +24,26 @@ func Decode(data []byte) (envelope Envelope, err error) {
 	if len(data) > MaxBytes {
 		return envelope, Errorf(LimitExceeded, "the request is over the limit of %d MiB; send fewer runs", MaxBytes>>20)
 	}
-	stream := json.NewDecoder(bytes.NewReader(data))
+	c := &cursor{data: data, what: "the request"}
 	names := []string{"op", "args", "settings", "world", "overrides"}
-	targets := []any{&envelope.Op, &envelope.Args, &envelope.Settings, &envelope.World, &envelope.Overrides}
-	_, err = eachField(stream, "the request", names, func(i int) (err error) {
-		if world, ok := targets[i].(**World); ok {
-			*world, err = decodeWorld(stream, names[i])
-			return err
+	_, err = eachField(c, "the request", names, func(i int) (err error) {
+		switch names[i] {
+		case "op":
+			err = explain(c.decode(&envelope.Op), "op")
+		case "args":
+			envelope.Args, err = skipArgs(c)
+		case "settings":
+			err = explain(c.decode(&envelope.Settings), "settings")
+		case "world":
+			envelope.World, err = decodeWorld(c, "world")
+		default:
+			envelope.Overrides, err = decodeWorld(c, "overrides")
 		}
-		return explain(stream.Decode(targets[i]), names[i])
+		return err
 	})
 	switch {
 	case err != nil:
-	case len(bytes.TrimSpace(data[stream.InputOffset():])) > 0:
+	case len(bytes.TrimSpace(data[c.at:])) > 0:
 		err = Errorf(BadRequest, "the request has more after its closing brace; send one object on each line")
 	case envelope.Op == "":
 		err = Errorf(BadRequest, `op is required, as in {"op": "history"}`)
@@ -43,30 +51,35 @@ func Decode(data []byte) (envelope Envelope, err error) {
 	return envelope, err
 }
 
-func decodeWorld(stream *json.Decoder, name string) (*World, error) {
+// skipArgs leaves an object's syntax for DecodeArgs to check.
+func skipArgs(c *cursor) ([]byte, error) {
+	if c.peek() == '{' {
+		return c.skip(), nil
+	}
+	return c.value()
+}
+
+func decodeWorld(c *cursor, name string) (*World, error) {
 	world := &World{}
 	sources := []string{"now", "timezone", "runs", "kanban", "cron"}
-	present, err := eachField(stream, name, sources, func(i int) (err error) {
-		var null bool
+	present, err := eachField(c, name, sources, func(i int) (err error) {
+		if c.peek() == 'n' {
+			world.Off = append(world.Off, sources[i])
+		}
 		switch sources[i] {
 		case "runs":
-			if err = world.Runs.DecodeAtMost(stream, MaxRuns); errors.Is(err, hostabi.ErrTooManyRuns) {
-				return tooManyRuns(name)
-			}
-			null = world.Runs == nil
+			err = c.stream(func(decoder *json.Decoder) error { return world.Runs.DecodeAtMost(decoder, MaxRuns) })
 		case "timezone":
-			var zone *string
-			null, err = decodeOptional(stream, &zone)
-			world.Timezone = Or(zone, "")
+			err = c.decode(&world.Timezone)
 		case "now":
-			null, err = decodeOptional(stream, &world.Now)
+			err = c.decode(&world.Now)
 		case "kanban":
-			null, err = decodeOptional(stream, &world.Kanban)
+			err = c.decode(&world.Kanban)
 		default:
-			null, err = decodeOptional(stream, &world.Cron)
+			err = c.decode(&world.Cron)
 		}
-		if null {
-			world.Off = append(world.Off, sources[i])
+		if errors.Is(err, hostabi.ErrTooManyRuns) {
+			return tooManyRuns(name)
 		}
 		return explain(err, name+"."+sources[i])
 	})
@@ -76,55 +89,40 @@ func decodeWorld(stream *json.Decoder, name string) (*World, error) {
 	return world, err
 }
 
-func decodeOptional[T any](stream *json.Decoder, into **T) (null bool, err error) {
-	err = stream.Decode(into)
-	return *into == nil, err
-}
-
 // eachField walks an object, or null. For each key it calls read, with the key's index among the known
-// ones, to take the value off the stream.
-func eachField(stream *json.Decoder, what string, known []string, read func(int) error) (present bool, err error) {
-	switch first, err := stream.Token(); {
-	case err != nil || first == nil:
-		return false, explain(err, what)
-	case first != json.Delim('{'):
+// ones, to take the value.
+func eachField(c *cursor, what string, known []string, read func(int) error) (present bool, err error) {
+	if c.peek() != '{' {
+		raw, err := c.value()
+		if err != nil || string(raw) == "null" {
+			return false, err
+		}
 		return false, Errorf(BadRequest, "%s must be a JSON object", what)
 	}
-	for stream.More() {
-		token, err := stream.Token()
-		if err != nil {
-			return true, explain(err, what)
-		}
-		key, _ := token.(string)
+	return true, c.eachKey(func(key string) error {
 		i := slices.Index(known, key)
 		if i < 0 {
-			return true, Errorf(UnknownArgument, "%s has no field %.60q; %s", what, key, Suggest(key, known))
+			return Errorf(UnknownArgument, "%s has no field %.60q; %s", what, key, Suggest(key, known))
 		}
-		if err := read(i); err != nil {
-			return true, err
-		}
-	}
-	_, err = stream.Token()
-	return true, explain(err, what)
+		return read(i)
+	})
 }
 
 // explain rewords a JSON error so that it names the field and no Go type.
 func explain(err error, name string) error {
+	if err == nil {
+		return nil
+	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if mismatch.Field != "" {
 			name += "." + mismatch.Field
 		}
-		want, list := schemaType(mismatch.Type)
-		if list {
-			want = "array"
-		}
+		want := schema.Of(mismatch.Type).Kind.JSONType()
 		place, _, _ := strings.Cut(err.Error(), "json:")
 		return Errorf(InvalidArgument, "%s must be a JSON %s (%sgot %.60s)", name, want, place, mismatch.Value)
 	}
 	_, malformed := errors.AsType[*json.SyntaxError](err)
 	switch {
-	case err == nil:
-		return nil
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return Errorf(BadRequest, "the request is not valid JSON: it ends inside %s", name)
 	case malformed && strings.HasSuffix(err.Error(), "exceeded max depth"):
