@@ -19,7 +19,8 @@ type CommandReply struct {
 }
 
 // CommandArguments says which estimate argument each word after /eta or eta is, by its JSON name.
-// It reports false when there are too many words.
+// After a first word of --lane, the next is a lane whatever it looks like. It reports false when
+// there are too many words.
 func CommandArguments(words []string) (map[string]string, bool) { return request.NameWords(words) }
 
 // Command answers the /eta chat command. Text that fits no form gets the usage, not an error.

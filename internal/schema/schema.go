@@ -108,7 +108,7 @@ func (f Field) Element() Field {
 
 // Repeatable reports a list of text or numbers, for which a request may also give one value alone.
 func (f Field) Repeatable() bool {
-	if f.Kind != List {
+	if f.Kind != List || f.Pointer {
 		return false
 	}
 	kind := f.Element().Kind

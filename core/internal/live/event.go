@@ -37,6 +37,10 @@ type Event struct {
 	Restart   bool   `json:"restart,omitempty" doc:"start: discard a run with this id, where it would otherwise be resumed"`
 	AtOnce    bool   `json:"atOnce,omitempty" doc:"start: estimate now, not after 10 seconds"`
 
+	Item  string       `json:"item,omitempty" doc:"start: which piece of work it is, such as a test or a job"`
+	Tags  hostabi.Tags `json:"tags,omitzero" doc:"start: what is known of it; text is a category and a number is a size"`
+	Batch string       `json:"batch,omitempty" doc:"start: an id shared by the runs that were started together"`
+
 	WaitID string `json:"waitId,omitempty" doc:"wait, resume: tells overlapping waits apart; a resume without one ends all of the run's own"`
 
 	Todos []Todo `json:"todos,omitzero" doc:"todo: the whole list"`

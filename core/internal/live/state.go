@@ -4,8 +4,11 @@
 package live
 
 import (
+	"cmp"
 	"math"
 	"slices"
+
+	"github.com/eta/eta/hostabi"
 )
 
 // stateVersion changes only when an older eta would misread a state.
@@ -74,6 +77,7 @@ type Failure struct {
 // Tracking is the tracker's own bookkeeping.
 type Tracking struct {
 	Project string `json:"project,omitempty"`
+	Names   Names  `json:"names,omitzero"`
 	// Kin is the prefix of the lanes that calibrate this run; empty means its own lane.
 	Kin string `json:"kin,omitempty"`
 	// Seq counts the changes to the run's view.
@@ -103,6 +107,20 @@ type Tracking struct {
 	ToolCalls   int          `json:"toolCalls,omitempty"`
 	RecentTools []string     `json:"recentTools,omitempty"`
 	Delegations []Delegation `json:"delegations,omitempty"`
+}
+
+// Names say which work a run is. Its record carries them.
+type Names struct {
+	Item  string       `json:"item,omitempty"`
+	Tags  hostabi.Tags `json:"tags,omitzero"`
+	Batch string       `json:"batch,omitempty"`
+}
+
+// addTo fills in what a host's own record of the run leaves out.
+func (n Names) addTo(run *hostabi.Run) {
+	run.Item = cmp.Or(run.Item, n.Item)
+	run.Tags = cmp.Or(run.Tags, n.Tags)
+	run.Batch = cmp.Or(run.Batch, n.Batch)
 }
 
 // Delegation is a call for a subagent that has yet to start.

@@ -17,10 +17,15 @@ func SplitCommand(text string) []string {
 	return words
 }
 
+// laneOption goes before a lane whose name would be read as something else, such as cron or @scope/pkg.
+const laneOption = "--lane"
+
 // NameWords says which estimate argument each word of a command is. It reports false for too many words.
 func NameWords(words []string) (map[string]string, bool) {
 	names := []string{"lane", "remaining_items", "queue_ahead"}
 	switch {
+	case len(words) > 1 && words[0] == laneOption:
+		words = words[1:]
 	case len(words) > 1 && strings.EqualFold(words[0], "cron"):
 		names, words = []string{"cron_job", "remaining_items"}, words[1:]
 	case len(words) > 0 && len(words[0]) > 1 && words[0][0] == '@':
@@ -36,13 +41,13 @@ func NameWords(words []string) (map[string]string, bool) {
 	return named, true
 }
 
-// noRetries is the one option of a chat command, because answers advise it.
+// noRetries is an option of a chat command because answers advise it.
 const noRetries = "--retry-failures=false"
 
 // ParseCommand reads a chat command's words as a question, and reports false when they fit no form.
 func ParseCommand(words []string) (EstimateArgs, bool) {
 	plain := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == noRetries })
-	named, ok := NameWords(plain)
+	named, ok := NameWords(laneFirst(plain))
 	if !ok || strings.Trim(named["remaining_items"]+named["queue_ahead"], "0123456789") != "" {
 		return EstimateArgs{}, false
 	}
@@ -52,4 +57,17 @@ func ParseCommand(words []string) (EstimateArgs, bool) {
 	data, _ := json.Marshal(named) // strings always encode
 	args, err := DecodeArgs[EstimateArgs](data)
 	return args, err == nil && args.complete() == nil
+}
+
+// laneFirst moves "--lane X" or "--lane=X" to the front, as two words.
+func laneFirst(words []string) []string {
+	for i, word := range words {
+		if lane, glued := strings.CutPrefix(word, laneOption+"="); glued {
+			return slices.Concat([]string{laneOption, lane}, words[:i], words[i+1:])
+		}
+		if word == laneOption && i+1 < len(words) {
+			return slices.Concat(words[i:i+2], words[:i], words[i+2:])
+		}
+	}
+	return words
 }

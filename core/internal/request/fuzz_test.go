@@ -15,7 +15,7 @@ import (
 )
 
 func FuzzCommand(f *testing.F) {
-	for _, text := range []string{"writer 14", `'night build' 3 4`, "@drafter press", `cron "Proof dough" 2`, `it's 3`, "a\\ b 007", "board"} {
+	for _, text := range []string{"writer 14", `'night build' 3 4`, "@drafter press", `cron "Proof dough" 2`, `it's 3`, "a\\ b 007", "board", "3 --lane=cron"} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -28,7 +28,7 @@ func FuzzCommand(f *testing.F) {
 			t.Errorf("%q came back as %q", words, again)
 		}
 		// Every word must show in the question, as it was typed.
-		named, _ := NameWords(words)
+		named, _ := NameWords(laneFirst(words))
 		read := map[string]string{"lane": args.Lane, "cron_job": args.CronJob, "kanban_assignee": args.KanbanAssignee, "board": args.Board}
 		for name, count := range map[string]*int{"remaining_items": args.RemainingItems, "queue_ahead": args.QueueAhead} {
 			if count != nil {

@@ -82,7 +82,7 @@ eta <command> [options]`,
   eta writer 14 --lanes 2           14 items, two at a time
   eta help estimate                 every option of a forecast`,
 		Commands: []*cli.Command{
-			estimateCommand(), boardCommand(), recordCommand(), historyCommand(), importCommand(), exportCommand(), forgetCommand(), backtestCommand(),
+			estimateCommand(), boardCommand(), recordRunCommand(), historyCommand(), importCommand(), exportCommand(), forgetCommand(), backtestCommand(),
 			runCommand(), watchCommand(), liveCommand(), statuslineCommand(), hookCommand(), installCommand(), uninstallCommand(), doctorCommand(),
 			configCommand(), serveCommand(), mcpCommand(), rpcCommand(), completionCommand(), completeCommand(), versionCommand(),
 		},

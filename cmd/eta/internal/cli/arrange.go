@@ -63,9 +63,11 @@ func (l *commandLine) read(words []string) (err error) {
 	return err
 }
 
+const digits = "0123456789"
+
 // isFlag lets "-" and negative numbers through as arguments.
 func isFlag(word string) bool {
-	return len(word) > 1 && word[0] == '-' && !strings.ContainsRune("0123456789.", rune(word[1]))
+	return len(word) > 1 && word[0] == '-' && !strings.ContainsRune(digits+".", rune(word[1]))
 }
 
 func (l *commandLine) readWord(word string) {
@@ -79,6 +81,9 @@ func (l *commandLine) readWord(word string) {
 }
 
 func (l *commandLine) readFlag(word string, rest []string) ([]string, error) {
+	if count, glued := strings.CutPrefix(word, "-j"); glued && count != "" && strings.Trim(count, digits) == "" {
+		word = "-j=" + count
+	}
 	typed, value, hasValue := strings.Cut(word, "=")
 	name := strings.ReplaceAll(strings.TrimLeft(typed, "-"), "_", "-")
 	flag := findFlag(l.command.Flags, name)
@@ -109,7 +114,6 @@ func (l *commandLine) readFlag(word string, rest []string) ([]string, error) {
 // continuesDeadline keeps the rest of an unquoted "tomorrow 9am" from being read as a count. A bare
 // number is part of the deadline only when that has no time yet and the count has been given.
 func (l *commandLine) continuesDeadline(deadline, next string) bool {
-	const digits = "0123456789"
 	counted := len(l.arguments) >= 2
 	if strings.Trim(next, digits) == "" {
 		return counted && !strings.ContainsAny(deadline, digits)
@@ -133,11 +137,12 @@ func findFlag(flags []cli.Flag, name string) cli.Flag {
 	return nil
 }
 
+// flagNames lists the names that follow two dashes.
 func flagNames(flags []cli.Flag) (names []string) {
 	for _, flag := range flags {
 		names = append(names, flag.Names()...)
 	}
-	return names
+	return slices.DeleteFunc(names, func(name string) bool { return len(name) == 1 })
 }
 
 func commandNames(commands []*cli.Command) (names []string) {

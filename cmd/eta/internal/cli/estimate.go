@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -22,10 +23,13 @@ Examples:
   eta @writer
   eta cron nightly-report
   eta estimate --lane tests --remaining 40 --lanes 8 --retry-failures=false
+  eta estimate --lane tests --items left.txt -j 8 --timeline
+  eta render --item intro --tag frames=240
+  eta ci --batch 8412
   eta estimate --remaining 5 --avg-run-minutes 6 --waiting-on "you approve the plan"
   gh run list --json workflowName,status,conclusion,startedAt,updatedAt |
     eta estimate --runs - --lane CI`,
-		Flags:  withRunsFlags(withFlags[core.EstimateArgs](nil)),
+		Flags:  withRunsFlags(withFlags[core.EstimateArgs](listFlags())),
 		Action: action(estimate),
 	}
 }
@@ -35,6 +39,16 @@ func estimate(in invocation) error {
 	if err != nil {
 		return err
 	}
+	tags, err := parseTags(in.StringSlice("tag"))
+	if err != nil {
+		return err
+	}
+	if args.Items, err = in.listedItems(); err != nil {
+		return err
+	}
+	if args.Limits, err = in.usageLimits(); err != nil {
+		return err
+	}
 	args.Curve = args.Curve || in.out.Terminal && !in.Bool("json")
 	req := core.Request[core.EstimateArgs]{Args: args}
 	if in.IsSet("runs") {
@@ -42,6 +56,10 @@ func estimate(in invocation) error {
 			return err
 		}
 	}
+	if err := tagEveryItem(&req.Args, tags); err != nil {
+		return err
+	}
+	startFirstItems(&req.Args)
 	answer, err := core.Estimate(in.host, req)
 	if err != nil {
 		return err
@@ -54,7 +72,7 @@ func (in invocation) estimateArgs() (core.EstimateArgs, error) {
 	values := flagValues[core.EstimateArgs](in.Context)
 	words := in.Args().Slice()
 	if in.IsSet("lane") && len(words) > 0 {
-		words = append([]string{in.String("lane")}, words...)
+		words = append([]string{"--lane", in.String("lane")}, words...)
 		delete(values, "lane")
 	}
 	fromWords, ok := core.CommandArguments(words)
@@ -75,7 +93,8 @@ func (in invocation) estimateArgs() (core.EstimateArgs, error) {
 }
 
 func (in invocation) countsItems() bool {
-	return in.IsSet("remaining-items") || in.IsSet("running-minutes") || in.IsSet("runs")
+	counting := []string{"remaining-items", "running-minutes", "runs", "item", "items", "tag", "batch"}
+	return slices.ContainsFunc(counting, in.IsSet)
 }
 
 func (in invocation) notAQuestion(words []string) error {

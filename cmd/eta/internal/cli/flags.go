@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/eta/eta/core"
+	"github.com/eta/eta/internal/schema"
 )
 
 func commonFlags() []cli.Flag {
@@ -21,11 +22,23 @@ func commonFlags() []cli.Flag {
 	}
 }
 
-var shortNames = map[string][]string{"remaining_items": {"remaining"}, "deadline": {"by"}}
+var shortNames = map[string][]string{"remaining_items": {"remaining"}, "deadline": {"by"}, "lanes": {"workers", "j"}}
 
-func argumentsOf[A any]() []core.Argument { return core.Op{Args: reflect.TypeFor[A]()}.Arguments() }
+func argumentsOf[A any]() []schema.Field { return schema.Of(reflect.TypeFor[A]()).Fields() }
 
-func flagName(argument core.Argument) string { return strings.ReplaceAll(argument.Name, "_", "-") }
+func flagName(argument schema.Field) string { return strings.ReplaceAll(argument.Name, "_", "-") }
+
+// fitsOneFlag is false for objects and lists of them, whose flags are written by hand.
+func fitsOneFlag(argument schema.Field) bool {
+	switch argument.Kind {
+	case schema.Tags, schema.Map, schema.Object:
+		return false
+	case schema.List:
+		return argument.Repeatable()
+	default:
+		return true
+	}
+}
 
 // withFlags adds a flag for each argument of A that has none yet. Values stay text, so that the core
 // reads and checks them as it does for every other caller.
@@ -37,11 +50,11 @@ func withFlags[A any](flags []cli.Flag) []cli.Flag {
 		}
 		switch {
 		case findFlag(flags, name) != nil || findFlag(commonFlags(), name) != nil:
-		case argument.Type == "boolean":
+		case argument.Kind == schema.Boolean:
 			flags = append(flags, &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true})
-		case argument.List:
+		case argument.Repeatable():
 			flags = append(flags, &cli.StringSliceFlag{Name: name, Usage: usage + "; repeat it for each"})
-		case argument.Type != "object" && argument.Type != "array":
+		case fitsOneFlag(argument):
 			flags = append(flags, &cli.StringFlag{Name: name, Aliases: shortNames[argument.Name], Usage: usage})
 		}
 	}
@@ -53,8 +66,8 @@ func flagValues[A any](c *cli.Context) map[string]any {
 	values := map[string]any{}
 	for _, argument := range argumentsOf[A]() {
 		switch name := flagName(argument); {
-		case !c.IsSet(name):
-		case argument.List:
+		case !c.IsSet(name) || !fitsOneFlag(argument):
+		case argument.Repeatable():
 			values[argument.Name] = c.StringSlice(name)
 		default:
 			values[argument.Name] = c.Value(name)

@@ -67,5 +67,9 @@ func (in invocation) wantArguments(least, most int) error {
 	if in.NArg() >= least && (most < 0 || in.NArg() <= most) {
 		return nil
 	}
+	return in.usage()
+}
+
+func (in invocation) usage() error {
 	return errors.New(strings.TrimSpace("usage: " + in.Command.HelpName + " " + in.Command.ArgsUsage))
 }

@@ -26,13 +26,13 @@ func liveEventCommands() []*cli.Command {
 		Description: `Examples:
   id=$(eta live start --lane deploy --label "Deploy")
   sub=$(eta live start --parent $id --type review)`,
-		Flags: []cli.Flag{
+		Flags: withNameFlags(
 			&cli.StringFlag{Name: "lane", Usage: "the `LANE` to learn from and record in (default: one of this project's)"},
 			&cli.StringFlag{Name: "label", Usage: "a short `NAME` to show"},
 			&cli.StringFlag{Name: "parent", Usage: "start a subagent of the run with this `ID`"},
 			&cli.StringFlag{Name: "type", Usage: "the `KIND` of subagent, which has a lane of its own"},
 			&cli.StringFlag{Name: "task", Usage: "what the run is to do, as `TEXT` for the decision model; dropped while that is off"},
-		},
+		),
 		Action: action(liveStart),
 	}, {
 		Name: "wait", Usage: "Pause a run, and those above it, while it waits for a person", ArgsUsage: "<id>",
@@ -116,6 +116,10 @@ func liveStart(in invocation) error {
 	if err != nil {
 		return err
 	}
+	names, err := in.runNames()
+	if err != nil {
+		return err
+	}
 	id, parentRun := runID(newID()), ""
 	if in.IsSet("parent") {
 		parent := runID(in.String("parent"))
@@ -130,6 +134,7 @@ func liveStart(in invocation) error {
 	event := id.event("start")
 	event.ParentID, event.Project, event.Lane = parentRun, project.Root("."), lane
 	event.Label, event.AgentType, event.Task = in.String("label"), in.String("type"), in.String("task")
+	event.Item, event.Tags, event.Batch = names.item, names.tags, names.batch
 	reply, err := in.host.Live(event)
 	if err != nil {
 		return err

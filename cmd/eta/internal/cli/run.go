@@ -17,19 +17,29 @@ func runCommand() *cli.Command {
 		Name: runName, Usage: "Run a command with a countdown, and remember how long it took", ArgsUsage: "[--lane LANE] -- COMMAND...",
 		Description: `Examples:
   eta run -- make test
-  eta run --lane deploy -- ./deploy.sh --prod`,
-		Flags: []cli.Flag{&cli.StringFlag{Name: "lane", Usage: "use this `LANE` in place of one named for the project and the command"}},
+  eta run --lane deploy -- ./deploy.sh --prod
+  eta run --lane render --item intro --tag frames=240 -- ./render.sh intro`,
+		Flags: withNameFlags(
+			&cli.StringFlag{Name: "lane", Usage: "use this `LANE` in place of one named for the project and the command"},
+		),
 		// The host is not opened here: a fault in it must not stop the command.
 		Action: func(c *cli.Context) error {
 			in := invocation{Context: c, errOut: c.App.ErrWriter.(*term.Screen)}
 			if err := in.wantArguments(1, -1); err != nil {
 				return err
 			}
+			names, err := in.runNames()
+			if err != nil {
+				return err
+			}
 			open := func(storeWait time.Duration) (*native.Host, error) {
 				// A stopped clock could time nothing.
 				return openHost(c, func(options *native.Options) { options.StoreWait, options.Now = storeWait, time.Time{} })
 			}
-			timed.Command{Words: c.Args().Slice(), Lane: c.String("lane"), Open: open}.Run(in.errOut)
+			timed.Command{
+				Words: c.Args().Slice(), Lane: c.String("lane"), Open: open,
+				Item: names.item, Tags: names.tags, Batch: names.batch,
+			}.Run(in.errOut)
 			return nil
 		},
 	}

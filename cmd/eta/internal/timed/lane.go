@@ -16,11 +16,12 @@ import (
 // With the project's part, these keep a lane's name short enough to be stored whole.
 const maxProgramName, maxPlainWords, maxPlainWord = 24, 2, 16
 
-func startEvent(lane string, words []string) core.LiveEvent {
-	root, name, lane := project.Root("."), commandName(words), strings.TrimSpace(lane)
+func (c Command) startEvent() core.LiveEvent {
+	root, name, lane := project.Root("."), commandName(c.Words), strings.TrimSpace(c.Lane)
 	return core.LiveEvent{
 		Type: "start", SessionID: "run-" + strings.ToLower(rand.Text()[:8]), AtOnce: true, Project: root,
 		Lane: cmp.Or(lane, core.ProjectLanes(root)+"run/"+name), Label: cmp.Or(lane, name), Task: cmp.Or(lane, name),
+		Item: c.Item, Tags: c.Tags, Batch: c.Batch,
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/eta/eta/cmd/eta/internal/term"
 	"github.com/eta/eta/cmd/eta/internal/termux"
 	"github.com/eta/eta/core"
+	"github.com/eta/eta/hostabi"
 	"github.com/eta/eta/native"
 )
 
@@ -48,6 +49,9 @@ type Command struct {
 	Words []string
 	// Lane is empty for one named after the project and the words.
 	Lane string
+	// The recorded run carries these.
+	Item, Batch string
+	Tags        hostabi.Tags
 	// Open is called in the background, and its failure does not stop the command.
 	Open func(storeWait time.Duration) (*native.Host, error)
 }
@@ -74,7 +78,7 @@ func (c Command) exitCode(errOut *term.Screen) int {
 			signal.Notify(run.signals, caught)
 		}
 	}
-	run.tracker = trackRun(c, startEvent(c.Lane, words))
+	run.tracker = trackRun(c, c.startEvent())
 	run.announce()
 	if err := command.Start(); err != nil {
 		run.finish("stopped", 0)
