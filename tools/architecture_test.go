@@ -26,7 +26,9 @@ var mayImport = map[string][]string{
 	"wasm":          {"wasm/internal", "core", "hostabi"},
 	"wasm/host":     {"wasm/internal", "core", "hostabi"},
 	"wasm/internal": {"hostabi"},
-	"tools":         {"native", "core", "internal", "hostabi"},
+	"tools":         {"native", "core", "internal", "internal/replay", "hostabi"},
+
+	"internal/replay": {"core", "hostabi"},
 }
 
 // stages are core's packages, lowest first. Each may import only those before it.
