@@ -43,8 +43,9 @@ func ReadRuns(host hostabi.Host, req Request[RunFileOptions], file io.Reader) (R
 	return runfile.Read(file, req.Args, source.Now, zone)
 }
 
-// EstimateRequest asks about a file's runs in place of the host's. The file's only lane is the default
-// lane. That lane's unfinished runs are the running work and the default for the remaining items.
+// EstimateRequest asks about a file's runs in place of the host's. The default lane is the one that has
+// the batch, or the file's only one. Its unfinished runs, or with a batch only that batch's, are the work
+// in progress. With no batch and no items they are also the default for the remaining items.
 func EstimateRequest(file RunFile, args EstimateArgs, now time.Time) (Request[EstimateArgs], error) {
 	args, runs, err := runfile.Ask(file, args, now)
 	return Request[EstimateArgs]{Args: args, Context: Context{Overrides: &World{Runs: runs}}}, err

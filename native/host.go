@@ -143,14 +143,32 @@ func (h *Host) Timezone() (hostabi.Zone, error) {
 }
 
 // Runs reads stored runs, by lane and then by start. A store that does not exist has none.
+// A query with Items gives each item's latest 500 runs in each lane.
 // The first read of a Hermes home's store also brings in that home's past subagent runs.
 func (h *Host) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
 	past, reader := h.pastRuns(), h.store
 	if h.usesHermesStore() {
 		reader = h.impatientStore(hermesReadWait)
 	}
-	runs, err := reader.Runs(query)
+	runs, err := readRuns(reader, query)
 	return hostabi.History{Runs: runs, Import: past}, err
+}
+
+func readRuns(from store.Store, query hostabi.RunsQuery) (hostabi.Runs, error) {
+	runs, err := from.Runs(query)
+	if name := storedName(query.Lane); err == nil && len(runs) == 0 && name != query.Lane {
+		query.Lane = name
+		return from.Runs(query)
+	}
+	return runs, err
+}
+
+// storedName is tried after the name as given, under which an earlier eta or hermes-eta may have stored runs.
+func storedName(lane string) string {
+	if lane == "" {
+		return ""
+	}
+	return core.LaneName(lane)
 }
 
 func (h *Host) impatientStore(wait time.Duration) store.Store {
@@ -161,6 +179,10 @@ func (h *Host) impatientStore(wait time.Duration) store.Store {
 func (h *Host) AppendRun(run hostabi.Run) error { return h.appendTo(h.store, run) }
 
 func (h *Host) appendTo(runs store.Store, run hostabi.Run) error {
+	run, err := core.StorableRun(run)
+	if err != nil {
+		return err
+	}
 	keep, err := h.prepareToStore()
 	if err != nil {
 		return err
@@ -168,8 +190,14 @@ func (h *Host) appendTo(runs store.Store, run hostabi.Run) error {
 	return runs.Append(run, keep, hostabi.InstantOf(h.now()))
 }
 
-// Forget removes every run of exactly that lane.
-func (h *Host) Forget(lane string) (removed int, err error) { return h.store.Forget(lane) }
+// Forget removes every run of that lane, and of no lane whose name only starts so.
+func (h *Host) Forget(lane string) (removed int, err error) {
+	removed, err = h.store.Forget(lane)
+	if name := storedName(lane); err == nil && removed == 0 && name != lane {
+		return h.store.Forget(name)
+	}
+	return removed, err
+}
 
 // prepareToStore reads keep_runs afresh, lest a long-lived Host trim what the user has since chosen to keep.
 func (h *Host) prepareToStore() (keep int, err error) {

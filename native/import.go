@@ -1,6 +1,11 @@
 package native
 
-import "github.com/eta/eta/hostabi"
+import (
+	"slices"
+
+	"github.com/eta/eta/core"
+	"github.com/eta/eta/hostabi"
+)
 
 // ImportCounts says what became of imported runs. Added, Already and Trimmed sum to the runs given.
 type ImportCounts struct {
@@ -17,13 +22,20 @@ type ImportCounts struct {
 // ImportReport gives an import's counts in all and for each lane.
 type ImportReport struct {
 	ImportCounts
-	Lanes map[string]ImportCounts `json:"lanes"`
+	// Updated counts the stored runs that gained an ID, an item, a batch or tags.
+	Updated int                     `json:"updated,omitempty"`
+	Lanes   map[string]ImportCounts `json:"lanes"`
 }
 
 // Import stores the new runs of several files, all or nothing. A run is known by its ID, or without
-// one by its lane, start, length and outcome; equal rows within one file all count. progress, unless
-// nil, hears how many of the runs have been dealt with, and must not write to the store.
+// one by its lane, item, start, length and outcome; equal rows within one file all count. A stored run
+// gains the fields that it lacked. progress, unless nil,
+// hears how many of the runs have been dealt with, and must not write to the store.
 func (h *Host) Import(files []hostabi.Runs, progress func(done, total int)) (ImportReport, error) {
+	files, err := storableFiles(files)
+	if err != nil {
+		return ImportReport{}, err
+	}
 	keep, err := h.prepareToStore()
 	if err != nil {
 		return ImportReport{}, err
@@ -42,6 +54,30 @@ func (h *Host) Import(files []hostabi.Runs, progress func(done, total int)) (Imp
 		report.Already += lane.Already
 		report.Trimmed += lane.Trimmed
 		report.Displaced += lane.Displaced
+		report.Updated += lane.Updated
 	}
 	return report, nil
+}
+
+// storableFiles leaves the caller's runs as they are, and copies only a file in which a name changes.
+func storableFiles(files []hostabi.Runs) ([]hostabi.Runs, error) {
+	storable := slices.Clone(files)
+	for file, runs := range files {
+		copied := false
+		for i, given := range runs {
+			run, err := core.StorableRun(given)
+			if err != nil {
+				return nil, err
+			}
+			if run == given {
+				continue
+			}
+			if !copied {
+				storable[file] = slices.Clone(runs)
+				copied = true
+			}
+			storable[file][i] = run
+		}
+	}
+	return storable, nil
 }

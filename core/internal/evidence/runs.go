@@ -16,9 +16,6 @@ const (
 	// pooledLane stands for itself and every lane that starts with pooledPrefix.
 	pooledLane   = "subagent"
 	pooledPrefix = pooledLane + ":"
-	// clockSlack is how far after now a run may end, in seconds. Chosen: machines' clocks differ by
-	// minutes, and a wrong zone is an hour or more.
-	clockSlack = 30 * 60
 )
 
 // Recorded is run history that has passed the checks, oldest first.
@@ -72,9 +69,8 @@ func (s Source) read(query hostabi.RunsQuery, wanted func(lane string) bool) (Re
 	return recorded, nil
 }
 
-// possible is written so that NaN fails it.
 func (s Source) possible(run hostabi.Run) bool {
-	return run.DurationSeconds >= 0 && run.StartedAt >= 0 && End(run) <= hostabi.InstantOf(s.Now)+clockSlack
+	return request.FlawOf(run, hostabi.InstantOf(s.Now)) == request.NoFlaw
 }
 
 // End is when a run finished.

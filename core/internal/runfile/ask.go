@@ -1,6 +1,7 @@
 package runfile
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -10,44 +11,138 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// Ask completes an estimate's arguments from the file, and gives the runs to answer it from.
+// Ask completes an estimate's arguments from the file, and gives the runs to answer it from: those of
+// every lane, because an item also goes by its runs in other lanes.
 func Ask(r Result, args request.EstimateArgs, now time.Time) (request.EstimateArgs, hostabi.Runs, error) {
+	batch := request.Name(args.Batch)
 	if args.Lane == "" {
-		lanes := r.lanes()
+		lanes := r.likelyLanes(batch)
 		if len(lanes) > 1 {
-			return args, nil, request.Errorf(request.MissingArgument, "the file has %d lanes; choose one with --lane: %.300s", len(lanes), strings.Join(lanes, ", "))
+			return args, nil, severalLanes(lanes)
 		}
 		args.Lane = strings.Join(lanes, "")
 	}
-	var unfinished int
-	var running []float64
-	for _, run := range r.Running {
-		if run.Lane != request.LaneName(args.Lane) {
-			continue
-		}
-		if unfinished++; !run.Queued {
-			running = append(running, max(float64(hostabi.InstantOf(now)-run.StartedAt)/60, 0))
-		}
+	unfinished := r.unfinishedIn(request.LaneName(args.Lane), batch)
+	at := hostabi.InstantOf(now)
+	switch {
+	case args.RunningMinutes != nil: // the user says what is in progress
+	case len(args.Items) > 0:
+		args.Items = completeList(args, unfinished, at)
+	case batch != "":
+		args.Items = asItems(unfinished, args.RemainingItems, at)
+	case slices.ContainsFunc(unfinished, Unfinished.described):
+		args.Items = asItems(unfinished, args.RemainingItems, at)
+		args.RemainingItems = cmp.Or(args.RemainingItems, new(len(unfinished)))
+	case len(unfinished) > 0:
+		args.RunningMinutes = runningMinutes(unfinished, at)
+		args.RemainingItems = cmp.Or(args.RemainingItems, new(len(unfinished)))
 	}
-	if args.RunningMinutes == nil {
-		if args.RemainingItems == nil && unfinished > 0 {
-			args.RemainingItems = &unfinished
-		}
-		args.RunningMinutes = running
-	}
-	if args.RemainingItems == nil && args.RunningMinutes == nil {
-		return args, nil, request.Errorf(request.MissingArgument, "the file shows nothing in progress in lane %q, so remaining_items is required: add --remaining N", args.Lane)
+	if args.RemainingItems == nil && args.RunningMinutes == nil && len(args.Items) == 0 && batch == "" {
+		return args, nil, request.Errorf(request.MissingArgument,
+			"the file shows nothing in progress in lane %q, so remaining_items is required: add --remaining N", args.Lane)
 	}
 	return args, r.Runs, nil
 }
 
-func (r Result) lanes() []string {
-	lanes := map[string]bool{}
+func severalLanes(lanes []string) error {
+	return request.Errorf(request.MissingArgument,
+		"the file has %d lanes; choose one with --lane: %.300s", len(lanes), strings.Join(lanes, ", "))
+}
+
+// likelyLanes gives the lanes in which the batch is unfinished, or else those that have it, or else all.
+func (r Result) likelyLanes(batch string) []string {
+	all, having, underWay := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, run := range r.Runs {
-		lanes[run.Lane] = true
+		all[run.Lane] = true
+		if batch != "" && run.Batch == batch {
+			having[run.Lane] = true
+		}
 	}
 	for _, run := range r.Running {
-		lanes[run.Lane] = true
+		all[run.Lane] = true
+		if batch != "" && run.Batch == batch {
+			underWay[run.Lane] = true
+		}
 	}
-	return slices.Sorted(maps.Keys(lanes))
+	switch {
+	case len(underWay) > 0:
+		return slices.Sorted(maps.Keys(underWay))
+	case len(having) > 0:
+		return slices.Sorted(maps.Keys(having))
+	}
+	return slices.Sorted(maps.Keys(all))
+}
+
+// unfinishedIn gives the runs in progress, then those that wait. An empty batch stands for any.
+func (r Result) unfinishedIn(lane, batch string) []Unfinished {
+	var started, waiting []Unfinished
+	for _, run := range r.Running {
+		switch {
+		case run.Lane != lane || batch != "" && run.Batch != batch:
+		case run.Queued:
+			waiting = append(waiting, run)
+		default:
+			started = append(started, run)
+		}
+	}
+	return append(started, waiting...)
+}
+
+func (u Unfinished) described() bool { return u.Item != "" || !u.Tags.IsZero() }
+
+// minutes is how long the run has been going, or nil while it waits.
+func (u Unfinished) minutes(now hostabi.Instant) *float64 {
+	if u.Queued {
+		return nil
+	}
+	return new(max(float64(now-u.StartedAt)/60, 0))
+}
+
+func (u Unfinished) asItem(now hostabi.Instant) request.Item {
+	return request.Item{Item: u.Item, Tags: u.Tags, RunningMinutes: u.minutes(now)}
+}
+
+func runningMinutes(unfinished []Unfinished, now hostabi.Instant) (minutes []float64) {
+	for _, run := range unfinished {
+		if !run.Queued {
+			minutes = append(minutes, *run.minutes(now))
+		}
+	}
+	return minutes
+}
+
+// asItems leaves out the waiting runs that are past the user's own count.
+func asItems(unfinished []Unfinished, remaining *int, now hostabi.Instant) (items []request.Item) {
+	for _, run := range unfinished {
+		if !run.Queued || remaining == nil || len(items) < *remaining {
+			items = append(items, run.asItem(now))
+		}
+	}
+	return items
+}
+
+// completeList tells the user's items how long they have been going. The list is all that is left, unless
+// it is part of a batch, whose other named runs then join it.
+func completeList(args request.EstimateArgs, unfinished []Unfinished, now hostabi.Instant) []request.Item {
+	items := slices.Clone(args.Items)
+	places := map[string][]int{}
+	for i, item := range items {
+		if item.Lane == "" || request.LaneName(item.Lane) == request.LaneName(args.Lane) {
+			name := request.Name(item.Item)
+			places[name] = append(places[name], i)
+		}
+	}
+	for _, run := range unfinished {
+		listed := places[run.Item]
+		switch {
+		case len(listed) > 0:
+			item := &items[listed[0]]
+			places[run.Item] = listed[1:]
+			item.RunningMinutes = cmp.Or(item.RunningMinutes, run.minutes(now))
+			item.Tags = cmp.Or(item.Tags, run.Tags)
+		case run.Item != "" && request.Name(args.Batch) != "" && args.RemainingItems == nil:
+			items = append(items, run.asItem(now))
+		}
+	}
+	return items
 }

@@ -30,6 +30,10 @@ type collector struct {
 	held     []entry  // the first undecided entry and all after it, in order
 	doubt    error    // why held[0] is undecided
 	lanes    map[string]string
+	names    map[string]string // items and batches
+	tags     map[string]hostabi.Tags
+	tagKeys  []string
+	logBatch string // of a log that is one batch
 	tool     string
 	usable   bool
 	nearest  *layout
@@ -45,6 +49,8 @@ func newCollector(options Options, now time.Time, zone *time.Location) (*collect
 		moments: moments{order: options.DateOrder},
 		result:  Result{Runs: hostabi.Runs{}, Running: []Unfinished{}, Skipped: []Skip{}, Notes: []string{}},
 		lanes:   map[string]string{},
+		names:   map[string]string{},
+		tags:    map[string]hostabi.Tags{},
 	}, nil
 }
 
@@ -64,14 +70,16 @@ func (c *collector) adopt(l *layout) {
 		}
 	}
 	c.note("read " + strings.Join(used, ", "))
+	if l.tooManyTags {
+		c.note(fmt.Sprintf("over %d further columns are too many for tags; --tag-column chooses some", hostabi.MaxTags))
+	}
 	if l.column[outcome] < 0 {
 		c.note("runs with no outcome column count as successes; --outcome-column names one")
 	}
 }
 
-func (c *collector) add(l *layout, cells []string, at int) error {
+func (c *collector) add(r record, at int) (err error) {
 	c.result.Rows++
-	r := record{l, cells}
 	e := newEntry(r, at)
 	switch {
 	case e.verdict == unreadable:
@@ -80,10 +88,15 @@ func (c *collector) add(l *layout, cells []string, at int) error {
 	case e.verdict > unreadable:
 		c.skip(e.verdict, at)
 		return nil
-	case strings.ContainsRune(e.lane, '\uFFFD') && !l.tool.own && c.options.Lane == "":
+	case strings.ContainsRune(e.lane, '\uFFFD') && !r.tool.own && c.options.Lane == "":
 		return c.explain(e, &fault{lane, e.lane, errors.New("is not UTF-8; save the file as UTF-8, or name the lane with --lane")})
 	}
-	e.lane = c.laneName(e.lane, l.tool.own)
+	e.lane = c.laneName(e.lane, r.tool.own)
+	c.settleNames(r, &e)
+	e.tags, err = c.tagsOf(r, at)
+	if err != nil {
+		return err
+	}
 	if len(c.held) == 0 {
 		return c.convert(e)
 	}
@@ -135,7 +148,9 @@ func (c *collector) convert(e entry) error {
 	case e.verdict == running && e.start == "":
 		c.skip(noStart, e.at)
 	case !e.verdict.finished():
-		c.result.Running = append(c.result.Running, Unfinished{Lane: e.lane, StartedAt: t.start, Queued: e.verdict == queued})
+		c.result.Running = append(c.result.Running, Unfinished{
+			Lane: e.lane, StartedAt: t.start, Queued: e.verdict == queued, Item: e.item, Tags: e.tags, Batch: e.batch,
+		})
 	default:
 		c.keep(e, t)
 	}

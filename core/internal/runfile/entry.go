@@ -17,6 +17,8 @@ type entry struct {
 	at                          int
 	verdict                     verdict
 	lane, id, source            string
+	item, batch                 string
+	tags                        hostabi.Tags
 	start, end, duration, guess string
 	overnight                   bool // the end has no date of its own
 }

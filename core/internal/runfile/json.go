@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/eta/eta/core/internal/request"
@@ -36,7 +37,7 @@ type position struct {
 	depth    int
 	inList   bool
 	underKey bool
-	owner    string // the name of the enclosing object, such as a Jenkins job
+	parent   parent // such as a Jenkins job or a GitHub run
 }
 
 func readJSON(text io.Reader, c *collector) error {
@@ -112,6 +113,7 @@ func (s *jsonSource) walk(token json.Token, at position) error {
 // object reads one object, which is a record unless it wraps records.
 func (s *jsonSource) object(at position) error {
 	names, cells := make([]string, 0, 16), make([]string, 0, 16)
+	kinds := make([]kind, 0, 16)
 	before, wraps, inner := s.records, false, position{depth: at.depth, underKey: true}
 	for s.decoder.More() {
 		token, err := s.decoder.Token()
@@ -119,14 +121,13 @@ func (s *jsonSource) object(at position) error {
 			return err
 		}
 		name, _ := token.(string)
-		cell, isList, err := s.member(name, at, inner)
+		inner.parent = parent{names, cells}
+		cell, kind, err := s.member(name, at, inner)
 		if err != nil {
 			return err
 		}
-		if name == "name" {
-			inner.owner = cell
-		}
-		wraps = wraps || isList
+		wraps = wraps || kind == nested && mayHoldRecords(name, at)
+		kinds = append(kinds, kind)
 		if names, cells = append(names, name), append(cells, cell); len(names) > maxKeys {
 			return request.Errorf(request.LimitExceeded, "record %d has more than %d keys", s.records+1, maxKeys)
 		}
@@ -139,49 +140,57 @@ func (s *jsonSource) object(at position) error {
 		return nil // an empty wrapper, or a detail of its parent
 	}
 	s.records++
-	columns.owner = at.owner
-	return s.collector.add(columns, cells, s.records)
+	columns.parent = at.parent
+	return s.collector.add(record{columns, cells, kinds}, s.records)
+}
+
+func mayHoldRecords(name string, at position) bool {
+	return among(listKeys, name) || !at.inList && among(wrapperKeys, name)
 }
 
 // member reads one key's value: as a cell, or by walking into it where records may be.
-func (s *jsonSource) member(name string, at, inner position) (cell string, isList bool, err error) {
-	if !among(listKeys, name) && (at.inList || !among(wrapperKeys, name)) {
+func (s *jsonSource) member(name string, at, inner position) (string, kind, error) {
+	if !mayHoldRecords(name, at) {
 		if err := s.decoder.Decode(&s.raw); err != nil {
-			return "", false, err
+			return "", literal, err
 		}
-		return s.cell(), false, nil
+		cell, kind := s.cell(name)
+		return cell, kind, nil
 	}
 	token, err := s.decoder.Token()
 	switch value := token.(type) {
 	case json.Delim:
-		return "", true, s.walk(token, inner)
+		return "", nested, s.walk(token, inner)
 	case string:
-		cell = value
+		return value, quoted, err
 	case json.Number:
-		cell = value.String()
+		return value.String(), literal, err
 	case bool:
-		cell = map[bool]string{true: "true", false: "false"}[value]
+		return strconv.FormatBool(value), literal, err
 	}
-	return cell, false, err
+	return "", literal, err
 }
 
-func (s *jsonSource) cell() string {
+func (s *jsonSource) cell(name string) (string, kind) {
 	switch s.raw[0] {
 	case 'n':
-		return ""
+		return "", literal
 	case '{', '[':
-		return string(s.raw[:min(len(s.raw), 60)]) // enough for an error to show
+		if strings.EqualFold(name, "tags") {
+			return string(s.raw), nested
+		}
+		return string(s.raw[:min(len(s.raw), 60)]), nested // enough for an error to show
 	case '"':
 		text := string(s.raw[1 : len(s.raw)-1])
 		if strings.Contains(text, `\`) {
-			return unescape(s.raw)
+			return unescape(s.raw), quoted
 		}
-		return text
+		return text, quoted
 	}
 	if s.collector.options.DecimalMark == "comma" { // the option is about text; a JSON number has a point
-		return strings.Replace(string(s.raw), ".", ",", 1)
+		return strings.Replace(string(s.raw), ".", ",", 1), literal
 	}
-	return string(s.raw)
+	return string(s.raw), literal
 }
 
 func unescape(checked json.RawMessage) (text string) {

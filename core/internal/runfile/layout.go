@@ -20,20 +20,27 @@ const (
 	duration
 	outcome
 	guess
+	item
+	batch
 	state    // whether the run is over, where that is apart from its outcome
 	startDay // the date, where the start is only a time of day
 	endDay
 	roleCount
 
-	namedRoles = guess + 1 // the roles that an option can name
+	namedRoles = batch + 1 // the roles that an option can name
 )
 
 func (r role) String() string {
-	return [roleCount]string{"lane", "start", "end", "duration", "outcome", "guess", "state", "start date", "end date"}[r]
+	return [roleCount]string{
+		"lane", "start", "end", "duration", "outcome", "guess", "item", "batch", "state", "start date", "end date",
+	}[r]
 }
 
 func (o Options) column(r role) string {
-	return [roleCount]string{o.LaneColumn, o.StartColumn, o.EndColumn, o.DurationColumn, o.OutcomeColumn, o.GuessColumn}[r]
+	return [roleCount]string{
+		o.LaneColumn, o.StartColumn, o.EndColumn, o.DurationColumn, o.OutcomeColumn, o.GuessColumn,
+		o.ItemColumn, o.BatchColumn,
+	}[r]
 }
 
 // usualNames lists each role's column names as keys, best first.
@@ -55,14 +62,16 @@ func usualNames() [roleCount]string {
 
 // layout says which column of a record plays which role.
 type layout struct {
-	names  []string
-	keys   []string
-	index  map[string]int
-	tool   tool
-	column [roleCount]int     // -1 when absent
-	unit   [roleCount]float64 // seconds per plain number; 0 when unknown
+	names       []string
+	keys        []string
+	index       map[string]int
+	tool        tool
+	column      [roleCount]int     // -1 when absent
+	unit        [roleCount]float64 // seconds per plain number; 0 when unknown
+	tagColumns  []int
+	tooManyTags bool // so none were taken
 	// The source sets these two.
-	owner   string
+	parent  parent
 	guarded bool // text cells may carry the spreadsheet guard
 }
 
@@ -99,15 +108,16 @@ func newLayout(names []string, options Options) *layout {
 		l.column[duration] = -1 // the user's choice outranks a column that was merely recognised
 	}
 	l.unit[duration] = cmp.Or(request.UnitSeconds(options.DurationUnit), l.unit[duration])
+	l.chooseTags(options)
 	return l
 }
 
 func (l *layout) choose(r role, asked string, stems map[string]int) int {
 	if asked != "" {
-		if i := slices.Index(l.names, asked); i >= 0 {
-			return i
-		}
-		return slices.Index(l.keys, strings.Join(words(asked), ""))
+		return l.find(asked)
+	}
+	if r == item || r == batch {
+		return slices.Index(l.keys, r.String())
 	}
 	candidates := usualNames()[r]
 	if l.tool.name != "" {
@@ -122,6 +132,14 @@ func (l *layout) choose(r role, asked string, stems map[string]int) int {
 		}
 	}
 	return -1
+}
+
+// find gives the column that the user named, or -1.
+func (l *layout) find(name string) int {
+	if i := slices.Index(l.names, name); i >= 0 {
+		return i
+	}
+	return slices.Index(l.keys, strings.Join(words(name), ""))
 }
 
 // words splits "runStartedAt" or "Duration (ms)" into lower-case words.
@@ -184,11 +202,21 @@ func (l *layout) likeness() int {
 func (l *layout) problem(options Options) error {
 	for r := range namedRoles {
 		i, asked := l.column[r], options.column(r)
-		if i < 0 && asked != "" && !strings.EqualFold(asked, "none") {
+		if i < 0 && asked != "" && !isNone(asked) {
 			return badFile("--%s-column: there is no column %.60q among %s", r, asked, l.listNames())
 		}
 		if i >= 0 && slices.Contains(l.names[i+1:], l.names[i]) {
 			return badFile("two columns are named %.60q; rename one", l.names[i])
+		}
+	}
+	for _, name := range options.tagColumns() {
+		if l.find(name) < 0 {
+			return badFile("--tag-column: there is no column %.60q among %s", name, l.listNames())
+		}
+	}
+	for _, i := range l.tagColumns {
+		if slices.Contains(l.names[i+1:], l.names[i]) {
+			return badFile("two columns are named %.60q; rename one, or choose the tags with --tag-column", l.names[i])
 		}
 	}
 	switch {
@@ -213,7 +241,7 @@ func (l *layout) listNames() string {
 
 // takeUnits is true of a row of units below the header, and fills in those still unknown.
 func (l *layout) takeUnits(cells []string) bool {
-	row := record{l, cells}
+	row := record{layout: l, cells: cells}
 	unitIn := func(r role) float64 { return request.UnitSeconds(strings.Join(words(row.get(r)), "")) }
 	if unitIn(duration) == 0 {
 		return false

@@ -24,6 +24,7 @@ const (
 	negative
 	lateEnd
 	future
+	impossible
 )
 
 func (v verdict) finished() bool { return v <= failed }
@@ -40,6 +41,7 @@ func (v verdict) skip() Skip {
 		negative:     {"negative_duration", "ends before it starts"},
 		lateEnd:      {"late_end", "ends too long after its start to be believed"},
 		future:       {"future", "ends in the future"},
+		impossible:   {"impossible_time", "starts before 1970, or has a time too large to hold"},
 	}[v]
 	return Skip{Code: text[0], Reason: text[1]}
 }

@@ -34,6 +34,9 @@ type Options struct {
 	DurationUnit   string `json:"duration_unit,omitempty" doc:"unit of plain numbers in the duration column" enum:"ms,s,m,h,d,milliseconds,seconds,minutes,hours,days"`
 	DateOrder      string `json:"date_order,omitempty" doc:"how to read a date such as 01/02/2024" enum:"dmy,mdy,ymd"`
 	DecimalMark    string `json:"decimal_mark,omitempty" doc:"how to read a number such as 1,234" enum:"point,comma"`
+	ItemColumn     string `json:"item_column,omitempty" doc:"column that says which piece of work each run was"`
+	BatchColumn    string `json:"batch_column,omitempty" doc:"column with an id shared by runs that were started together"`
+	TagColumn      string `json:"tag_column,omitempty" doc:"columns to keep as tags, with commas between them, or none"`
 }
 
 // Result is what a file held and how it was read.
@@ -53,6 +56,9 @@ type Unfinished struct {
 	// StartedAt is when a queued run joined the queue, or zero if the file does not say.
 	StartedAt hostabi.Instant `json:"started_at"`
 	Queued    bool            `json:"queued,omitempty"`
+	Item      string          `json:"item,omitempty"`
+	Tags      hostabi.Tags    `json:"tags,omitzero"`
+	Batch     string          `json:"batch,omitempty"`
 }
 
 // Skip counts the records left out for one reason.

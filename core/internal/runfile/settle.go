@@ -9,12 +9,9 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-const (
-	// longestRun is under the 400 days after which GitHub's clean-up moves a run's updatedAt.
-	longestRun = 365 * day
-	// clockSlack forgives a clock that is a little ahead of ours.
-	clockSlack = 5 * 60
-)
+// longestRun catches a misread unit or end. It is under the 400 days after which GitHub's clean-up moves
+// a run's updatedAt.
+const longestRun = 365 * day
 
 // origin is what settling a run needs once the whole file has been seen.
 type origin struct {
@@ -41,7 +38,7 @@ func (c *collector) keep(e entry, t timing) {
 	}
 	c.result.Runs = append(c.result.Runs, hostabi.Run{
 		Lane: e.lane, StartedAt: t.start, DurationSeconds: t.duration, Success: e.verdict == succeeded,
-		GuessSeconds: t.guess, ID: e.id, Source: e.source,
+		GuessSeconds: t.guess, ID: e.id, Source: e.source, Item: e.item, Tags: e.tags, Batch: e.batch,
 	})
 	c.origins = append(c.origins, origin{int32(e.at), t.bareDuration, t.bareGuess, e.start == "", e.layout.tool.own})
 }
@@ -54,6 +51,9 @@ func (c *collector) finish() (Result, error) {
 		return Result{}, c.nearest.problem(c.options)
 	}
 	c.settleRuns()
+	if len(c.tagKeys) > 0 {
+		c.note(c.tagsNote())
+	}
 	if c.moments.usedOrder {
 		c.note("dates were read in the order " + c.moments.order)
 	}
@@ -87,15 +87,21 @@ func (c *collector) settleRuns() {
 		if from.fromEnd {
 			run.StartedAt -= hostabi.Instant(run.DurationSeconds)
 		}
+		flaw := request.FlawOf(run, c.now)
+		if from.own { // a copy of a store keeps what the store keeps
+			flaw = request.LastingFlawOf(run)
+		}
 		switch {
-		case run.DurationSeconds < 0:
+		case flaw == request.NegativeLength:
 			c.skip(negative, int(from.at))
 		case !from.own && run.DurationSeconds > longestRun:
 			c.skip(lateEnd, int(from.at))
 			c.note("runs longer than a year were set aside; check the end times and --duration-unit")
-		case !from.own && float64(run.StartedAt-c.now)+run.DurationSeconds > clockSlack:
+		case flaw == request.EndsInFuture:
 			c.skip(future, int(from.at))
 			c.note("runs that end in the future were set aside; check the time zone, --date-order and --duration-unit")
+		case flaw != request.NoFlaw:
+			c.skip(impossible, int(from.at))
 		default:
 			kept = append(kept, run)
 		}

@@ -44,14 +44,18 @@ func readTable(text io.Reader, c *collector) error {
 		if err := t.split(t.lines.Text(), t.scan); err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(t.cells, hasContent) || slices.Equal(t.cells, columns.names) { // cat repeats the header
+		if slices.Equal(t.cells, columns.names) { // cat repeats the header, and another log starts there
+			c.logBatch = ""
+			continue
+		}
+		if !slices.ContainsFunc(t.cells, hasContent) {
 			continue
 		}
 		if extra := t.cells[min(len(t.cells), len(columns.names)):]; !columns.tool.raggedRows && slices.ContainsFunc(extra, hasContent) {
 			return badFile("line %d has %d cells but the header has %d; put quotes around a value that holds %q", at, len(t.cells), len(columns.names), t.separator)
 		}
 		if !first || !columns.takeUnits(t.cells) {
-			if err := c.add(columns, t.cells, at); err != nil {
+			if err := c.add(record{layout: columns, cells: t.cells}, at); err != nil {
 				return err
 			}
 		}

@@ -6,17 +6,19 @@ import (
 	"strings"
 )
 
-// tool is what is particular to one program's export. The zero value is an ordinary file.
+// tool is what is particular to one program's export. With no name its columns are found as in any file.
 type tool struct {
-	name       string
-	names      [roleCount]string // replaces usualNames
-	unit       float64
-	longest    float64 // seconds that the tool lets a run last; 0 for no such limit
-	usesPoint  bool    // its numbers ignore the locale
-	raggedRows bool    // its last column may hold the separator
-	own        bool
-	advice     string // how to export the times
-	refine     func(record, *entry)
+	name        string
+	names       [roleCount]string // replaces usualNames
+	unit        float64
+	longest     float64 // seconds that the tool lets a run last; 0 for no such limit
+	usesPoint   bool    // its numbers ignore the locale
+	raggedRows  bool    // its last column may hold the separator
+	own         bool
+	advice      string // how to export the times
+	batchPrefix string // set where a whole log is one batch
+	refine      func(record, *entry)
+	tags        func(record) []tag
 }
 
 func recognise(l *layout) tool {
@@ -25,36 +27,35 @@ func recognise(l *layout) tool {
 		return tool{name: "eta export", own: true, refine: refineOwn,
 			names: [roleCount]string{lane: "lane", start: "startedat", duration: "durationseconds", outcome: "success", guess: "guessseconds"}}
 	case isGitHub(l):
-		return tool{name: "GitHub Actions runs", longest: 35 * day, refine: refineGitHub,
+		return tool{name: "GitHub Actions runs", longest: 35 * day, refine: refineGitHub, tags: gitHubTags,
 			names:  [roleCount]string{lane: "workflowname name", start: "runstartedat startedat createdat", end: "updatedat", outcome: "conclusion", state: "status"},
 			advice: "export them with gh run list --json databaseId,attempt,workflowName,status,conclusion,createdAt,startedAt,updatedAt"}
+	case isGitHubJob(l):
+		return tool{refine: refineGitHubJob, tags: gitHubTags}
 	case l.has("timestamp", "result") && (l.has("building") || l.has("number") || l.has("fulldisplayname")) && (l.has("duration") || !hasLength(l)),
 		l.has("class", "number"), l.has("class", "timestamp"), l.has("number", "url") && len(l.names) == 2:
-		return tool{name: "Jenkins builds", unit: 0.001, refine: refineJenkins,
+		return tool{name: "Jenkins builds", unit: 0.001, refine: refineJenkins, tags: jenkinsTags,
 			names:  [roleCount]string{start: "timestamp", duration: "duration", outcome: "result"},
 			advice: "ask Jenkins for api/json?tree=builds[number,url,timestamp,duration,result,building]"}
 	case l.has("seq", "starttime", "jobruntime", "exitval"):
 		return tool{name: "GNU parallel joblog", unit: 1, usesPoint: true, raggedRows: true, refine: refineJoblog,
-			names: [roleCount]string{start: "starttime", duration: "jobruntime", outcome: "exitval"}}
+			batchPrefix: "joblog-",
+			names:       [roleCount]string{start: "starttime", duration: "jobruntime", outcome: "exitval"}}
 	case l.has("taskid", "hash") || l.has("taskid", "realtime"):
 		length := "duration realtime" // duration counts from submit, realtime from start
 		if l.has("start") {
 			length = "realtime duration"
 		}
 		return tool{name: "Nextflow trace", unit: 0.001, usesPoint: true, refine: refineNextflow,
+			batchPrefix: "trace-", tags: nextflowTags,
 			names: [roleCount]string{lane: "process name", start: "start submit", end: "complete", duration: length, outcome: "status exit"}}
 	case (l.has("jobid", "state") || l.has("jobidraw") || l.has("jobid", "jobname")) && (l.has("elapsed") || l.has("elapsedraw")),
 		l.has("jobid", "jobname", "state", "start", "end"):
-		return tool{name: "Slurm sacct", unit: 1, refine: refineSlurm,
+		return tool{name: "Slurm sacct", unit: 1, refine: refineSlurm, tags: slurmTags,
 			names:  [roleCount]string{lane: "jobname", start: "start", end: "end", duration: "elapsedraw elapsed", outcome: "state exitcode"},
 			advice: "export them with sacct -P -o JobID,JobName,Start,Elapsed,State"}
 	}
 	return tool{}
-}
-
-func isGitHub(l *layout) bool {
-	marked := l.has("databaseid") || l.has("runstartedat") || l.has("workflowname", "updatedat") || l.has("conclusion", "updatedat") || l.has("conclusion", "createdat")
-	return marked && !hasLength(l)
 }
 
 // hasLength is true when a column gives a duration or a true end, which GitHub's runs lack.
@@ -83,26 +84,6 @@ func refineOwn(r record, e *entry) {
 	}
 }
 
-func refineGitHub(r record, e *entry) {
-	created := r.named("createdat")
-	attempt := wholeNumber(cmp.Or(r.named("attempt"), r.named("runattempt")))
-	ownStart := e.start != "" && r.keys[r.column[start]] != "createdat"
-	if !ownStart && attempt != "" && attempt != "1" && e.verdict.finished() {
-		e.verdict = untimedRerun
-	}
-	e.start = cmp.Or(e.start, created)
-	if attempt == "" && e.start == created {
-		attempt = "1"
-	}
-	id := r.named("databaseid")
-	if r.has("runstartedat") {
-		id = cmp.Or(id, r.named("id"))
-	}
-	if id != "" && attempt != "" {
-		e.id = "github-" + wholeNumber(id) + "-" + attempt
-	}
-}
-
 func refineJenkins(r record, e *entry) {
 	if strings.EqualFold(r.named("building"), "true") {
 		e.verdict = running
@@ -124,23 +105,28 @@ func refineJenkins(r record, e *entry) {
 		path = append(path, name)
 	}
 	title, _, _ := strings.Cut(r.named("fulldisplayname"), " #")
-	e.lane = cmp.Or(strings.Join(path, "/"), strings.ReplaceAll(title, " » ", "/"), r.owner)
+	e.lane = cmp.Or(strings.Join(path, "/"), strings.ReplaceAll(title, " » ", "/"), r.parent.named("name"))
 }
 
+func jenkinsTags(r record) []tag { return []tag{{"node", trim(r.named("builton"))}} }
+
 func refineJoblog(r record, e *entry) {
+	if i, ok := r.index["command"]; ok && i < len(r.cells) {
+		e.item = withoutSecrets(trim(strings.Join(r.cells[i:], " "))) // a tab in the command splits it
+	}
 	if signal := wholeNumber(r.named("signal")); signal != "" && signal != "0" && r.column[outcome] >= 0 {
 		e.verdict = failed
 	}
 }
 
 func refineNextflow(r record, e *entry) {
+	e.item = r.named("name")
 	if i := r.column[lane]; i >= 0 && r.keys[i] == "name" {
 		e.lane, _, _ = strings.Cut(e.lane, " (")
 	}
 }
 
-func refineSlurm(r record, e *entry) {
-	if strings.Contains(r.named("jobid")+r.named("jobidraw"), ".") {
-		e.verdict = jobStep
-	}
+func nextflowTags(r record) []tag {
+	process, _, _ := strings.Cut(r.named("name"), " (")
+	return []tag{{"process", trim(cmp.Or(r.named("process"), process))}}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,7 +16,11 @@ import (
 // WriteCSV writes runs so that Read gives them back exactly and no cell acts as a spreadsheet formula.
 func WriteCSV(w io.Writer, runs hostabi.Runs) error {
 	out := csv.NewWriter(w)
-	if err := out.Write([]string{"lane", "started_at", "duration_seconds", "success", "guess_seconds", "id", "source"}); err != nil {
+	header := []string{"lane", "started_at", "duration_seconds", "success", "guess_seconds", "id", "source"}
+	if slices.ContainsFunc(runs, hasNames) {
+		header = append(header, "item", "batch", "tags")
+	}
+	if err := out.Write(header); err != nil {
 		return err
 	}
 	for _, run := range runs {
@@ -23,8 +28,11 @@ func WriteCSV(w io.Writer, runs hostabi.Runs) error {
 		if run.GuessSeconds != 0 {
 			guessed = exact(run.GuessSeconds)
 		}
-		row := []string{guard(run.Lane), exactInstant(run.StartedAt), exact(run.DurationSeconds), strconv.FormatBool(run.Success), guessed, guard(run.ID), guard(run.Source)}
-		if err := out.Write(row); err != nil {
+		row := []string{
+			guard(run.Lane), exactInstant(run.StartedAt), exact(run.DurationSeconds), strconv.FormatBool(run.Success),
+			guessed, guard(run.ID), guard(run.Source), guard(run.Item), guard(run.Batch), guard(run.Tags.String()),
+		}
+		if err := out.Write(row[:len(header)]); err != nil {
 			return err
 		}
 	}
@@ -32,7 +40,10 @@ func WriteCSV(w io.Writer, runs hostabi.Runs) error {
 	return out.Error()
 }
 
-// WriteJSONLines writes one object for each run. Every key is always there: that is how Read knows to trust the id.
+func hasNames(run hostabi.Run) bool { return run.Item != "" || run.Batch != "" || !run.Tags.IsZero() }
+
+// WriteJSONLines writes one object for each run. The seven keys of every CSV export are always there: that
+// is how Read knows to trust the id.
 func WriteJSONLines(w io.Writer, runs hostabi.Runs) error {
 	out := bufio.NewWriter(w)
 	encoder := json.NewEncoder(out)

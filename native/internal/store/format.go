@@ -12,10 +12,20 @@ import (
 // applicationID marks a file as eta's: "eta!" in ASCII. hermes-eta's files carry 0.
 const applicationID = 0x65746121
 
-// migrations[n] takes a file from format n to n+1. Format 0 is an empty file or one of hermes-eta's.
-var migrations = [...]func(*sqlite3.Conn, layout) error{addGuessAndID}
+// formatVersion rises only with a change that an earlier eta could not safely ignore, because that eta
+// refuses the file. Format 0 is an empty file or one of hermes-eta's.
+const formatVersion = 1
 
-const formatVersion = len(migrations)
+// A migration is one step towards today's tables.
+type migration struct {
+	needed func(layout) bool
+	apply  func(*sqlite3.Conn, layout) error
+}
+
+var migrations = []migration{
+	{func(l layout) bool { return l.version < 1 }, addGuessAndID},
+	{func(l layout) bool { return !l.has("item", "batch", "tags") }, addNames},
+}
 
 var errForeign = errors.New("not an eta store")
 
@@ -65,16 +75,20 @@ func inspect(conn *sqlite3.Conn) (layout, error) {
 	return found, nil
 }
 
-func migrate(conn *sqlite3.Conn, found layout) error {
-	if found.version == formatVersion {
-		return nil
-	}
-	for _, step := range migrations[found.version:] {
-		if err := step(conn, found); err != nil {
+func migrate(conn *sqlite3.Conn, found layout) (err error) {
+	for _, step := range migrations {
+		if !step.needed(found) {
+			continue
+		}
+		if err := step.apply(conn, found); err != nil {
+			return err
+		}
+		found, err = inspect(conn) // the next step must see what this one added
+		if err != nil {
 			return err
 		}
 	}
-	return conn.Exec(fmt.Sprintf("PRAGMA application_id=%d; PRAGMA user_version=%d", applicationID, formatVersion))
+	return nil
 }
 
 func addGuessAndID(conn *sqlite3.Conn, found layout) error {
@@ -95,6 +109,18 @@ CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value TEXT);`
 ALTER TABLE runs ADD COLUMN guess_s REAL;
 ALTER TABLE runs ADD COLUMN run_id TEXT;`
 	}
-	return conn.Exec(script + `
-CREATE UNIQUE INDEX IF NOT EXISTS runs_run_id ON runs(lane, run_id) WHERE run_id IS NOT NULL;`)
+	script += `
+CREATE UNIQUE INDEX IF NOT EXISTS runs_run_id ON runs(lane, run_id) WHERE run_id IS NOT NULL;`
+	return conn.Exec(script + fmt.Sprintf("PRAGMA application_id=%d; PRAGMA user_version=1", applicationID))
+}
+
+// addNames leaves the format at 1: programs that do not know these columns still read and write the file.
+func addNames(conn *sqlite3.Conn, found layout) error {
+	script := ""
+	for _, column := range []string{"item", "batch", "tags"} {
+		if !found.has(column) {
+			script += "ALTER TABLE runs ADD COLUMN " + column + " TEXT;"
+		}
+	}
+	return conn.Exec(script + "CREATE INDEX IF NOT EXISTS runs_item ON runs(item, lane, started_at) WHERE item IS NOT NULL")
 }

@@ -16,19 +16,21 @@ const progressStep = 10_000
 type Outcome struct {
 	Lane                               string
 	Added, Already, Trimmed, Displaced int
+	// Updated counts the stored runs that gained an ID, an item, a batch or tags.
+	Updated int
 }
 
 // Import adds the new runs of several files in one transaction and gives each lane's outcome, by
 // name. progress hears how many of the files' runs have been dealt with.
 func (s Store) Import(files []hostabi.Runs, keep int, progress func(done, total int)) ([]Outcome, error) {
-	sizes, total, err := countByLane(files)
-	if err != nil || total == 0 {
-		return nil, err
+	sizes, total := countByLane(files)
+	if total == 0 {
+		return nil, nil
 	}
 	progress(0, total)
 	lanes := arrivalsByLane(files, sizes) // the slow part, so done before taking the lock
 	var outcomes []Outcome
-	err = s.write(func(conn *sqlite3.Conn) (err error) {
+	err := s.write(func(conn *sqlite3.Conn) (err error) {
 		outcomes, err = addNew(conn, lanes, sizes, keep, func(done int) { progress(done, total) })
 		return err
 	})
@@ -50,25 +52,25 @@ func addNew(conn *sqlite3.Conn, lanes map[string][]arrival, sizes map[string]int
 		if err := p.apply(conn, func(added int) { progress(done + added) }); err != nil {
 			return nil, err
 		}
-		outcomes = append(outcomes, Outcome{lane, len(p.add), sizes[lane] - len(p.add) - p.trimmed, p.trimmed, len(p.remove)})
+		outcomes = append(outcomes, Outcome{
+			Lane: lane, Added: len(p.add), Already: sizes[lane] - len(p.add) - p.trimmed,
+			Trimmed: p.trimmed, Displaced: len(p.remove), Updated: len(p.update),
+		})
 		done += sizes[lane]
 		progress(done)
 	}
 	return outcomes, nil
 }
 
-func countByLane(files []hostabi.Runs) (sizes map[string]int, total int, err error) {
+func countByLane(files []hostabi.Runs) (sizes map[string]int, total int) {
 	sizes = map[string]int{}
 	for _, runs := range files {
 		for i := range runs {
-			if err := checkStorable(&runs[i]); err != nil {
-				return nil, 0, err
-			}
 			sizes[runs[i].Lane]++
 		}
 		total += len(runs)
 	}
-	return sizes, total, nil
+	return sizes, total
 }
 
 func arrivalsByLane(files []hostabi.Runs, sizes map[string]int) map[string][]arrival {
@@ -80,7 +82,7 @@ func arrivalsByLane(files []hostabi.Runs, sizes map[string]int) map[string][]arr
 		for i := range runs {
 			run := &runs[i]
 			like := likenessOf(float64(run.StartedAt), run.DurationSeconds, run.Success)
-			lanes[run.Lane] = append(lanes[run.Lane], arrival{likeness: like, run: run, file: int32(file)})
+			lanes[run.Lane] = append(lanes[run.Lane], arrival{likeness: like, run: run, file: int32(file), place: int32(i)})
 		}
 	}
 	for lane, arrivals := range lanes {
@@ -89,30 +91,39 @@ func arrivalsByLane(files []hostabi.Runs, sizes map[string]int) map[string][]arr
 	return lanes
 }
 
-func readResidents(conn *sqlite3.Conn, lane string) ([]resident, error) {
-	var residents []resident
-	err := eachRow(conn, "SELECT started_at, duration_s, ok, id, run_id FROM runs WHERE lane = ?", func(row *sqlite3.Stmt) {
-		like := likenessOf(row.ColumnFloat(0), row.ColumnFloat(1), row.ColumnBool(2))
-		residents = append(residents, resident{like, row.ColumnInt64(3), row.ColumnText(4)})
+func readResidents(conn *sqlite3.Conn, lane string) ([]record, error) {
+	const sql = "SELECT started_at, duration_s, ok, id, run_id, item, batch, tags FROM runs WHERE lane = ?"
+	var residents []record
+	var tags tagsReader
+	err := eachRow(conn, sql, func(row *sqlite3.Stmt) {
+		residents = append(residents, record{
+			likeness: likenessOf(row.ColumnFloat(0), row.ColumnFloat(1), row.ColumnBool(2)),
+			row:      row.ColumnInt64(3),
+			labels:   labels{row.ColumnText(4), row.ColumnText(5), row.ColumnText(6), tags.read(row.ColumnRawText(7))},
+		})
 	}, lane)
 	return residents, err
 }
 
+const updateLabels = `UPDATE runs
+SET run_id = nullif(?, ''), item = nullif(?, ''), batch = nullif(?, ''), tags = nullif(?, '') WHERE id = ?`
+
 func (p *plan) apply(conn *sqlite3.Conn, progress func(added int)) error {
-	err := executeEach(conn, "UPDATE runs SET run_id = ? WHERE id = ?", len(p.name), func(i int) []any {
-		return []any{p.name[i].id, p.name[i].row}
+	err := executeEach(conn, updateLabels, len(p.update), func(i int) []any {
+		run := p.update[i]
+		return []any{run.id, run.item, run.batch, run.tags.String(), run.row}
 	})
 	if err != nil {
 		return err
 	}
-	err = executeEach(conn, "DELETE FROM runs WHERE id = ?", len(p.remove), func(i int) []any { return []any{p.remove[i]} })
-	if err != nil {
+	if err := deleteRows(conn, p.remove); err != nil {
 		return err
 	}
 	return executeEach(conn, insertRun, len(p.add), func(i int) []any {
 		if i > 0 && i%progressStep == 0 {
 			progress(i)
 		}
-		return insertArgs(p.add[len(p.add)-1-i]) // earliest first, so that the index grows at its end
+		run := p.add[len(p.add)-1-i] // earliest first, so that the index grows at its end
+		return insertArgs(run.arrived, run.labels)
 	})
 }

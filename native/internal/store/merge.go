@@ -34,32 +34,33 @@ func latestFirst(a, b likeness) int {
 // arrival is a row of an imported file.
 type arrival struct {
 	likeness
-	run  *hostabi.Run
-	file int32
-	// echo marks a run already met under its ID. It adds nothing, but counts among its file's equal rows.
-	echo bool
+	run   *hostabi.Run
+	file  int32
+	place int32 // in its file
 }
 
-// resident is a row of the store.
-type resident struct {
+// record is a run that the import knows of: a row of the store, or one that it will add.
+type record struct {
 	likeness
-	row int64
-	id  string
+	labels
+	row     int64
+	arrived *hostabi.Run // nil for a row of the store
+	learned bool
 }
 
-// naming gives a stored run the ID with which it arrived again.
-type naming struct {
-	row int64
-	id  string
+func (r *record) learnFrom(run *hostabi.Run) {
+	filled := r.filledFrom(labelsOf(run))
+	r.learned = r.learned || filled != r.labels
+	r.labels = filled
 }
 
 // plan is what an import does to one lane.
 type plan struct {
-	add     []*hostabi.Run // latest first
-	name    []naming
-	remove  []int64
-	trimmed int
-	room    int
+	add       []record // latest first
+	update    []record
+	remove    []int64
+	trimmed   int
+	retention retention
 }
 
 // orderArrivals settles IDs that repeat among the files and sorts what is left.
@@ -68,30 +69,28 @@ func orderArrivals(arrivals []arrival) []arrival {
 	kept := arrivals[:0]
 	for _, next := range arrivals {
 		if id := next.run.ID; id != "" {
-			if at, seen := lastSeen[id]; seen {
-				if kept[at].file == next.file || kept[at].likeness != next.likeness {
-					continue
-				}
-				next.echo = true
+			at, seen := lastSeen[id]
+			if seen && (kept[at].file == next.file || kept[at].likeness != next.likeness) {
+				continue
 			}
 			lastSeen[id] = len(kept)
 		}
 		kept = append(kept, next)
 	}
 	slices.SortFunc(kept, func(a, b arrival) int {
-		return cmp.Or(latestFirst(a.likeness, b.likeness), cmp.Compare(a.file, b.file))
+		return cmp.Or(latestFirst(a.likeness, b.likeness), cmp.Compare(a.file, b.file), cmp.Compare(b.place, a.place))
 	})
 	return kept
 }
 
 // merge plans one lane from its ordered arrivals, taking equal runs a group at a time.
-func merge(residents []resident, arrivals []arrival, keep int) plan {
+func merge(residents []record, arrivals []arrival, keep int) plan {
 	arrivals = settleStoredIDs(residents, arrivals)
-	// Among equals a run with an ID stays; were it dropped, its next arrival would rename another.
-	slices.SortFunc(residents, func(a, b resident) int {
+	slices.SortFunc(residents, func(a, b record) int {
 		return cmp.Or(latestFirst(a.likeness, b.likeness), cmp.Compare(b.id, a.id), cmp.Compare(b.row, a.row))
 	})
-	p := plan{room: keep}
+	p := plan{retention: retention{keep: keep}}
+	var alike []record
 	for len(residents)+len(arrivals) > 0 {
 		var like likeness
 		if len(arrivals) == 0 || len(residents) > 0 && latestFirst(residents[0].likeness, arrivals[0].likeness) < 0 {
@@ -106,83 +105,66 @@ func merge(residents []resident, arrivals []arrival, keep int) plan {
 		for a < len(arrivals) && arrivals[a].likeness == like {
 			a++
 		}
-		p.mergeEqual(residents[:r], arrivals[:a])
+		alike = append(alike[:0], residents[:r]...)
+		alike = absorbFiles(alike, arrivals[:a])
+		p.place(alike)
 		residents, arrivals = residents[r:], arrivals[a:]
 	}
 	return p
 }
 
-func settleStoredIDs(residents []resident, arrivals []arrival) []arrival {
-	stored := map[string]likeness{}
-	for _, r := range residents {
-		if r.id != "" {
-			stored[r.id] = r.likeness
+// settleStoredIDs takes out the arrivals whose ID is stored with other times. The stored times stand.
+func settleStoredIDs(residents []record, arrivals []arrival) []arrival {
+	stored := map[string]*record{}
+	for i := range residents {
+		if id := residents[i].id; id != "" {
+			stored[id] = &residents[i]
 		}
 	}
 	kept := arrivals[:0]
 	for _, next := range arrivals {
-		like, known := stored[next.run.ID]
-		if !known || like == next.likeness {
-			next.echo = next.echo || known
+		resident := stored[next.run.ID]
+		if resident == nil || resident.likeness == next.likeness {
 			kept = append(kept, next)
+		} else if resident.item == "" || resident.item == next.run.Item {
+			resident.learnFrom(next.run)
 		}
 	}
 	return kept
 }
 
-// mergeEqual handles rows that are all alike. Runs with a new ID come first: each is either a stored
-// run that had no ID, or a new one. Then runs with no ID make up the count of the fullest file.
-func (p *plan) mergeEqual(residents []resident, arrivals []arrival) {
-	var unnamed []int64
-	for _, r := range residents {
-		if r.id == "" {
-			unnamed = append(unnamed, r.row)
+func absorbFiles(known []record, arrivals []arrival) []record {
+	for len(arrivals) > 0 {
+		size := 1
+		for size < len(arrivals) && arrivals[size].file == arrivals[0].file {
+			size++
 		}
-		if !p.takePlace() {
-			p.remove = append(p.remove, r.row)
-		}
+		known = absorb(known, arrivals[:size])
+		arrivals = arrivals[size:]
 	}
-	count := len(residents)
-	for _, next := range arrivals {
+	return known
+}
+
+// place decides what becomes of runs that are all alike.
+func (p *plan) place(alike []record) {
+	// Runs with an ID or an item stay first; were one dropped, its next arrival would rename another.
+	slices.SortStableFunc(alike, func(a, b record) int {
+		return cmp.Or(presentFirst(a.id, b.id), presentFirst(a.item, b.item))
+	})
+	for _, run := range alike {
+		stays := p.retention.keeps(run.batch)
+		isNew := run.arrived != nil
 		switch {
-		case next.echo || next.run.ID == "":
-		case len(unnamed) > 0:
-			p.name = append(p.name, naming{unnamed[0], next.run.ID})
-			unnamed = unnamed[1:]
-		default:
-			p.admit(next.run)
-			count++
-		}
-	}
-	wanted := mostInOneFile(arrivals)
-	for i := len(arrivals) - 1; i >= 0 && count < wanted; i-- {
-		if arrivals[i].run.ID == "" {
-			p.admit(arrivals[i].run)
-			count++
+		case isNew && stays:
+			p.add = append(p.add, run)
+		case isNew:
+			p.trimmed++
+		case !stays:
+			p.remove = append(p.remove, run.row)
+		case run.learned:
+			p.update = append(p.update, run)
 		}
 	}
 }
 
-func (p *plan) admit(run *hostabi.Run) {
-	if p.takePlace() {
-		p.add = append(p.add, run)
-	} else {
-		p.trimmed++
-	}
-}
-
-func (p *plan) takePlace() bool {
-	p.room--
-	return p.room >= 0
-}
-
-func mostInOneFile(arrivals []arrival) int {
-	most, first := 0, 0
-	for i, next := range arrivals {
-		if next.file != arrivals[first].file {
-			first = i
-		}
-		most = max(most, i-first+1)
-	}
-	return most
-}
+func presentFirst(a, b string) int { return cmp.Compare(min(len(b), 1), min(len(a), 1)) }

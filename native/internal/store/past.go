@@ -42,10 +42,7 @@ func (s Store) FirstEnd(source string, latest hostabi.Instant) (hostabi.Instant,
 // got there first it stores nothing. Either way it gives the mark that the store now has.
 func (s Store) AddPast(runs hostabi.Runs, reading hostabi.Import, keep int) (done *hostabi.Import, err error) {
 	files := []hostabi.Runs{runs}
-	sizes, _, err := countByLane(files)
-	if err != nil {
-		return nil, err
-	}
+	sizes, _ := countByLane(files)
 	lanes := arrivalsByLane(files, sizes)
 	err = s.write(func(conn *sqlite3.Conn) (err error) {
 		if done, err = readPastMark(conn); done != nil || err != nil {

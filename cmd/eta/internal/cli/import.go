@@ -23,9 +23,10 @@ job logs, Nextflow traces and sacct -P. Importing the same runs again adds nothi
 Examples:
   eta import builds.csv
   eta import jobs.tsv --lane render --start-column began --duration-column mins --duration-unit m
+  eta import tests.csv --lane e2e --item-column test --batch-column build --tag-column browser
   gh run list -L 500 --json databaseId,attempt,workflowName,status,conclusion,startedAt,updatedAt |
     eta import - --lane-prefix myrepo/`,
-		Flags:  withFlags[core.RunFileOptions](nil),
+		Flags:  withReadingFlags(nil),
 		Action: action(importFiles),
 	}
 }
@@ -43,7 +44,7 @@ type importedFile struct {
 }
 
 func importFiles(in invocation) error {
-	options, err := decode[core.RunFileOptions](flagValues[core.RunFileOptions](in.Context))
+	options, err := in.readingOptions()
 	if err != nil {
 		return err
 	}
@@ -84,6 +85,9 @@ func (in invocation) showImport(reply importReply) {
 	in.out.Linef(term.Bold, "Added %s.", term.Plural(reply.Added, "run"))
 	if reply.Already > 0 {
 		in.out.Linef(term.Plain, "Already stored: %d.", reply.Already)
+	}
+	if reply.Updated > 0 {
+		in.out.Linef(term.Plain, "Filled in the item, batch, tags or id of %s.", term.Plural(reply.Updated, "stored run"))
 	}
 	if trimmed := reply.Trimmed + reply.Displaced; trimmed > 0 {
 		kept, _ := in.host.Setting("keep_runs")

@@ -20,16 +20,34 @@ import (
 func withRunsFlags(flags []cli.Flag) []cli.Flag {
 	flags = append(flags, &cli.StringFlag{Name: "runs", Usage: "use the history in this `FILE` (- for standard input) and no store", TakesFile: true})
 	own := len(flags)
-	flags = withFlags[core.RunFileOptions](flags)
+	flags = withReadingFlags(flags)
 	for _, flag := range flags[own:] {
-		flag.(*cli.StringFlag).Category = "Reading --runs:"
+		const category = "Reading --runs:"
+		switch flag := flag.(type) {
+		case *cli.StringFlag:
+			flag.Category = category
+		case *cli.StringSliceFlag:
+			flag.Category = category
+		}
 	}
 	return flags
 }
 
+// withReadingFlags adds the options for reading a file of runs.
+func withReadingFlags(flags []cli.Flag) []cli.Flag {
+	tags := &cli.StringSliceFlag{Name: "tag-column", Usage: "column to keep as a tag, or none; repeat it, or put commas between names"}
+	return withFlags[core.RunFileOptions](append(flags, tags))
+}
+
+func (in invocation) readingOptions() (core.RunFileOptions, error) {
+	values := flagValues[core.RunFileOptions](in.Context)
+	values["tag_column"] = strings.Join(in.StringSlice("tag-column"), ",")
+	return decode[core.RunFileOptions](values)
+}
+
 // readRunsFlag reads the --runs file. There --lane picks a lane, and names only runs that have none.
 func (in invocation) readRunsFlag(lane string) (core.RunFile, error) {
-	options, err := decode[core.RunFileOptions](flagValues[core.RunFileOptions](in.Context))
+	options, err := in.readingOptions()
 	if err != nil {
 		return core.RunFile{}, err
 	}

@@ -77,9 +77,23 @@ func export(in invocation) error {
 		for i := range history.Runs {
 			run := &history.Runs[i]
 			run.Lane, run.ID, run.Source = term.Escape(run.Lane), term.Escape(run.ID), term.Escape(run.Source)
+			run.Item, run.Batch = term.Escape(run.Item), term.Escape(run.Batch)
+			run.Tags = escapeTags(run.Tags)
 		}
 	}
 	return core.WriteRunsCSV(in.out, history.Runs)
+}
+
+func escapeTags(tags hostabi.Tags) hostabi.Tags {
+	values := map[string]any{}
+	for key, value := range tags.Values() {
+		if text, isText := value.(string); isText {
+			value = term.Escape(text)
+		}
+		values[term.Escape(key)] = value
+	}
+	escaped, _ := hostabi.NewTags(values) // tags that escaping takes past the limit are not shown
+	return escaped
 }
 
 func exportJSONLines(out *term.Screen, runs hostabi.Runs) error {
