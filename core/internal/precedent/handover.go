@@ -1,60 +1,108 @@
 package precedent
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/eta/eta/core/internal/order"
 	"github.com/eta/eta/hostabi"
 )
 
-type span struct{ start, end float64 }
-
-func spansOf(runs []hostabi.Run) []span {
-	spans := make([]span, len(runs))
-	for i, run := range runs {
-		spans[i] = span{float64(run.StartedAt), float64(run.StartedAt) + run.DurationSeconds}
-	}
-	return spans
-}
-
-func sortedEnds(spans []span) []float64 {
-	ends := make([]float64, len(spans))
-	for i, one := range spans {
-		ends[i] = one.end
-	}
-	slices.Sort(ends)
-	return ends
-}
-
-func peak(spans []span) int {
-	ends := sortedEnds(spans)
-	most, ended := 1, 0
-	for i, one := range spans {
-		for ended < i && ends[ended] <= one.start {
-			ended++
-		}
-		most = max(most, i+1-ended)
-	}
-	return most
-}
-
 // Handover is the seconds that a worker stands idle between two runs. Running holds the seconds that
-// each run in progress has run.
+// each run in progress has run. Only work that is under way shows a handover: otherwise a gap in the
+// history may just be nobody asking for anything.
 func Handover(now hostabi.Instant, runs []hostabi.Run, running []float64, workers int) float64 {
-	if len(running) == 0 {
+	if len(running) == 0 || len(runs) == 0 {
 		return 0
 	}
-	spans := spansOf(runs[max(len(runs)-4*workers-16, 0):])
-	ends, width := sortedEnds(spans), peak(spans)
-	var longest, idle, gaps float64
-	for _, one := range spans {
-		longest = max(longest, one.end-one.start)
+	// Chosen: a few waves, and enough for a mean when there is one worker.
+	recent := runs[max(len(runs)-4*workers-16, 0):]
+	newest := recent[len(recent)-1].Batch
+	if newest != "" {
+		_, earlier := split(runs, newest)
+		// The gaps of a pipeline are its items' delays.
+		if len(earlier) > 0 && !formPool(timelines(earlier)) {
+			return 0
+		}
 	}
-	for i := width; i < len(spans); i++ {
-		gap := spans[i].start - ends[i-width]
-		if gap < longest {
-			idle += max(gap, 0)
-			gaps++
+	var idle, gaps float64
+	for _, spans := range byBatch(now, recent, running) {
+		t := timelineOf(spans)
+		for _, one := range t.handovers() {
+			if newest == "" || !t.heldBack(one.run) {
+				idle += one.idle
+				gaps++
+			}
 		}
 	}
 	return idle / max(gaps, 1)
+}
+
+// byBatch keeps the breaks between batches out. Runs in progress join the newest run's batch if they
+// went beside it, since their workers would otherwise seem idle.
+func byBatch(now hostabi.Instant, runs []hostabi.Run, running []float64) [][]span {
+	var batches [][]span
+	places := map[string]int{}
+	for i := range runs {
+		place, seen := places[runs[i].Batch]
+		if !seen {
+			place = len(batches)
+			places[runs[i].Batch] = place
+			batches = append(batches, nil)
+		}
+		batches[place] = append(batches[place], spanOf(&runs[i]))
+	}
+	newest := places[runs[len(runs)-1].Batch]
+	var lastEnd float64
+	for _, run := range batches[newest] {
+		lastEnd = max(lastEnd, run.end)
+	}
+	for _, elapsed := range running {
+		start := float64(now) - elapsed
+		if start < lastEnd {
+			batches[newest] = append(batches[newest], span{start, never})
+		}
+	}
+	for _, spans := range batches {
+		order.Sort(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	}
+	return batches
+}
+
+// handovers gives the idle time before each run whose worker came straight from another run. The number
+// of workers at a run is the lesser of the most that went at once up to it and from it on, so a worker
+// that had not come yet, or had left, is not taken to be idle.
+func (t *timeline) handovers() []handover {
+	var longest float64
+	later := make([]int, len(t.spans)+1)
+	for i, run := range slices.Backward(t.spans) {
+		later[i] = max(later[i+1], t.busyAt(i))
+		if run.end != never {
+			longest = max(longest, run.end-run.start)
+		}
+	}
+	var found []handover
+	sofar := 0
+	for i, run := range t.spans {
+		sofar = max(sofar, t.busyAt(i))
+		workers := min(sofar, later[i])
+		if i < workers {
+			continue
+		}
+		freed := t.byEnd[i-workers]
+		idle := run.start - t.spans[freed].end
+		// A gap longer than any run is a break. A worker that sat out a whole run was not wanted.
+		latest := t.byEnd[t.ended[i]-1]
+		satOut := latest != freed && t.spans[latest].start >= t.spans[freed].earliestEnd()
+		if idle < longest && !satOut {
+			found = append(found, handover{run: i, idle: max(idle, 0)})
+		}
+	}
+	return found
+}
+
+// handover is the idle time before a run.
+type handover struct {
+	run  int
+	idle float64
 }

@@ -1,42 +1,123 @@
 package precedent
 
-import "github.com/eta/eta/hostabi"
+import (
+	"slices"
 
-// Learn expects the batch to have what the newest earlier one had.
+	"github.com/eta/eta/hostabi"
+)
+
+// Learn works out the rest of a batch. With no earlier batch it has only the listed items.
 func Learn(underway Underway) Outlook {
-	var outlook Outlook
-	var newest string
-	reached := map[string]int{}
-	batches := map[string][]hostabi.Run{}
-	for _, run := range underway.Runs {
-		switch run.Batch {
-		case "":
-		case underway.Batch:
-			outlook.Finished++
-			reached[run.Item]++
-		default:
-			newest = run.Batch
-			batches[run.Batch] = append(batches[run.Batch], run)
-		}
-	}
-	running := 0
+	finished, earlier := split(underway.Runs, underway.Batch)
+	outlook := Outlook{Workers: underway.Workers, Finished: len(finished)}
 	for _, listed := range underway.Listed {
 		outlook.Items = append(outlook.Items, Item{Name: listed.Item, Count: 1})
-		reached[listed.Item]++
-		if listed.Running {
-			running++
-		}
 	}
-	outlook.Earlier = min(len(batches), 1)
-	outlook.Workers = underway.Workers
+	current, running := currentBatch(underway, finished)
+	if len(earlier) == 0 {
+		if outlook.Workers == 0 {
+			outlook.Workers = max(current.width, 1)
+		}
+		return outlook
+	}
+	earlier = wholeBatches(earlier, float64(underway.Runs[0].StartedAt), float64(underway.Now))
+	l := laneOf(underway, earlier, current, running)
+	outlook.Earlier = len(l.earlier)
 	if outlook.Workers == 0 {
-		outlook.Workers = max(running, peak(spansOf(batches[newest])), 1)
+		outlook.Workers = l.workers()
 	}
-	for _, run := range batches[newest] {
-		reached[run.Item]--
-		if reached[run.Item] < 0 && !underway.Complete {
-			outlook.Items = append(outlook.Items, Item{Name: run.Item, Tags: run.Tags, Count: 1})
+	ordered := l.learnOrder(outlook.Workers)
+	rest := restOf(l, underway.Complete, ordered, outlook.Workers)
+	outlook.Items = rest.items(outlook.Items)
+	return outlook
+}
+
+// learnOrder finds the dependencies, and reports whether the earlier batches' order holds for this one.
+func (l *lane) learnOrder(workers int) bool {
+	// Batches that had one worker cannot show what would have gone side by side.
+	if workers > 1 && !slices.ContainsFunc(l.earlier, func(b *batch) bool { return b.width > 1 }) {
+		return false
+	}
+	l.findDependencies()
+	if !l.outOfOrder() {
+		return true
+	}
+	for job := range l.jobs {
+		l.jobs[job].after = nil
+	}
+	return false
+}
+
+// items completes the listed items and adds those still to come.
+func (r *rest) items(items []Item) []Item {
+	precedents := r.scenarios()
+	// standIns are the places of the items that are waited for in a job's stead: its own, if it is left.
+	standIns := make([][]int, len(r.jobs))
+	for place, job := range r.listed {
+		standIns[job] = []int{place}
+		items[place].Precedents = precedents[job]
+	}
+	awaited := make([]bool, len(r.jobs))
+	for _, job := range r.jobs {
+		for _, before := range job.after {
+			awaited[before] = true
 		}
 	}
-	return outlook
+	likest := r.earlier[slices.Index(r.weights, slices.Max(r.weights))]
+	mergeable := false
+	for _, job := range r.sequence {
+		if r.current.has(job) {
+			continue
+		}
+		after := r.waitsFor(job, standIns)
+		switch {
+		case r.waiting[job]:
+			// The caller's list is in the order in which it starts, whatever earlier batches did.
+			place := standIns[job][0]
+			items[place].After = slices.DeleteFunc(after, func(other int) bool {
+				return other > place && other < len(r.listed) && r.waiting[r.listed[other]]
+			})
+		case neverComes(precedents[job]):
+			standIns[job] = after[:min(len(after), maxMisses)]
+		default:
+			item := Item{Name: r.jobs[job].name, Tags: r.tagsOf(job, likest), Count: 1, After: after, Precedents: precedents[job]}
+			if mergeable && !awaited[job] && alike(items[len(items)-1], item) {
+				items[len(items)-1].Count++
+				continue
+			}
+			mergeable = !awaited[job]
+			standIns[job] = []int{len(items)}
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func (l *lane) waitsFor(job int, standIns [][]int) []int {
+	var after []int
+	for _, before := range l.jobs[job].after {
+		after = append(after, standIns[before]...)
+	}
+	slices.Sort(after)
+	return slices.Compact(after)
+}
+
+func neverComes(precedents []Precedent) bool {
+	return precedents != nil && !slices.ContainsFunc(precedents, func(one Precedent) bool { return !one.Absent })
+}
+
+// tagsOf gives a job's tags in the likest batch, or else in the newest that had it. Where names say
+// nothing, neither does a run's place say what its tags will be.
+func (l *lane) tagsOf(job int, likest *batch) hostabi.Tags {
+	if l.jobs[job].name == "" {
+		return hostabi.Tags{}
+	}
+	if !likest.has(job) {
+		likest = l.earlier[slices.IndexFunc(l.earlier, func(b *batch) bool { return b.has(job) })]
+	}
+	return likest.runs[likest.runOf[job]].Tags
+}
+
+func alike(a, b Item) bool {
+	return a.Name == b.Name && a.Tags == b.Tags && slices.Equal(a.After, b.After) && slices.Equal(a.Precedents, b.Precedents)
 }

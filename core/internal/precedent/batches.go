@@ -1,0 +1,120 @@
+package precedent
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/eta/eta/core/internal/order"
+	"github.com/eta/eta/hostabi"
+)
+
+// maxEarlier bounds the batches that are read, and with them the work for each item.
+const maxEarlier = 64
+
+// batch is the runs that share an id.
+type batch struct {
+	timeline
+	// runs lie as the timeline's spans do.
+	runs []*hostabi.Run
+	// jobs says which job each run is, and runOf which run each job is, or notRun.
+	jobs  []int
+	runOf []int32
+}
+
+const notRun = -1
+
+func batchOf(runs []*hostabi.Run) *batch {
+	order.Sort(runs, func(a, b *hostabi.Run) int {
+		// Of runs that start together, one that took no time may be what the others waited for.
+		return cmp.Or(cmp.Compare(a.StartedAt, b.StartedAt), cmp.Compare(min(a.DurationSeconds, 1), min(b.DurationSeconds, 1)))
+	})
+	spans := make([]span, len(runs))
+	for i, run := range runs {
+		spans[i] = spanOf(run)
+	}
+	return &batch{timeline: timelineOf(spans), runs: runs}
+}
+
+func (b *batch) has(job int) bool { return b.runOf[job] != notRun }
+
+// spanOf is for a job that the batch has.
+func (b *batch) spanOf(job int) span { return b.spans[b.runOf[job]] }
+
+func (b *batch) failed(job int) bool { return b.has(job) && !b.runs[b.runOf[job]].Success }
+
+func (b *batch) start() float64 { return b.spans[0].start }
+
+func (b *batch) end() float64 { return b.spans[b.byEnd[len(b.byEnd)-1]].end }
+
+// split gives the runs of the batch under way, and the newest other batches, newest first.
+func split(runs []hostabi.Run, id string) (own []*hostabi.Run, others []*batch) {
+	var groups [][]*hostabi.Run
+	places := map[string]int{}
+	for i := range runs {
+		run := &runs[i]
+		if run.Batch == "" {
+			continue
+		}
+		if run.Batch == id {
+			own = append(own, run)
+			continue
+		}
+		place, seen := places[run.Batch]
+		if !seen {
+			place = len(groups)
+			places[run.Batch] = place
+			groups = append(groups, nil)
+		}
+		groups[place] = append(groups[place], run)
+	}
+	for _, group := range slices.Backward(groups[max(len(groups)-maxEarlier, 0):]) {
+		others = append(others, batchOf(group))
+	}
+	return own, others
+}
+
+// currentBatch puts the running items beside the finished runs, as runs that have no end.
+func currentBatch(underway Underway, finished []*hostabi.Run) (current *batch, running []*hostabi.Run) {
+	runs := finished
+	running = make([]*hostabi.Run, len(underway.Listed))
+	for i, listed := range underway.Listed {
+		if listed.Running {
+			started := underway.Now - hostabi.Instant(listed.Elapsed)
+			running[i] = &hostabi.Run{Item: listed.Item, StartedAt: started, DurationSeconds: never, Success: true}
+			runs = append(runs, running[i])
+		}
+	}
+	return batchOf(runs), running
+}
+
+// wholeBatches leaves out those that may be cut off by the start of the history or by now, if they are
+// also smaller than the others usually are.
+func wholeBatches(batches []*batch, from, now float64) []*batch {
+	var longest float64
+	var largest int
+	for _, b := range batches {
+		longest = max(longest, b.end()-b.start())
+		largest = max(largest, len(b.runs))
+	}
+	mayBeCut := func(b *batch) bool { return b.end()-longest <= from || b.start()+longest >= now }
+	var sizes []int
+	for _, b := range batches {
+		if !mayBeCut(b) {
+			sizes = append(sizes, len(b.runs))
+		}
+	}
+	usual := largest
+	if len(sizes) > 0 {
+		slices.Sort(sizes)
+		usual = sizes[(len(sizes)-1)/2]
+	}
+	return slices.DeleteFunc(batches, func(b *batch) bool { return mayBeCut(b) && len(b.runs) < usual })
+}
+
+func timelines(batches []*batch) []*timeline {
+	all := make([]*timeline, len(batches))
+	for i, b := range batches {
+		all[i] = &b.timeline
+	}
+	return all
+}

@@ -1,0 +1,127 @@
+package precedent
+
+import (
+	"slices"
+
+	"github.com/eta/eta/hostabi"
+)
+
+// laneOf needs at least one earlier batch.
+func laneOf(underway Underway, earlier []*batch, current *batch, running []*hostabi.Run) *lane {
+	l := &lane{now: float64(underway.Now), earlier: earlier, current: current}
+	l.first = make(map[string]int, len(earlier[0].runs))
+	l.watched = underway.Complete || slices.ContainsFunc(underway.Listed, func(one Listed) bool { return one.Running })
+	l.named = namesRecur(shownNames(underway, current), earlier)
+	l.numberEarlier()
+	l.mergeOrders()
+	l.numberCurrent(underway, running)
+	for _, b := range append(slices.Clone(l.earlier), current) {
+		b.runOf = slices.Repeat([]int32{notRun}, len(l.jobs))
+		for i, job := range b.jobs {
+			b.runOf[job] = int32(i)
+		}
+	}
+	l.pool = formPool(timelines(l.earlier))
+	return l
+}
+
+func shownNames(underway Underway, current *batch) []string {
+	var names []string
+	for _, run := range current.runs {
+		names = append(names, run.Item)
+	}
+	for _, listed := range underway.Listed {
+		if !listed.Running {
+			names = append(names, listed.Item)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// numberCurrent finds the jobs of the batch under way: first those that have started, then those listed.
+func (l *lane) numberCurrent(underway Underway, running []*hostabi.Run) {
+	_, hasUnnamed := l.first[""]
+	given := numbering{}
+	var unnamed []*int
+	number := func(name string, job *int) {
+		if name == "" && !hasUnnamed && !underway.Complete {
+			unnamed = append(unnamed, job)
+			return
+		}
+		*job = l.nextJob(name, given)
+	}
+	l.current.jobs = slices.Repeat([]int{-1}, len(l.current.runs))
+	places := make(map[*hostabi.Run]int, len(l.current.runs))
+	for i, run := range l.current.runs {
+		number(run.Item, &l.current.jobs[i])
+		places[run] = i
+	}
+	l.listed = slices.Repeat([]int{-1}, len(underway.Listed))
+	for i, listed := range underway.Listed {
+		if !listed.Running {
+			number(listed.Item, &l.listed[i])
+		}
+	}
+	l.guessJobs(unnamed)
+	l.waiting = make([]bool, len(l.jobs))
+	for i, run := range running {
+		if run == nil {
+			l.waiting[l.listed[i]] = true
+		} else {
+			l.listed[i] = l.current.jobs[places[run]]
+		}
+	}
+}
+
+// guessJobs takes unnamed work, in a lane whose runs all have names, to be the usual jobs that come next.
+// Otherwise it would be counted twice.
+func (l *lane) guessJobs(unnamed []*int) {
+	taken := make([]bool, len(l.jobs))
+	for _, job := range slices.Concat(l.current.jobs, l.listed) {
+		if job >= 0 {
+			taken[job] = true
+		}
+	}
+	for _, job := range l.sequence {
+		if len(unnamed) > 0 && !taken[job] && l.usual(job) {
+			*unnamed[0] = job
+			unnamed = unnamed[1:]
+		}
+	}
+	for _, job := range unnamed {
+		*job = l.addJob("")
+	}
+}
+
+// usual reports whether most earlier batches had the job.
+func (l *lane) usual(job int) bool { return 2*l.jobs[job].seen > len(l.earlier) }
+
+// workers is how many runs go at once. A pool keeps its latest width unless this batch shows another.
+// In a pipeline the delays hold the waits for runners, so the width is only an upper bound.
+func (l *lane) workers() int {
+	current := l.current
+	if !l.pool {
+		width := current.width
+		for _, b := range l.earlier {
+			width = max(width, b.width)
+		}
+		return width
+	}
+	var widths []int
+	for _, b := range l.earlier[:min(len(l.earlier), 3)] {
+		widths = append(widths, b.width)
+	}
+	slices.Sort(widths)
+	usual := widths[len(widths)/2]
+	// Runs that the caller does not list hide part of the width, until whole waves have ended.
+	wave := usual
+	if l.watched {
+		wave = current.width
+	}
+	started := len(current.runs)
+	narrower := func(b *batch) bool { return b.width == usual && current.width < b.widthOfFirst(started) }
+	if started > 2*wave && slices.ContainsFunc(l.earlier, narrower) {
+		return current.width
+	}
+	return max(usual, current.width)
+}

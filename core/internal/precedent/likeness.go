@@ -1,0 +1,129 @@
+package precedent
+
+import "slices"
+
+// weigh gives each earlier batch its share of the scenarios, by recency and by likeness to the one under way.
+func (r *rest) weigh() []float64 {
+	differences := make([]float64, len(r.earlier))
+	decisive := r.decisiveJobs()
+	outdated := r.outdatedFrom()
+	for age, b := range r.earlier {
+		differences[age] = float64(r.unlikeJobs(age) + 2*r.unlikeOutcomes(b, decisive))
+		if age >= outdated {
+			differences[age] += 2
+		}
+	}
+	fewest := slices.Min(differences)
+	weights := r.tagLikeness()
+	var total float64
+	for age := range weights {
+		// Differences come in groups, such as the jobs behind one switch, so each further one says less.
+		distance := 1 + differences[age] - fewest
+		weights[age] /= distance * distance * distance * distance * float64(age+recencyOffset)
+		total += weights[age]
+	}
+	for age := range weights {
+		weights[age] /= total
+	}
+	return weights
+}
+
+// recencyOffset is the age, in batches, at which a batch counts half as much as the newest.
+var recencyOffset = 8
+
+// unlikeJobs counts the jobs that this batch has shown and an earlier one lacks, and the optional jobs
+// of the earlier one that would have shown by now.
+func (r *rest) unlikeJobs(age int) int {
+	b := r.earlier[age]
+	unlike := 0
+	for _, job := range r.sequence {
+		ready := r.readyAt(job, r.passed)
+		shown := r.current.has(job) || r.waiting[job]
+		r.pass(job, ready, !shown && !b.has(job))
+		switch {
+		case shown && !b.has(job):
+			unlike++
+		case !shown && b.has(job) && r.jobs[job].seen < len(r.earlier) && r.overdue(job, age, ready):
+			unlike++
+			r.pass(job, ready, true)
+		}
+	}
+	return unlike
+}
+
+// decisiveJobs are the finished jobs whose failure mostly went with a usual job being skipped.
+func (l *lane) decisiveJobs() []int {
+	cutShort := make([]bool, len(l.earlier))
+	for age, b := range l.earlier {
+		cutShort[age] = slices.ContainsFunc(l.sequence, func(job int) bool { return l.usual(job) && !b.has(job) })
+	}
+	var decisive []int
+	for i, job := range l.current.jobs {
+		var failures, skips int
+		for age, b := range l.earlier {
+			if b.failed(job) {
+				failures++
+				if cutShort[age] {
+					skips++
+				}
+			}
+		}
+		if l.current.spans[i].end != never && 2*skips > failures {
+			decisive = append(decisive, job)
+		}
+	}
+	return decisive
+}
+
+// unlikeOutcomes is 1 if a decisive job failed in just one of an earlier batch and this one.
+func (l *lane) unlikeOutcomes(b *batch, decisive []int) int {
+	if slices.ContainsFunc(decisive, b.failed) == slices.ContainsFunc(decisive, l.current.failed) {
+		return 0
+	}
+	return 1
+}
+
+// outdatedFrom is the age of the newest batch from before a job was added or removed for good. Two
+// batches on each side of the change tell it from chance.
+func (l *lane) outdatedFrom() int {
+	outdated := len(l.earlier)
+	for _, job := range l.sequence {
+		change := l.jobs[job].seen
+		kept := l.earlier[0].has(job)
+		if !kept {
+			change = len(l.earlier) - change
+		}
+		if change < 2 || change > len(l.earlier)-2 || change >= outdated {
+			continue
+		}
+		if !slices.ContainsFunc(l.earlier[:change], func(b *batch) bool { return b.has(job) != kept }) {
+			outdated = change
+		}
+	}
+	return outdated
+}
+
+// tagLikeness compares the tags of this batch's first finished run with those of the same job in each
+// earlier batch, since tags such as the event tell one kind of batch from another.
+func (l *lane) tagLikeness() []float64 {
+	likeness := slices.Repeat([]float64{1}, len(l.earlier))
+	first := slices.IndexFunc(l.current.spans, func(run span) bool { return run.end != never })
+	if first < 0 || l.current.runs[first].Tags.IsZero() {
+		return likeness
+	}
+	job := l.current.jobs[first]
+	tags := l.current.runs[first].Tags.Values()
+	for age, b := range l.earlier {
+		var theirs map[string]any
+		if b.has(job) {
+			theirs = b.runs[b.runOf[job]].Tags.Values()
+		}
+		for key, value := range tags {
+			// A power of two, so that the order of the keys cannot change the result.
+			if theirs[key] != value {
+				likeness[age] /= 8
+			}
+		}
+	}
+	return likeness
+}

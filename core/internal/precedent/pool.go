@@ -1,0 +1,121 @@
+package precedent
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/eta/eta/core/internal/order"
+	"github.com/eta/eta/hostabi"
+)
+
+// never is the time of what has not happened yet, such as the end of a run in progress.
+const never = math.MaxFloat64
+
+// span is when a run started and ended.
+type span struct{ start, end float64 }
+
+func spanOf(run *hostabi.Run) span {
+	return span{float64(run.StartedAt), float64(run.StartedAt) + run.DurationSeconds}
+}
+
+// earliestEnd allows for times that were rounded to the second, which make a run seem to overlap the next.
+func (s span) earliestEnd() float64 {
+	return s.end - min(1, float64((s.end-s.start)/4))
+}
+
+// timeline is the runs of one batch, and how well a fixed number of workers accounts for their starts.
+type timeline struct {
+	// spans are by start.
+	spans []span
+	// byEnd lists the places in spans by end.
+	byEnd []int
+	// ended counts, for each run, the runs that had ended when it started.
+	ended []int
+	// width is the most runs that went at once.
+	width      int
+	meanLength float64
+	usualIdle  float64
+}
+
+func timelineOf(spans []span) timeline {
+	t := timeline{spans: spans, byEnd: make([]int, len(spans)), ended: make([]int, len(spans))}
+	var total, finished float64
+	for i, run := range spans {
+		t.byEnd[i] = i
+		if run.end != never {
+			total += run.end - run.start
+			finished++
+		}
+	}
+	t.meanLength = total / max(finished, 1)
+	order.Sort(t.byEnd, func(a, b int) int { return cmp.Compare(spans[a].earliestEnd(), spans[b].earliestEnd()) })
+	ended := 0
+	for i, run := range spans {
+		for ended < i && spans[t.byEnd[ended]].earliestEnd() <= run.start {
+			ended++
+		}
+		t.ended[i] = ended
+		t.width = max(t.width, t.busyAt(i))
+	}
+	idle := make([]float64, 0, len(spans))
+	for i := t.width; i < len(spans); i++ {
+		idle = append(idle, t.idleBefore(i))
+	}
+	if len(idle) > 0 {
+		slices.Sort(idle)
+		t.usualIdle = idle[(len(idle)-1)/2]
+	}
+	return t
+}
+
+// busyAt counts the runs in progress once run i has started.
+func (t *timeline) busyAt(i int) int { return i + 1 - t.ended[i] }
+
+// workerFree is when a worker was free for run i: at the end that is one wave before it.
+func (t *timeline) workerFree(i int) float64 {
+	if i < t.width {
+		return t.spans[0].start
+	}
+	return t.spans[t.byEnd[i-t.width]].end
+}
+
+func (t *timeline) idleBefore(i int) float64 {
+	return max(t.spans[i].start-t.workerFree(i), 0)
+}
+
+// widthOfFirst is the most of the first count runs that went at once.
+func (t *timeline) widthOfFirst(count int) int {
+	width := 0
+	for i := range min(count, len(t.spans)) {
+		width = max(width, t.busyAt(i))
+	}
+	return width
+}
+
+// heldBack reports whether run i left a worker idle for longer than a handover, so that it must have
+// waited for something else.
+func (t *timeline) heldBack(i int) bool {
+	handover := float64(3 * t.usualIdle)
+	drained := t.width > 1 && t.ended[i] == i
+	if !drained {
+		handover += float64(t.meanLength / 10)
+	}
+	return t.idleBefore(i) > min(handover, t.meanLength/2)
+}
+
+// formPool reports whether the runs of these batches wait for a worker as a rule: two in three of those
+// after the first wave started soon after one was free. Soon is within half a run, and within half of the
+// time that the worker took to come free.
+func formPool(batches []*timeline) bool {
+	var later, prompt int
+	for _, t := range batches {
+		for i := t.width; i < len(t.spans); i++ {
+			later++
+			if t.idleBefore(i) <= min(t.meanLength, t.workerFree(i)-t.spans[0].start)/2 {
+				prompt++
+			}
+		}
+	}
+	return later > 0 && 3*prompt >= 2*later
+}

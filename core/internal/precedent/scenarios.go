@@ -1,0 +1,194 @@
+package precedent
+
+import (
+	"math"
+	"slices"
+)
+
+// scenariosPerBatch leaves room to repeat the batches that weigh more, up to maxScenarios.
+const (
+	scenariosPerBatch = 8
+	maxScenarios      = 64
+)
+
+// rest plays earlier batches forward from where the one under way stands.
+type rest struct {
+	*lane
+	complete bool
+	// delays are by batch and then job.
+	delays  [][]float64
+	weights []float64
+	// passed is when each job stopped holding others back, in the scenario being played, or never.
+	passed []float64
+	// workerFree is since when a job that is ready has had a worker to start on.
+	workerFree float64
+	// patience is how long a job can be later than ever before without doubt that it is coming.
+	patience float64
+	// overtaken jobs have not started, though one that waits for them has.
+	overtaken []bool
+}
+
+func restOf(l *lane, complete, ordered bool, workers int) *rest {
+	r := &rest{lane: l, complete: complete, passed: make([]float64, len(l.jobs)), overtaken: make([]bool, len(l.jobs))}
+	for _, b := range l.earlier {
+		delays := make([]float64, len(l.jobs))
+		if ordered {
+			delays = l.delaysIn(b)
+		}
+		r.delays = append(r.delays, delays)
+		r.patience = max(r.patience, slices.Max(delays), b.meanLength)
+	}
+	for _, job := range slices.Backward(l.sequence) {
+		for _, before := range l.jobs[job].after {
+			r.overtaken[before] = r.overtaken[before] || r.overtaken[job] || l.current.has(job)
+		}
+	}
+	r.workerFree = l.workerFreeSince(workers, l.pool || !ordered)
+	r.weights = r.weigh()
+	return r
+}
+
+// workerFreeSince is cautious where jobs take turns: only since the last start or end, and a handover.
+func (l *lane) workerFreeSince(workers int, takeTurns bool) float64 {
+	var running int
+	var latest float64
+	for _, run := range l.current.spans {
+		if run.end == never {
+			running++
+			latest = max(latest, run.start)
+		} else {
+			latest = max(latest, run.end)
+		}
+	}
+	switch {
+	case takeTurns && (running >= workers || !l.watched):
+		return never
+	case takeTurns:
+		return latest + float64(3*l.earlier[0].usualIdle) + float64(l.earlier[0].meanLength/10)
+	}
+	return math.Inf(-1)
+}
+
+// pass notes when a job lets those that wait for it go.
+func (r *rest) pass(job int, ready float64, absent bool) {
+	switch {
+	case r.current.has(job):
+		r.passed[job] = r.current.spanOf(job).end
+	case absent:
+		r.passed[job] = ready
+	default:
+		r.passed[job] = never
+	}
+}
+
+// waited is how long a job could have started and did not. It is negative for one that could not.
+func (r *rest) waited(ready float64) float64 {
+	return r.now - max(ready, r.workerFree)
+}
+
+// overdue reports whether the job would have shown by now, had it gone as in an earlier batch that had it.
+func (r *rest) overdue(job, age int, ready float64) bool {
+	if r.overtaken[job] && !r.waiting[job] {
+		return true
+	}
+	shows := r.delays[age][job]
+	if !r.watched && !r.waiting[job] {
+		run := r.earlier[age].spanOf(job)
+		shows += run.end - run.start
+	}
+	return r.waited(ready) > shows
+}
+
+// scenarios gives the precedents of each job that has not started, nil where all are to start at once.
+func (r *rest) scenarios() [][]Precedent {
+	count := min(scenariosPerBatch*len(r.earlier), maxScenarios)
+	precedents := make([][]Precedent, len(r.jobs))
+	age := 0
+	reached := r.weights[0]
+	for scenario := range count {
+		// Systematic resampling.
+		for reached < (float64(scenario)+0.5)/float64(count) && age < len(r.earlier)-1 {
+			age++
+			reached += r.weights[age]
+		}
+		// The golden ratio spreads each batch's scenarios evenly over what chance decides.
+		_, chance := math.Modf(float64((float64(scenario) + 0.5) * (math.Phi - 1)))
+		for _, job := range r.sequence {
+			ready := r.readyAt(job, r.passed)
+			precedent := r.precedent(job, age, ready, chance)
+			r.pass(job, ready, precedent.Absent)
+			if precedent == (Precedent{}) {
+				continue
+			}
+			if precedents[job] == nil {
+				precedents[job] = make([]Precedent, count)
+			}
+			precedents[job][scenario] = precedent
+		}
+	}
+	return precedents
+}
+
+// precedent is what a job did in an earlier batch. If what this batch has shown rules that out, it is
+// what the job did in another, picked by chance, which lies between 0 and 1.
+func (r *rest) precedent(job, age int, ready, chance float64) Precedent {
+	if r.current.has(job) {
+		return Precedent{}
+	}
+	if r.complete && !r.waiting[job] {
+		return Precedent{Absent: true}
+	}
+	if !r.possible(job, age, ready) {
+		age = r.pickPossible(job, ready, chance)
+	}
+	if age < 0 {
+		return r.unprecedented(job, ready, chance)
+	}
+	if !r.earlier[age].has(job) {
+		return Precedent{Absent: true}
+	}
+	return Precedent{Delay: max(r.delays[age][job]-max(r.now-ready, 0), 0)}
+}
+
+func (r *rest) possible(job, age int, ready float64) bool {
+	if !r.earlier[age].has(job) {
+		return !r.waiting[job]
+	}
+	return !r.overdue(job, age, ready)
+}
+
+// pickPossible is -1 if the job is later than it has ever been.
+func (r *rest) pickPossible(job int, ready, chance float64) int {
+	var total float64
+	for age, weight := range r.weights {
+		if r.possible(job, age, ready) {
+			total += weight
+		}
+	}
+	left := float64(chance * total)
+	picked := -1
+	for age, weight := range r.weights {
+		if left >= 0 && r.possible(job, age, ready) {
+			picked = age
+			left -= weight
+		}
+	}
+	return picked
+}
+
+// unprecedented is for a job that every earlier batch would have shown by now.
+func (r *rest) unprecedented(job int, ready, chance float64) Precedent {
+	waited := max(r.waited(ready), 0)
+	if !r.waiting[job] {
+		skipped := slices.ContainsFunc(r.jobs[job].after, r.current.failed)
+		doubted := (r.watched || r.overtaken[job]) && chance*waited > r.patience
+		if skipped || doubted {
+			return Precedent{Absent: true}
+		}
+	}
+	if !r.watched || r.pool || r.overtaken[job] {
+		return Precedent{}
+	}
+	// Nothing but the wait so far gives a scale, so the wait to come is as long, give or take.
+	return Precedent{Delay: 2 * chance * min(waited, r.patience)}
+}
