@@ -1,7 +1,9 @@
 package promises_test
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,6 +36,7 @@ func TestReleasedHomesOpenWhole(t *testing.T) {
 			if got := runsIn(t, eta(home, "export", "--json")); len(got) != len(want)+1 || !slices.Equal(got[:len(want)], want) {
 				t.Errorf("a write changed the stored runs: %d after %d", len(got), len(want))
 			}
+			checkNamesAreAdded(t, home, want[0])
 			if got := eta(home, "config", "timezone") + eta(home, "config", "keep_runs"); got != "Europe/Dublin\n500\n" {
 				t.Errorf("settings: %q", got)
 			}
@@ -43,6 +46,27 @@ func TestReleasedHomesOpenWhole(t *testing.T) {
 				t.Errorf("sessions: %+v", sessions)
 			}
 		})
+	}
+}
+
+// checkNamesAreAdded imports a stored run again, now with an item.
+func checkNamesAreAdded(t *testing.T, home string, run hostabi.Run) {
+	before := runsIn(t, eta(home, "export", "--json"))
+	run.Item = "invented"
+	var lines bytes.Buffer
+	file := filepath.Join(home, "named.jsonl")
+	if err := errors.Join(core.WriteRunsJSONLines(&lines, hostabi.Runs{run}), os.WriteFile(file, lines.Bytes(), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	eta(home, "import", file)
+	if got := runsIn(t, eta(home, "export", "--json")); got[0] != run || !slices.Equal(got[1:], before[1:]) {
+		t.Errorf("after adding an item: %+v", got)
+	}
+	// Format 1 is the newest that the first release opens.
+	const userVersionAt = 60
+	header := must(os.ReadFile(filepath.Join(home, "data.db")))
+	if !bytes.HasPrefix(header[userVersionAt:], []byte{0, 0, 0, 1}) {
+		t.Error("earlier releases would refuse the store")
 	}
 }
 

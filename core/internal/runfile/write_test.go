@@ -33,6 +33,10 @@ func awkwardRuns(count int) hostabi.Runs {
 			Lane: request.LaneName(text()), StartedAt: hostabi.Instant(random.Float64() * 2e9), DurationSeconds: random.ExpFloat64() * 100,
 			Success: i%3 > 0, GuessSeconds: float64(i%2) * 1.234, ID: text(), Source: text(),
 		}
+		if i%4 > 0 {
+			runs[i].Item, runs[i].Batch = request.Name(text()), request.Name(text())
+			runs[i].Tags, _ = hostabi.NewTags(map[string]any{text(): text(), "lane": "240", "size": random.NormFloat64()})
+		}
 		if i%2 == 0 {
 			runs[i].StartedAt = hostabi.InstantOf(runs[i].StartedAt.Time())
 		}

@@ -15,7 +15,7 @@ const maxRunsPerItem = 500
 
 // readItems looks each of the query's items up in the index, so its cost does not grow with the store.
 func readItems(conn *sqlite3.Conn, found layout, query hostabi.RunsQuery) (hostabi.Runs, error) {
-	if !found.has("item") {
+	if !found.has("item", "batch", "tags") {
 		return hostabi.Runs{}, nil
 	}
 	inLanes, laneArgs := laneFilter(query)

@@ -71,6 +71,7 @@ func orderArrivals(arrivals []arrival) []arrival {
 		if id := next.run.ID; id != "" {
 			at, seen := lastSeen[id]
 			if seen && (kept[at].file == next.file || kept[at].likeness != next.likeness) {
+				kept[at].run = filledCopy(kept[at].run, next.run)
 				continue
 			}
 			lastSeen[id] = len(kept)
@@ -81,6 +82,14 @@ func orderArrivals(arrivals []arrival) []arrival {
 		return cmp.Or(latestFirst(a.likeness, b.likeness), cmp.Compare(a.file, b.file), cmp.Compare(b.place, a.place))
 	})
 	return kept
+}
+
+// filledCopy gives the run with what a repeat of its ID adds.
+func filledCopy(run, repeat *hostabi.Run) *hostabi.Run {
+	filled := labelsOf(run).filledFrom(labelsOf(repeat))
+	copied := *run
+	copied.Item, copied.Batch, copied.Tags = filled.item, filled.batch, filled.tags
+	return &copied
 }
 
 // merge plans one lane from its ordered arrivals, taking equal runs a group at a time.
@@ -126,7 +135,7 @@ func settleStoredIDs(residents []record, arrivals []arrival) []arrival {
 		resident := stored[next.run.ID]
 		if resident == nil || resident.likeness == next.likeness {
 			kept = append(kept, next)
-		} else if resident.item == "" || resident.item == next.run.Item {
+		} else {
 			resident.learnFrom(next.run)
 		}
 	}
