@@ -1,6 +1,8 @@
 package core
 
 import (
+	"slices"
+
 	"github.com/eta/eta/core/internal/backtest"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
@@ -25,5 +27,13 @@ func Backtest(host hostabi.Host, req Request[BacktestArgs]) (BacktestReply, erro
 	if err != nil {
 		return BacktestReply{}, err
 	}
-	return backtest.Run(listing, req.Args)
+	everyLane := listing.Recorded
+	hasItem := func(run hostabi.Run) bool { return run.Item != "" }
+	if req.Args.Lane != "" && slices.ContainsFunc(listing.Runs, hasItem) {
+		everyLane, err = source.AllLanes()
+		if err != nil {
+			return BacktestReply{}, err
+		}
+	}
+	return backtest.Run(listing, everyLane.Runs, req.Args)
 }

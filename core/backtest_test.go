@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/internal/invented"
 )
 
 func backtest(t *testing.T, runs hostabi.Runs, args core.BacktestArgs) core.BacktestReply {
@@ -46,5 +48,55 @@ func TestBacktestSeesNoFuture(t *testing.T) {
 	}
 	if reply := backtest(t, overlapping, core.BacktestArgs{}); !slices.Contains(reply.NoteCodes, "nothing_to_replay") {
 		t.Errorf("got %+v", reply)
+	}
+}
+
+func TestBacktestNamesOnlyWhatTheHistoryCanJudge(t *testing.T) {
+	// A benchmark: every third task fails, and none is run again.
+	runs := runsOf("work", slices.Repeat([]float64{60}, 30)...)
+	for i := range runs {
+		runs[i].Item = fmt.Sprint("task-", i)
+		runs[i].Success = i%3 != 1
+	}
+	if reply := backtest(t, runs, core.BacktestArgs{RetryFailures: new(false)}); reply.NamedQuestions != 29 {
+		t.Errorf("with no retries, %d of %d questions were named", reply.NamedQuestions, reply.All.Questions)
+	}
+	if reply := backtest(t, runs, core.BacktestArgs{}); reply.NamedQuestions != 0 || reply.All.Questions != 29 {
+		t.Errorf("with retries, %d of %d questions were named", reply.NamedQuestions, reply.All.Questions)
+	}
+}
+
+func TestBacktestOfInstantRunsBesideAnotherLane(t *testing.T) {
+	runs := append(runsOf("slow", 60, 60, 60), runsOf("work", 0, 0, 0)...)
+	for i := range runs {
+		runs[i].Item = "build"
+	}
+	if reply := backtest(t, runs, core.BacktestArgs{Lane: "work", RetryFailures: new(false)}); len(reply.Lanes) != 1 {
+		t.Errorf("got %+v", reply)
+	}
+}
+
+func BenchmarkBacktest(b *testing.B) {
+	for _, recipe := range invented.Recipes() {
+		if recipe.Name != "ordinary" && recipe.Name != "named items" {
+			continue
+		}
+		random := rand.New(rand.NewPCG(1, 1))
+		var runs hostabi.Runs
+		for i := range 4 {
+			lane := recipe.NewLane(fmt.Sprint("lane-", i), random)
+			runs = append(runs, lane.Runs(1000, random)...)
+		}
+		request := core.Request[core.BacktestArgs]{
+			Args:    core.BacktestArgs{Items: new(8), Questions: new(100)},
+			Context: worldAt(noon, "UTC", runs),
+		}
+		b.Run(recipe.Name, func(b *testing.B) {
+			for b.Loop() {
+				if _, err := core.Backtest(nil, request); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

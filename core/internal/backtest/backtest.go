@@ -13,41 +13,44 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-const (
-	defaultQuestions = 1000
-	// visibleRuns is how far back a question sees: what a store keeps by default.
-	visibleRuns = 2000
-)
+const defaultQuestions = 1000
 
 // Report is the reply to a backtest.
 type Report struct {
 	// Items and LanesAtOnce describe the question that was asked.
 	Items       int `json:"items"`
 	LanesAtOnce int `json:"lanes_at_once"`
+	// NamedQuestions counts those of All's questions that listed the names and tags of the items that came next.
+	NamedQuestions int `json:"named_questions,omitempty"`
 	// All pools the questions of every lane.
 	All   Score            `json:"all"`
 	Lanes map[string]Score `json:"lanes"`
 	wording.Noted
 }
 
-// Run replays every lane of a listing.
-func Run(listing evidence.Listing, args request.BacktestArgs) (Report, error) {
+// Run replays every lane of a listing. A named question also sees its items among everyLane's runs.
+func Run(listing evidence.Listing, everyLane hostabi.Runs, args request.BacktestArgs) (Report, error) {
 	ask := request.EstimateArgs{
-		Lane: "replayed", RemainingItems: new(request.Or(args.Items, 1)), Lanes: new(request.Or(args.Lanes, 1)), RetryFailures: args.RetryFailures,
+		Lane: askedLane, RemainingItems: new(request.Or(args.Items, 1)), Lanes: new(request.Or(args.Lanes, 1)), RetryFailures: args.RetryFailures,
 	}
 	questions := choose(listing.Lanes, request.Or(args.Questions, defaultQuestions))
+	replayed := map[string]*lane{}
+	for name, runs := range listing.Lanes {
+		replayed[name] = newLane(runs, request.Retries(ask))
+	}
+	index := indexItems(everyLane)
 	var all tally
 	lanes := map[string]*tally{}
 	for done, q := range questions {
 		if args.Progress != nil {
 			args.Progress(done, len(questions))
 		}
-		runs := listing.Lanes[q.lane]
-		truth, finished := makespan(runs[q.at:], ask)
+		items, truth, finished := replayed[q.lane].future(q.at, ask)
 		if !finished {
 			continue
 		}
-		simulated, formula, err := answer(runs, q.at, ask)
+		ask.Items = items
+		simulated, formula, err := answer(replayed[q.lane].world(q.at, items, index), ask)
 		if err != nil {
 			return Report{}, err
 		}
@@ -60,6 +63,9 @@ func Run(listing evidence.Listing, args request.BacktestArgs) (Report, error) {
 	report := Report{Items: *ask.RemainingItems, LanesAtOnce: *ask.Lanes, All: all.score(), Lanes: map[string]Score{}}
 	for name, lane := range lanes {
 		report.Lanes[name] = lane.score()
+		if replayed[name].named {
+			report.NamedQuestions += lane.questions
+		}
 	}
 	report.Noted = wording.BacktestNotes(listing, report.All.Questions, report.All.Refused)
 	return report, nil
@@ -85,15 +91,7 @@ func choose(lanes map[string][]hostabi.Run, most int) []question {
 	return chosen
 }
 
-func answer(runs []hostabi.Run, at int, ask request.EstimateArgs) (simulated, formula forecast.Forecast, err error) {
-	now := runs[at].StartedAt
-	world := request.World{Now: &now, Runs: make(hostabi.Runs, 0, min(at, visibleRuns))}
-	for _, run := range runs[max(at-visibleRuns, 0):at] {
-		if evidence.End(run) <= now {
-			run.Lane, run.ID = ask.Lane, ""
-			world.Runs = append(world.Runs, run)
-		}
-	}
+func answer(world request.World, ask request.EstimateArgs) (simulated, formula forecast.Forecast, err error) {
 	source, err := evidence.Open(nil, request.Context{World: &world})
 	if err != nil {
 		return simulated, formula, err

@@ -47,6 +47,8 @@ func (t *tally) add(truth float64, simulated, formula forecast.Forecast) {
 	switch {
 	case simulated.Refusal == forecast.NoLength:
 		// Nothing had finished yet, so there was nothing to test.
+	case simulated.Refusal == 0 && simulated.Method != forecast.Simulation:
+		// The lane's own runs had no length, so there was no simulation to test.
 	case simulated.Refusal != 0 || formula.Refusal != 0:
 		t.refused++
 	default:

@@ -12,6 +12,9 @@ import (
 func (s *Screen) Backtest(reply core.BacktestReply) {
 	all := reply.All
 	s.Linef(Bold, "Replayed %s about %s, %d at a time.", Plural(all.Questions, "question"), Plural(reply.Items, "item"), reply.LanesAtOnce)
+	if reply.NamedQuestions > 0 {
+		s.Linef(Dim, "%s listed the names and tags of the items that came next.", Plural(reply.NamedQuestions, "question"))
+	}
 	s.Table([]Column{{}, {Title: "ETA", Right: true}, {Title: "FORMULA", Right: true}, {Title: "HONEST", Right: true}}, [][]Cell{
 		Row("done by likely", percent(all.Simulation.DoneByLikely), percent(all.Formula.DoneByLikely), "50%"),
 		Row("done by worst", percent(all.Simulation.DoneByWorst), percent(all.Formula.DoneByWorst), "90%"),
