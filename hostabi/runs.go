@@ -80,7 +80,9 @@ func (r *Runs) DecodeAtMost(stream *json.Decoder, limit int) error {
 	var given struct {
 		*Run
 		// OK is record_run's word. Ignoring it would make a success of a failure.
-		OK bool `json:"ok"`
+		OK    bool `json:"ok"`
+		Item  name `json:"item"`
+		Batch name `json:"batch"`
 	}
 	for stream.More() {
 		if len(runs) >= limit {
@@ -89,10 +91,12 @@ func (r *Runs) DecodeAtMost(stream *json.Decoder, limit int) error {
 		runs = append(runs, Run{StartedAt: Instant(math.NaN()), DurationSeconds: math.NaN(), Success: true})
 		run := &runs[len(runs)-1]
 		given.Run, given.OK = run, true
+		given.Item, given.Batch = "", ""
 		if err := stream.Decode(&given); err != nil {
 			return fmt.Errorf("run %d: %w", len(runs), err)
 		}
 		run.Success = run.Success && given.OK
+		run.Item, run.Batch = string(given.Item), string(given.Batch)
 		if math.IsNaN(float64(run.StartedAt) + run.DurationSeconds) {
 			return fmt.Errorf("run %d needs started_at and duration_seconds", len(runs))
 		}
@@ -100,4 +104,18 @@ func (r *Runs) DecodeAtMost(stream *json.Decoder, limit int) error {
 	*r = runs
 	_, err := stream.Token()
 	return err
+}
+
+// name is text that JSON may give as a number, as a pipeline's id often is.
+type name string
+
+func (n *name) UnmarshalJSON(data []byte) error {
+	switch data[0] {
+	case '"', 'n':
+		return json.Unmarshal(data, (*string)(n))
+	case '[', '{', 't', 'f':
+		return fmt.Errorf("item and batch must be text, not %.60s", data)
+	}
+	*n = name(data)
+	return nil
 }

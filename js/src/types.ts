@@ -5,6 +5,9 @@ export const ABI_VERSION = 1;
 /** Unix seconds. A request may also give RFC 3339 text. */
 export type Instant = number | string;
 
+/** What was known of a run before it started. Text is a category and a number is a size. */
+export type Tags = Record<string, string | number | boolean>;
+
 /** A run as a request may give it: with no outcome it succeeded. */
 export type RunInput = Omit<Run, "success" | "started_at"> & { started_at: Instant; success?: boolean };
 
@@ -284,6 +287,14 @@ export interface EstimateArgs {
   method?: "auto" | "simulation" | "formula";
   /** also give every percentile of the finish, for drawing */
   curve?: boolean;
+  /** what is left, in the order in which it starts; a larger remaining_items adds unnamed ones */
+  items?: (string | Item)[];
+  /** the batch under way; what is still to come is learned from the lane's earlier batches */
+  batch?: string;
+  /** usage windows; a run starts only when every one has room for it */
+  limits?: UsageLimit[];
+  /** also give each item's likely start and end */
+  timeline?: boolean;
 }
 
 export interface EstimateFailure {
@@ -324,6 +335,21 @@ export interface HistoryReply {
   history_import?: HistoryImport;
   notes: string[];
   note_codes: string[];
+}
+
+export interface Item {
+  /** its name, such as a test, a benchmark task or a CI job */
+  item?: string;
+  /** what is known before it starts; text is a category and a number is a size */
+  tags?: Tags;
+  /** the lane whose history it goes by, if not the question's */
+  lane?: string;
+  /** the names of the items that must end first */
+  after?: string | string[];
+  /** how long it has been going, if it has started */
+  running_minutes?: number;
+  /** a guess at its length */
+  guess_minutes?: number;
 }
 
 export interface KanbanNumbers {
@@ -428,6 +454,12 @@ export interface LiveEvent {
   restart?: boolean;
   /** start: estimate now, not after 10 seconds */
   atOnce?: boolean;
+  /** start: which piece of work it is, such as a test or a job */
+  item?: string;
+  /** start: what is known of it; text is a category and a number is a size */
+  tags?: Tags;
+  /** start: an id shared by the runs that were started together */
+  batch?: string;
   /** wait, resume: tells overlapping waits apart; a resume without one ends all of the run's own */
   waitId?: string;
   /** todo: the whole list */
@@ -553,6 +585,12 @@ export interface RecordRunArgs {
   guess_minutes?: number;
   /** a name for this run; recording it again in the same lane does nothing */
   id?: string;
+  /** which piece of work it was, such as a test, a benchmark task or a CI job */
+  item?: string;
+  /** what was known before it started; text is a category and a number is a size */
+  tags?: Tags;
+  /** an id shared by the runs that were started together */
+  batch?: string;
 }
 
 export interface RecordRunReply {
@@ -569,6 +607,9 @@ export interface Run {
   guess_seconds?: number;
   id?: string;
   source?: string;
+  item?: string;
+  tags?: Tags;
+  batch?: string;
 }
 
 export interface RunEstimate {
@@ -612,9 +653,16 @@ export interface RunFile {
   notes: string[];
 }
 
+export interface RunNames {
+  item?: string;
+  tags?: Tags;
+  batch?: string;
+}
+
 export interface RunsQuery {
   lane?: string;
   prefix?: string;
+  items?: string[];
 }
 
 export interface SessionRow {
@@ -663,6 +711,7 @@ export interface Todo {
 
 export interface Tracking {
   project?: string;
+  names?: RunNames;
   kin?: string;
   seq?: number;
   seenAt: number;
@@ -688,6 +737,17 @@ export interface Unfinished {
   lane: string;
   started_at: Instant;
   queued?: boolean;
+}
+
+export interface UsageLimit {
+  /** how much of the current window is used */
+  used_percent?: number;
+  /** when the current window ends, in Unix seconds or RFC 3339 */
+  resets_at: Instant;
+  /** how long each window lasts */
+  window_minutes: number;
+  /** how much of a window one run uses */
+  percent_per_run: number;
 }
 
 export interface UserWait {

@@ -9,11 +9,11 @@ import (
 	"path"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/internal/schema"
 )
 
 func main() { fmt.Print(generate()) }
@@ -26,6 +26,7 @@ var publicNames = map[string]string{
 	"live.Effect": "LiveEffect", "live.Run": "LiveRun", "live.Ask": "ModelAsk", "live.View": "RunEstimateView",
 	"live.Signal": "RunEstimateSignal", "live.Row": "SessionRow", "live.Estimate": "RunEstimate", "live.Failure": "EstimateFailure",
 	"hostabi.Import": "HistoryImport", "runfile.Result": "RunFile", "request.Error": "ErrorReply",
+	"live.Names": "RunNames",
 }
 
 const header = `// Generated from the Go types by tools/tstypes. Do not edit.
@@ -34,6 +35,9 @@ export const ABI_VERSION = %d;
 
 /** Unix seconds. A request may also give RFC 3339 text. */
 export type Instant = number | string;
+
+/** What was known of a run before it started. Text is a category and a number is a size. */
+export type Tags = Record<string, string | number | boolean>;
 
 /** A run as a request may give it: with no outcome it succeeded. */
 export type RunInput = Omit<Run, "success" | "started_at"> & { started_at: Instant; success?: boolean };
@@ -61,28 +65,39 @@ func generate() string {
 	return out.String()
 }
 
-func (g generator) name(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return g.name(t.Elem())
-	case reflect.Slice:
-		return g.name(t.Elem()) + "[]"
-	case reflect.Map:
-		return "Record<string, " + g.name(t.Elem()) + ">"
-	case reflect.Struct:
-		return g.declare(t)
-	case reflect.String:
-		return "string"
-	case reflect.Bool:
-		return "boolean"
-	default:
+func (g generator) name(t reflect.Type) string { return g.typeOf(schema.Of(t)) }
+
+func (g generator) typeOf(value schema.Field) string {
+	switch value.Kind {
+	case schema.List:
+		return listOf(g.typeOf(value.Element()))
+	case schema.Map:
+		return "Record<string, " + g.typeOf(value.Element()) + ">"
+	case schema.Object:
+		return g.declare(value)
+	case schema.Tags:
+		return "Tags"
+	case schema.Instant:
+		return "Instant"
+	case schema.Integer:
 		return "number"
 	}
+	if value.Enum != nil {
+		return `"` + strings.Join(value.Enum, `" | "`) + `"`
+	}
+	return value.Kind.JSONType()
 }
 
-func (g generator) declare(t reflect.Type) string {
-	name := t.Name()
-	if public, renamed := publicNames[path.Base(t.PkgPath())+"."+name]; renamed {
+func listOf(element string) string {
+	if strings.Contains(element, " | ") {
+		return "(" + element + ")[]"
+	}
+	return element + "[]"
+}
+
+func (g generator) declare(object schema.Field) string {
+	name := object.Type.Name()
+	if public, renamed := publicNames[path.Base(object.Type.PkgPath())+"."+name]; renamed {
 		name = public
 	}
 	if _, known := g.declared[name]; known {
@@ -90,37 +105,43 @@ func (g generator) declare(t reflect.Type) string {
 	}
 	g.declared[name] = "" // a type may contain itself
 	var body strings.Builder
-	for _, field := range reflect.VisibleFields(t) {
-		if field.IsExported() && !field.Anonymous && field.Tag.Get("json") != "-" {
-			body.WriteString(g.field(name, field))
-		}
+	for _, field := range object.Fields() {
+		body.WriteString(g.field(name, field))
 	}
 	g.declared[name] = "export interface " + name + " {\n" + body.String() + "}\n"
 	return name
 }
 
-func (g generator) field(owner string, field reflect.StructField) (line string) {
-	key, options, _ := strings.Cut(field.Tag.Get("json"), ",")
-	if doc := field.Tag.Get("doc"); doc != "" {
-		line = "  /** " + strings.ReplaceAll(doc, "*/", `*\/`) + " */\n"
+func (g generator) field(owner string, field schema.Field) (line string) {
+	if field.Doc != "" {
+		line = "  /** " + strings.ReplaceAll(field.Doc, "*/", `*\/`) + " */\n"
 	}
-	kind := g.name(field.Type)
-	switch words := field.Tag.Get("enum"); {
-	case words != "":
-		kind = strings.ReplaceAll(strconv.Quote(words), ",", `" | "`)
-	case key == "runs" && (owner == "World" || owner == "History"):
-		kind = "readonly RunInput[]"
-	case strings.HasSuffix(field.Type.String(), "hostabi.Instant") && owner != "Run":
-		kind = "Instant"
-	case field.Tag.Get("min") != "" && kind == "number[]":
-		kind = "number | number[]"
-	}
+	kind := g.fieldType(owner, field)
 	// Null turns a source off, stands for a new session's state, and is a reply's missing value.
-	if owner == "World" || owner == "LiveStepArgs" && key == "state" || field.Type.Kind() == reflect.Pointer && options == "" && field.Tag.Get("required") == "" {
+	if owner == "World" || owner == "LiveStepArgs" && field.Name == "state" || field.Nullable() {
 		kind += " | null"
 	}
-	if options != "" && field.Tag.Get("required") == "" {
+	key := field.Name
+	if field.OmitEmpty && !field.Required {
 		key += "?"
 	}
 	return line + "  " + key + ": " + kind + ";\n"
 }
+
+// fieldType adds the other forms that a request may give.
+func (g generator) fieldType(owner string, field schema.Field) string {
+	kind := g.typeOf(field)
+	switch {
+	case field.Name == "runs" && (owner == "World" || owner == "History"):
+		return "readonly RunInput[]"
+	case field.Kind == schema.Instant && owner == "Run":
+		return "number"
+	case field.Repeatable() && field.MaxCount > 0:
+		return g.typeOf(field.Element()) + " | " + kind
+	case field.Strict && slices.ContainsFunc(field.Element().Fields(), isShorthand):
+		return listOf("string | " + g.typeOf(field.Element()))
+	}
+	return kind
+}
+
+func isShorthand(field schema.Field) bool { return field.Shorthand }

@@ -48,7 +48,7 @@ type Item struct {
 // UsageLimit is a window in which only so much may be used, such as a subscription's five hours.
 type UsageLimit struct {
 	UsedPercent   float64         `json:"used_percent,omitempty" min:"0" max:"1000" doc:"how much of the current window is used"`
-	ResetsAt      hostabi.Instant `json:"resets_at" required:"true" doc:"when the current window ends"`
+	ResetsAt      hostabi.Instant `json:"resets_at" required:"true" doc:"when the current window ends, in Unix seconds or RFC 3339"`
 	WindowMinutes float64         `json:"window_minutes" required:"true" min:"1" max:"5270400" doc:"how long each window lasts"`
 	PercentPerRun *float64        `json:"percent_per_run" required:"true" min:"0" max:"1000" doc:"how much of a window one run uses"`
 }

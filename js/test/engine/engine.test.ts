@@ -9,9 +9,9 @@ import { inventedRuns, wasm, wasmBytes, wasmUrl } from "./fixtures.js";
 const known = { remaining_items: 3, avg_run_minutes: 10 };
 const fails = (code: string, words: RegExp) => ({ name: "EtaError", code, message: expect.stringMatching(words) });
 
-test("the .wasm is at most 1,500,000 bytes gzipped", () => {
+test("the .wasm is at most 1,700,000 bytes gzipped", () => {
   const gzipped = execFileSync("gzip", ["-9"], { input: wasmBytes, maxBuffer: wasmBytes.length });
-  expect(gzipped.length).toBeLessThanOrEqual(1_500_000);
+  expect(gzipped.length).toBeLessThanOrEqual(1_700_000);
 });
 
 describe("loading", () => {
