@@ -132,6 +132,31 @@ test("arguments are read as leniently as the core reads them", async () => {
   expect(loose).toEqual(await call("estimate", { lane: "build", remaining_items: 14, running_minutes: [1] }));
 });
 
+test("names, items and limits fit the input schemas and reach the core", async () => {
+  const { call, tools, eta, rpc } = await connect(clock);
+  const names = { item: "unit", tags: { event: "push", files: 12 }, batch: "8412" };
+  const question = {
+    lane: "build",
+    items: [
+      { item: "lint", running_minutes: 1 },
+      { item: "unit", tags: names.tags, after: ["lint"] },
+    ],
+    limits: [{ used_percent: 70, resets_at: 1_797_004_800, window_minutes: 300, percent_per_run: 5 }],
+    timeline: true,
+  };
+  const fits = (name: string, args: object) => {
+    const schema = tools.find((tool) => tool.name === name)?.inputSchema;
+    return new AjvJsonSchemaValidator().getValidator(schema as JsonSchemaType)(args).valid;
+  };
+  expect([fits("eta_record_run", { ...run, ...names }), fits("eta_estimate", question)]).toEqual([true, true]);
+  expect(fits("eta_estimate", { limits: [{ used_percent: 70 }] })).toBe(false);
+  await call("record_run", { ...run, ...names });
+  expect(JSON.parse(eta(["export", "--json"]))).toMatchObject(names);
+  const reply = await call("estimate", question);
+  expect(reply).toMatchObject({ status: "ok" });
+  expect(reply).toEqual(rpc("estimate", question));
+});
+
 test("a mistake is a tool result in the core's words, and the server carries on", async () => {
   const { client, call, rpc } = await connect();
   for (const [op, args] of [

@@ -67,6 +67,16 @@ class FindingTheProgram(PluginTest):
 
 
 class Answers(PluginTest):
+    def test_names_and_items_are_passed_on(self) -> None:
+        names = {"item": "intro", "tags": {"frames": 240}, "batch": "monday"}
+        self.call("eta_record_run", lane="render", duration_minutes=6, ok=True, **names)
+        command = [str(self.program), "export", "--json", "--hermes-home", str(self.home)]
+        stored = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+        self.assertEqual({key: stored[key] for key in names}, names)
+        items = ["intro", {"item": "outro", "after": "intro"}]
+        self.assertEqual(self.call("eta_estimate", lane="render", items=items)["status"], "ok")
+        self.assertIn("items[0].afer", self.call("eta_estimate", lane="render", items=[{"afer": "intro"}])["error"])
+
     def test_recorded_runs_are_listed_and_forecast(self) -> None:
         lane = "--né $(x); y"
         for _ in range(5):

@@ -25,6 +25,10 @@ func (r *rule) decodeScalar(raw []byte, into reflect.Value) error {
 		return r.decodeInteger(raw, into)
 	case schema.Number:
 		return r.decodeNumber(raw, into)
+	case schema.Tags:
+		if raw[0] != '{' {
+			return r.mustBe(`a JSON object such as {"event": "push"}`, raw)
+		}
 	}
 	return explain(into.Addr().Interface().(json.Unmarshaler).UnmarshalJSON(raw), r.Name)
 }

@@ -50,7 +50,17 @@ function otherFields(run: object): object {
 /** A bad run is refused on the way in, since once stored it would spoil every answer about its lane. */
 export function storedRun(run: RunInput & { ok?: boolean }, index: number): Run {
   const refuse = (need: string) => new EtaError("invalid_argument", `Run ${index + 1} needs ${need}. None was added.`);
-  const { lane, started_at: start, duration_seconds: length, guess_seconds: guess, id, source, item, tags, batch } = run;
+  const {
+    lane,
+    started_at: start,
+    duration_seconds: length,
+    guess_seconds: guess,
+    id,
+    source,
+    item,
+    tags,
+    batch,
+  } = run;
   const success = run.success ?? run.ok ?? true;
   const started = typeof start === "string" && zoned.test(start) ? Date.parse(start) / 1000 : start;
   if (typeof lane !== "string" || !laneName(lane)) throw refuse("a lane");

@@ -118,3 +118,27 @@ test("a saved session that cannot be read is dropped", async () => {
   const row = await (await load(page)).evaluate(() => app.tracker.live({ type: "start", sessionId: "s", lane: "ci" }));
   expect(row.runEstimates).toHaveLength(1);
 });
+
+test("runs that an earlier version stored under a long lane name are found, and forgotten", async () => {
+  const lane = "x".repeat(130);
+  const page = await load();
+  const counts = await page.evaluate(
+    async ({ lane, runs }) => {
+      await app.store.runs(); // makes the database
+      await new Promise((resolve) => {
+        const opening = indexedDB.open("eta:runs");
+        opening.onsuccess = () => {
+          const writing = opening.result.transaction("values", "readwrite");
+          writing.objectStore("values").put(runs, lane);
+          writing.oncomplete = resolve;
+        };
+      });
+      await app.store.add(runs);
+      const { stats } = await app.engine.recordRun({ lane, duration_minutes: 5, ok: true });
+      await app.store.clear({ lane });
+      return [stats.runs_total, (await app.store.runs()).length];
+    },
+    { lane, runs: inventedRuns(lane, 3).map((run, i) => ({ ...run, id: `run-${i}` })) },
+  );
+  expect(counts).toEqual([4, 0]);
+});

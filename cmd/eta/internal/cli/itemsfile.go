@@ -83,7 +83,7 @@ func isJSON(head []byte) bool {
 		return true
 	}
 	rest := bytes.TrimSpace(firstLine[decoder.InputOffset():])
-	return len(rest) == 0 || bytes.ContainsAny(rest[:1], "[{,")
+	return len(rest) == 0 || bytes.ContainsAny(rest[:1], "[]{},")
 }
 
 type itemList struct {
