@@ -93,6 +93,7 @@ export interface BacktestArgs {
 export interface BacktestReply {
   items: number;
   lanes_at_once: number;
+  named_questions?: number;
   all: BacktestScore;
   lanes: Record<string, BacktestScore>;
   notes: string[];
@@ -557,6 +558,12 @@ export interface ParseRunsArgs {
   date_order?: "dmy" | "mdy" | "ymd";
   /** how to read a number such as 1,234 */
   decimal_mark?: "point" | "comma";
+  /** column that says which piece of work each run was */
+  item_column?: string;
+  /** column with an id shared by runs that were started together */
+  batch_column?: string;
+  /** columns to keep as tags, with commas between them, or none */
+  tag_column?: string;
 }
 
 export interface Quantiles {
@@ -737,6 +744,9 @@ export interface Unfinished {
   lane: string;
   started_at: Instant;
   queued?: boolean;
+  item?: string;
+  tags?: Tags;
+  batch?: string;
 }
 
 export interface UsageLimit {
