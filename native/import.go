@@ -29,8 +29,8 @@ type ImportReport struct {
 
 // Import stores the new runs of several files, all or nothing. A run is known by its ID, or without
 // one by its lane, item, start, length and outcome; equal rows within one file all count. A stored run
-// gains the fields that it lacked. progress, unless nil,
-// hears how many of the runs have been dealt with, and must not write to the store.
+// gains the fields that it lacked. progress, unless nil, hears how many of the runs have been dealt
+// with, and must not write to the store.
 func (h *Host) Import(files []hostabi.Runs, progress func(done, total int)) (ImportReport, error) {
 	files, err := storableFiles(files)
 	if err != nil {

@@ -125,6 +125,22 @@ func TestReadOnlyStore(t *testing.T) {
 	}
 }
 
+func TestReadOnlyStoreOfAnOlderFormatWithItsLogFiles(t *testing.T) {
+	host := freshHost(t)
+	folder := filepath.Dir(host.StorePath())
+	check(t, os.MkdirAll(folder, 0o755))
+	script(t, host.StorePath(), earlyHermesFile)
+	stored(t, host) // a reader leaves the -wal and -shm files behind
+	t.Cleanup(func() { check(t, os.Chmod(folder, 0o700)) })
+	for _, suffix := range []string{"", "-wal", "-shm"} {
+		check(t, os.Chmod(host.StorePath()+suffix, 0o444))
+	}
+	check(t, os.Chmod(folder, 0o555))
+	check(t, os.Chmod(filepath.Dir(folder), 0o755))
+	check(t, os.Chmod(filepath.Dir(filepath.Dir(folder)), 0o755))
+	runChild(t, "read-only")
+}
+
 func TestFullDiskLosesNothing(t *testing.T) {
 	host := freshHost(t)
 	check(t, host.AppendRun(run("a", 1, "")))

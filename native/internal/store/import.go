@@ -123,7 +123,6 @@ func (p *plan) apply(conn *sqlite3.Conn, progress func(added int)) error {
 		if i > 0 && i%progressStep == 0 {
 			progress(i)
 		}
-		run := p.add[len(p.add)-1-i] // earliest first, so that the index grows at its end
-		return insertArgs(run.arrived, run.labels)
+		return insertArgs(p.add[len(p.add)-1-i]) // earliest first, so that the index grows at its end
 	})
 }

@@ -14,6 +14,15 @@ type labels struct {
 
 func labelsOf(run *hostabi.Run) labels { return labels{run.ID, run.Item, run.Batch, run.Tags} }
 
+// putOn gives a copy of the run with these labels, since an import must not change its caller's runs.
+func (l labels) putOn(run hostabi.Run) *hostabi.Run {
+	run.ID = l.id
+	run.Item = l.item
+	run.Batch = l.batch
+	run.Tags = l.tags
+	return &run
+}
+
 // filledFrom adds what another record of the run knows, and changes nothing that was known.
 func (l labels) filledFrom(other labels) labels {
 	if l.id == "" {

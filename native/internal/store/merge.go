@@ -54,9 +54,16 @@ func (r *record) learnFrom(run *hostabi.Run) {
 	r.labels = filled
 }
 
+func (r *record) toAdd() *hostabi.Run {
+	if r.learned {
+		return r.putOn(*r.arrived)
+	}
+	return r.arrived
+}
+
 // plan is what an import does to one lane.
 type plan struct {
-	add       []record // latest first
+	add       []*hostabi.Run // latest first
 	update    []record
 	remove    []int64
 	trimmed   int
@@ -71,7 +78,8 @@ func orderArrivals(arrivals []arrival) []arrival {
 		if id := next.run.ID; id != "" {
 			at, seen := lastSeen[id]
 			if seen && (kept[at].file == next.file || kept[at].likeness != next.likeness) {
-				kept[at].run = filledCopy(kept[at].run, next.run)
+				first := kept[at].run
+				kept[at].run = labelsOf(first).filledFrom(labelsOf(next.run)).putOn(*first)
 				continue
 			}
 			lastSeen[id] = len(kept)
@@ -82,14 +90,6 @@ func orderArrivals(arrivals []arrival) []arrival {
 		return cmp.Or(latestFirst(a.likeness, b.likeness), cmp.Compare(a.file, b.file), cmp.Compare(b.place, a.place))
 	})
 	return kept
-}
-
-// filledCopy gives the run with what a repeat of its ID adds.
-func filledCopy(run, repeat *hostabi.Run) *hostabi.Run {
-	filled := labelsOf(run).filledFrom(labelsOf(repeat))
-	copied := *run
-	copied.Item, copied.Batch, copied.Tags = filled.item, filled.batch, filled.tags
-	return &copied
 }
 
 // merge plans one lane from its ordered arrivals, taking equal runs a group at a time.
@@ -165,7 +165,7 @@ func (p *plan) place(alike []record) {
 		isNew := run.arrived != nil
 		switch {
 		case isNew && stays:
-			p.add = append(p.add, run)
+			p.add = append(p.add, run.toAdd())
 		case isNew:
 			p.trimmed++
 		case !stays:

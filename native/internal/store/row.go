@@ -12,10 +12,10 @@ import (
 const insertRun = `INSERT INTO runs (lane, started_at, duration_s, ok, source, guess_s, run_id, item, batch, tags)
 VALUES (?, ?, ?, ?, ?, nullif(?, 0), nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''))`
 
-func insertArgs(run *hostabi.Run, l labels) []any {
+func insertArgs(run *hostabi.Run) []any {
 	return []any{
 		run.Lane, float64(run.StartedAt), run.DurationSeconds, run.Success, cmp.Or(run.Source, "manual"),
-		run.GuessSeconds, l.id, l.item, l.batch, l.tags.String(),
+		run.GuessSeconds, run.ID, run.Item, run.Batch, run.Tags.String(),
 	}
 }
 

@@ -30,7 +30,7 @@ func (s Store) Runs(query hostabi.RunsQuery) (hostabi.Runs, error) {
 // Append stores a run, unless its lane has that ID, and trims the lane.
 func (s Store) Append(run hostabi.Run, keep int, now hostabi.Instant) error {
 	return s.write(func(conn *sqlite3.Conn) error {
-		if err := execute(conn, insertRun+" ON CONFLICT DO NOTHING", insertArgs(&run, labelsOf(&run))...); err != nil {
+		if err := execute(conn, insertRun+" ON CONFLICT DO NOTHING", insertArgs(&run)...); err != nil {
 			return err
 		}
 		return trim(conn, run.Lane, keep, now)

@@ -35,8 +35,8 @@ func (s Store) read(use func(*sqlite3.Conn, layout) error) error {
 		return nil
 	}
 	conn, found, err := s.begin(url.Values{"mode": {"ro"}, "modeof": {s.Path}}, beginRead)
-	if lacksWALFiles(err) && !exists(s.Path+"-wal") {
-		// Nobody has the store open and this folder takes no new files: the main file is all there is.
+	if lacksWALFiles(err) && s.logIsEmpty() {
+		// The log's files cannot be made or written, and hold nothing: the main file is all there is.
 		conn, found, err = s.begin(url.Values{"mode": {"ro"}, "immutable": {"1"}}, beginRead)
 	} else if errors.Is(err, sqlite3.IOERR_SHMSIZE) {
 		conn, found, err = s.begin(url.Values{"mode": {"rw"}, "modeof": {s.Path}}, beginReadAlone)
@@ -157,6 +157,11 @@ func (s Store) uri(options url.Values) string {
 	// SQLite does not read "+" as a space.
 	query := strings.ReplaceAll(options.Encode(), "+", "%20")
 	return "file:" + url.PathEscape(s.Path) + "?" + query
+}
+
+func (s Store) logIsEmpty() bool {
+	log, err := os.Stat(s.Path + "-wal")
+	return errors.Is(err, fs.ErrNotExist) || err == nil && log.Size() == 0
 }
 
 func (s Store) missing() bool { return !exists(s.Path) }

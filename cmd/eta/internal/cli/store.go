@@ -14,43 +14,6 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-func recordCommand() *cli.Command {
-	return &cli.Command{
-		Name: "record", Usage: "Store one run that has just finished", ArgsUsage: "<lane> <duration>",
-		Description: `A duration is 90s, 6m or 1h30m; a bare number is minutes.
-
-Examples:
-  eta record writer 6m
-  eta record ci 90s --failed`,
-		Flags: []cli.Flag{
-			&cli.BoolFlag{Name: "failed", Usage: "the run failed", DisableDefaultText: true},
-			&cli.StringFlag{Name: "guess-minutes", Usage: "the first, uncorrected `GUESS` at its length, so that later guesses can be corrected"},
-			&cli.StringFlag{Name: "id", Usage: "a `NAME` for this run; recording it again does nothing"},
-		},
-		Action: action(record),
-	}
-}
-
-func record(in invocation) error {
-	if err := in.wantArguments(2, -1); err != nil {
-		return err
-	}
-	args, err := decode[core.RecordRunArgs](map[string]any{
-		"lane": in.Args().First(), "duration_minutes": strings.Join(in.Args().Tail(), " "), "ok": !in.Bool("failed"), "id": in.String("id"),
-		"guess_minutes": in.String("guess-minutes"),
-	})
-	if err != nil {
-		return err
-	}
-	reply, err := core.RecordRun(in.host, core.Request[core.RecordRunArgs]{Args: args})
-	if err != nil {
-		return err
-	}
-	return in.show(reply, func() {
-		in.out.Linef(term.Plain, "Recorded %s in %s: %s.", core.FormatDuration(*args.DurationMinutes*60), reply.Lane, reply.Stats.Summary())
-	})
-}
-
 func exportCommand() *cli.Command {
 	return &cli.Command{
 		Name: "export", Usage: "Print the stored runs as CSV, or as JSON Lines with --json", ArgsUsage: "[lane]",
