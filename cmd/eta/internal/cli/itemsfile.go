@@ -10,6 +10,7 @@ import (
 	"os"
 	"regexp"
 	"strconv"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -70,11 +71,13 @@ func readItems(source io.Reader) ([]core.Item, error) {
 }
 
 // jsonOpening matches the start of JSON, or of a try at it, such as a list printed by Python.
-const jsonOpening = `^(\[\s*)?\{\s*(["'}]|$)|^\[\s*(["'\]]|\d+\s*,|$)|^\[\s*\n`
+var jsonOpening = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\[\s*)?\{\s*(["'}]|$)|^\[\s*(["'\]]|\d+\s*,|$)|^\[\s*\n`)
+})
 
 // isJSON tells JSON, even if broken, from a first name such as "[chromium] login" or `["a"] is sorted`.
 func isJSON(head []byte) bool {
-	if !regexp.MustCompile(jsonOpening).Match(head) {
+	if !jsonOpening().Match(head) {
 		return false
 	}
 	firstLine, _, _ := bytes.Cut(head, []byte("\n"))
@@ -155,9 +158,10 @@ func (l *itemList) brokenJSON(err error) error {
 	return fmt.Errorf("it is not valid JSON at item %d (%w); correct it, or give names one a line", l.count+1, err)
 }
 
-// readLines also takes a line that is a JSON string, as jq prints names, or a JSON object.
+// readLines also takes a line that is a JSON string, as jq prints names, and JSON Lines that start with one.
 func (l *itemList) readLines(lines *bufio.Scanner) error {
 	lines.Split(scanAnyLines)
+	sawPlainName := false
 	for lines.Scan() {
 		line := bytes.TrimSpace(lines.Bytes())
 		switch {
@@ -165,7 +169,11 @@ func (l *itemList) readLines(lines *bufio.Scanner) error {
 			continue
 		case bytes.IndexByte(line, 0) >= 0:
 			return errors.New("it is not text; save it as UTF-8")
-		case !bytes.ContainsAny(line[:1], `"{`) || !json.Valid(line):
+		case line[0] == '"' && json.Valid(line), line[0] == '{' && json.Valid(line) && !sawPlainName:
+		case isJSON(line) || bytes.HasPrefix(line, []byte("```")):
+			return fmt.Errorf("it mixes names with %.40q; keep only JSON, or only names one a line", line)
+		default:
+			sawPlainName = true
 			line, _ = json.Marshal(string(line)) // text always encodes
 		}
 		if err := l.add(line); err != nil {
