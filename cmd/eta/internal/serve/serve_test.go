@@ -125,6 +125,15 @@ func TestCallAnswersAsRPCDoes(t *testing.T) {
 	s.want(404, `"not_found"`, "GET /api/nothing", "")
 }
 
+func TestNamesGoThroughBothRoutes(t *testing.T) {
+	const names = `"item":"intro","tags":{"frames":240},"batch":"monday"`
+	s := start(t, openHost(t), Options{})
+	s.want(200, `"runId":"s"`, "POST /api/live", `{"type":"start","sessionId":"s","lane":"render","at":1799150340000,`+names+`}`, asJSON)
+	s.want(200, `"runEstimates":[]`, "POST /api/live", `{"type":"finish","sessionId":"s"}`, asJSON)
+	s.want(200, names, "POST /api/call", `{"op":"history","args":{"recent":1}}`, asJSON)
+	s.want(400, "tags must be", "POST /api/live", `{"type":"start","sessionId":"s","tags":["a"]}`, asJSON)
+}
+
 func TestLiveRefusesBadEvents(t *testing.T) {
 	s := start(t, openHost(t), Options{})
 	for _, event := range []string{``, `null`, `[]`, `{`, `{"type": "start"}`, `{"type": "begin", "sessionId": "s"}`, `{"type": "start", "sessionId": "s", "lan": "x"}`} {
