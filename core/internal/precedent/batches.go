@@ -87,30 +87,6 @@ func currentBatch(underway Underway, finished []*hostabi.Run) (current *batch, r
 	return batchOf(runs), running
 }
 
-// wholeBatches leaves out those that may be cut off by the start of the history or by now, if they are
-// also smaller than the others usually are.
-func wholeBatches(batches []*batch, from, now float64) []*batch {
-	var longest float64
-	var largest int
-	for _, b := range batches {
-		longest = max(longest, b.end()-b.start())
-		largest = max(largest, len(b.runs))
-	}
-	mayBeCut := func(b *batch) bool { return b.end()-longest <= from || b.start()+longest >= now }
-	var sizes []int
-	for _, b := range batches {
-		if !mayBeCut(b) {
-			sizes = append(sizes, len(b.runs))
-		}
-	}
-	usual := largest
-	if len(sizes) > 0 {
-		slices.Sort(sizes)
-		usual = sizes[(len(sizes)-1)/2]
-	}
-	return slices.DeleteFunc(batches, func(b *batch) bool { return mayBeCut(b) && len(b.runs) < usual })
-}
-
 func timelines(batches []*batch) []*timeline {
 	all := make([]*timeline, len(batches))
 	for i, b := range batches {

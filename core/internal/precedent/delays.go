@@ -16,8 +16,9 @@ func (l *lane) delaysIn(b *batch) []float64 {
 		run := int(b.runOf[job])
 		passed[job] = b.spans[run].end
 		if l.pool {
-			// The wait for a worker is the simulation's, and the usual idle time is Handover's.
-			if len(l.jobs[job].after) == 0 || !b.heldBack(run) {
+			// The wait for a worker is the simulation's, and the usual idle time is Handover's. One batch
+			// alone cannot tell a job's delay from a pause.
+			if len(l.jobs[job].after) == 0 || !b.heldBack(run) || l.jobs[job].seen == 1 {
 				continue
 			}
 			ready = max(ready, b.workerFree(run))

@@ -31,12 +31,19 @@ func (l *lane) findDependencies() {
 	s := search{lane: l, cleared: make([][]float64, len(l.jobs)), tried: make([]int, len(l.jobs))}
 	s.markHeld()
 	table := make([]float64, len(l.sequence)*len(l.earlier))
-	var gates []int
-	for _, job := range l.sequence {
+	stageStarts := l.stageStarts()
+	var gates, lastStage []int
+	stageStart := 0
+	for place, job := range l.sequence {
+		if stageStarts[place] {
+			lastStage = l.sequence[stageStart:place]
+			stageStart = place
+		}
 		s.budget += maxMisses
 		if s.held[job] {
 			s.tryEndedBefore(job)
 		}
+		s.tryStage(lastStage, job)
 		for _, gate := range slices.Backward(gates[max(len(gates)-maxGates, 0):]) {
 			s.try(gate, job)
 		}
@@ -99,6 +106,15 @@ func (s *search) tryEndedBefore(job int) {
 		if s.try(newest.jobs[run], job) {
 			misses = 0
 		}
+	}
+}
+
+// tryStage starts with the jobs that start last, which matter most if the budget runs out.
+func (s *search) tryStage(stage []int, job int) {
+	affordable := min(len(stage), s.budget)
+	s.budget -= affordable
+	for _, before := range slices.Backward(stage[len(stage)-affordable:]) {
+		s.try(before, job)
 	}
 }
 

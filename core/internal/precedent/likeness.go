@@ -29,7 +29,7 @@ func (r *rest) weigh() []float64 {
 }
 
 // recencyOffset is the age, in batches, at which a batch counts half as much as the newest.
-var recencyOffset = 8
+const recencyOffset = 8
 
 // unlikeJobs counts the jobs that this batch has shown and an earlier one lacks, and the optional jobs
 // of the earlier one that would have shown by now.

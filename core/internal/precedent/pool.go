@@ -35,7 +35,8 @@ type timeline struct {
 	// width is the most runs that went at once.
 	width      int
 	meanLength float64
-	usualIdle  float64
+	// longestHandover is the most idle time before a run that needs no other cause.
+	longestHandover float64
 }
 
 func timelineOf(spans []span) timeline {
@@ -58,15 +59,22 @@ func timelineOf(spans []span) timeline {
 		t.ended[i] = ended
 		t.width = max(t.width, t.busyAt(i))
 	}
-	idle := make([]float64, 0, len(spans))
-	for i := t.width; i < len(spans); i++ {
-		idle = append(idle, t.idleBefore(i))
-	}
-	if len(idle) > 0 {
-		slices.Sort(idle)
-		t.usualIdle = idle[(len(idle)-1)/2]
-	}
+	t.longestHandover = float64(3*t.usualIdle()) + float64(t.meanLength/10)
 	return t
+}
+
+// usualIdle is the median idle time of a worker between runs, or 0 if too few runs show it.
+func (t *timeline) usualIdle() float64 {
+	const enough = 5
+	if len(t.spans)-t.width < enough {
+		return 0
+	}
+	idle := make([]float64, len(t.spans)-t.width)
+	for i := range idle {
+		idle[i] = t.idleBefore(t.width + i)
+	}
+	slices.Sort(idle)
+	return idle[(len(idle)-1)/2]
 }
 
 // busyAt counts the runs in progress once run i has started.
@@ -96,12 +104,7 @@ func (t *timeline) widthOfFirst(count int) int {
 // heldBack reports whether run i left a worker idle for longer than a handover, so that it must have
 // waited for something else.
 func (t *timeline) heldBack(i int) bool {
-	handover := float64(3 * t.usualIdle)
-	drained := t.width > 1 && t.ended[i] == i
-	if !drained {
-		handover += float64(t.meanLength / 10)
-	}
-	return t.idleBefore(i) > min(handover, t.meanLength/2)
+	return t.idleBefore(i) > t.longestHandover
 }
 
 // formPool reports whether the runs of these batches wait for a worker as a rule: two in three of those

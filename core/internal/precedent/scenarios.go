@@ -64,7 +64,7 @@ func (l *lane) workerFreeSince(workers int, takeTurns bool) float64 {
 	case takeTurns && (running >= workers || !l.watched):
 		return never
 	case takeTurns:
-		return latest + float64(3*l.earlier[0].usualIdle) + float64(l.earlier[0].meanLength/10)
+		return latest + l.earlier[0].longestHandover
 	}
 	return math.Inf(-1)
 }
