@@ -35,6 +35,9 @@ func (l *lane) readyAt(job int, passed []float64) float64 {
 		ready = min(l.current.start(), l.now)
 	}
 	for _, before := range l.jobs[job].after {
+		if passed[before] == never {
+			return never
+		}
 		ready = max(ready, passed[before])
 	}
 	return ready

@@ -15,15 +15,12 @@ func Handover(now hostabi.Instant, runs []hostabi.Run, running []float64, worker
 	if len(running) == 0 || len(runs) == 0 {
 		return 0
 	}
-	// Chosen: a few waves, and enough for a mean when there is one worker.
-	recent := runs[max(len(runs)-4*workers-16, 0):]
+	// Chosen: a few waves, even if the history ran on more workers.
+	recent := runs[max(len(runs)-4*workers-64, 0):]
 	newest := recent[len(recent)-1].Batch
-	if newest != "" {
-		_, earlier := split(runs, newest)
-		// The gaps of a pipeline are its items' delays.
-		if len(earlier) > 0 && !formPool(timelines(earlier)) {
-			return 0
-		}
+	// The gaps of a pipeline are its items' delays.
+	if newest != "" && inPipeline(runs, float64(now)-slices.Max(running)) {
+		return 0
 	}
 	var idle, gaps float64
 	for _, spans := range byBatch(now, recent, running) {
@@ -36,6 +33,17 @@ func Handover(now hostabi.Instant, runs []hostabi.Run, running []float64, worker
 		}
 	}
 	return idle / max(gaps, 1)
+}
+
+// inPipeline reports whether Learn would find earlier batches that are no pool. The newest run's batch is
+// an earlier one too if the work in progress started long after it.
+func inPipeline(runs []hostabi.Run, started float64) bool {
+	own, earlier := split(runs, runs[len(runs)-1].Batch)
+	newest := batchOf(own)
+	if started-newest.end() > newest.end()-newest.start()+newest.meanLength {
+		earlier = append(earlier, newest)
+	}
+	return len(earlier) > 0 && !formPool(timelines(earlier))
 }
 
 // byBatch keeps the breaks between batches out. Runs in progress join the newest run's batch if they

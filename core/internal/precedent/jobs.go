@@ -13,8 +13,12 @@ type job struct {
 	name string
 	// repeat is the job that is the next run of this name, or 0.
 	repeat int
+	// A name's first job keeps the batch that is being numbered, and the last job of the name that it has.
+	numbering *batch
+	lastGiven int
 	// seen counts the earlier batches that had the job.
-	seen  int
+	seen int
+	// after are the jobs that it waits for.
 	after []int
 }
 
@@ -78,10 +82,8 @@ func shareNames(names []string, batches []*batch) bool {
 	return false
 }
 
-// numbering gives out the jobs of one batch. It maps a name's first job to the last one given for that name.
-type numbering map[int]int
-
-func (l *lane) nextJob(name string, given numbering) int {
+// nextJob is the first job of this name that the batch does not have yet.
+func (l *lane) nextJob(name string, b *batch) int {
 	if !l.named {
 		name = ""
 	}
@@ -90,16 +92,17 @@ func (l *lane) nextJob(name string, given numbering) int {
 		first = l.addJob(name)
 		l.first[name] = first
 	}
-	last, repeated := given[first]
-	if !repeated {
-		given[first] = first
+	if l.jobs[first].numbering != b {
+		l.jobs[first].numbering = b
+		l.jobs[first].lastGiven = first
 		return first
 	}
+	last := l.jobs[first].lastGiven
 	if l.jobs[last].repeat == 0 {
 		added := l.addJob(name)
 		l.jobs[last].repeat = added
 	}
-	given[first] = l.jobs[last].repeat
+	l.jobs[first].lastGiven = l.jobs[last].repeat
 	return l.jobs[last].repeat
 }
 
@@ -113,17 +116,15 @@ func (l *lane) addJob(name string) int {
 func (l *lane) numberEarlier() {
 	const smallTable = 1 << 14
 	runs := 0
-	given := make(numbering, len(l.earlier[0].runs))
 	for place, b := range l.earlier {
 		if place*len(l.jobs) > smallTable+8*runs {
 			l.earlier = l.earlier[:place]
 			return
 		}
 		runs += len(b.runs)
-		clear(given)
 		b.jobs = make([]int, len(b.runs))
 		for i, run := range b.runs {
-			b.jobs[i] = l.nextJob(run.Item, given)
+			b.jobs[i] = l.nextJob(run.Item, b)
 			l.jobs[b.jobs[i]].seen++
 		}
 	}

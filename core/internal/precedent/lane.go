@@ -10,7 +10,8 @@ import (
 func laneOf(underway Underway, earlier []*batch, current *batch, running []*hostabi.Run) *lane {
 	l := &lane{now: float64(underway.Now), earlier: earlier, current: current}
 	l.first = make(map[string]int, len(earlier[0].runs))
-	l.watched = underway.Complete || slices.ContainsFunc(underway.Listed, func(one Listed) bool { return one.Running })
+	l.jobs = make([]job, 0, len(earlier[0].runs))
+	l.watched = underway.Watched || underway.Complete || len(current.runs) > 0 && current.end() == never
 	l.named = namesRecur(shownNames(underway, current), earlier)
 	l.numberEarlier()
 	l.mergeOrders()
@@ -41,14 +42,13 @@ func shownNames(underway Underway, current *batch) []string {
 // numberCurrent finds the jobs of the batch under way: first those that have started, then those listed.
 func (l *lane) numberCurrent(underway Underway, running []*hostabi.Run) {
 	_, hasUnnamed := l.first[""]
-	given := numbering{}
 	var unnamed []*int
 	number := func(name string, job *int) {
 		if name == "" && !hasUnnamed && !underway.Complete {
 			unnamed = append(unnamed, job)
 			return
 		}
-		*job = l.nextJob(name, given)
+		*job = l.nextJob(name, l.current)
 	}
 	l.current.jobs = slices.Repeat([]int{-1}, len(l.current.runs))
 	places := make(map[*hostabi.Run]int, len(l.current.runs))
@@ -95,33 +95,3 @@ func (l *lane) guessJobs(unnamed []*int) {
 
 // usual reports whether most earlier batches had the job.
 func (l *lane) usual(job int) bool { return 2*l.jobs[job].seen > len(l.earlier) }
-
-// workers is how many runs go at once. A pool keeps its latest width unless this batch shows another.
-// In a pipeline the delays hold the waits for runners, so the width is only an upper bound.
-func (l *lane) workers() int {
-	current := l.current
-	if !l.pool {
-		width := current.width
-		for _, b := range l.earlier {
-			width = max(width, b.width)
-		}
-		return width
-	}
-	var widths []int
-	for _, b := range l.earlier[:min(len(l.earlier), 3)] {
-		widths = append(widths, b.width)
-	}
-	slices.Sort(widths)
-	usual := widths[len(widths)/2]
-	// Runs that the caller does not list hide part of the width, until whole waves have ended.
-	wave := usual
-	if l.watched {
-		wave = current.width
-	}
-	started := len(current.runs)
-	narrower := func(b *batch) bool { return b.width == usual && current.width < b.widthOfFirst(started) }
-	if started > 2*wave && slices.ContainsFunc(l.earlier, narrower) {
-		return current.width
-	}
-	return max(usual, current.width)
-}

@@ -41,19 +41,21 @@ type timeline struct {
 
 func timelineOf(spans []span) timeline {
 	t := timeline{spans: spans, byEnd: make([]int, len(spans)), ended: make([]int, len(spans))}
+	ends := make([]float64, len(spans))
 	var total, finished float64
 	for i, run := range spans {
 		t.byEnd[i] = i
+		ends[i] = run.earliestEnd()
 		if run.end != never {
 			total += run.end - run.start
 			finished++
 		}
 	}
 	t.meanLength = total / max(finished, 1)
-	order.Sort(t.byEnd, func(a, b int) int { return cmp.Compare(spans[a].earliestEnd(), spans[b].earliestEnd()) })
+	order.Sort(t.byEnd, func(a, b int) int { return cmp.Compare(ends[a], ends[b]) })
 	ended := 0
 	for i, run := range spans {
-		for ended < i && spans[t.byEnd[ended]].earliestEnd() <= run.start {
+		for ended < i && ends[t.byEnd[ended]] <= run.start {
 			ended++
 		}
 		t.ended[i] = ended
@@ -107,12 +109,13 @@ func (t *timeline) heldBack(i int) bool {
 	return t.idleBefore(i) > t.longestHandover
 }
 
-// formPool reports whether the runs of these batches wait for a worker as a rule: two in three of those
-// after the first wave started soon after one was free. Soon is within half a run, and within half of the
-// time that the worker took to come free.
+// formPool reports whether the runs of these batches wait for a worker as a rule: at least half a wave
+// follows the first, and two in three of those runs started soon after a worker was free. Soon is within
+// half a run, and within half of the time that the worker took to come free.
 func formPool(batches []*timeline) bool {
-	var later, prompt int
+	var firstWave, later, prompt int
 	for _, t := range batches {
+		firstWave += t.width
 		for i := t.width; i < len(t.spans); i++ {
 			later++
 			if t.idleBefore(i) <= min(t.meanLength, t.workerFree(i)-t.spans[0].start)/2 {
@@ -120,5 +123,5 @@ func formPool(batches []*timeline) bool {
 			}
 		}
 	}
-	return later > 0 && 3*prompt >= 2*later
+	return 2*later >= firstWave && 3*prompt >= 2*later
 }

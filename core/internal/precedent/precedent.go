@@ -14,6 +14,9 @@ type Underway struct {
 	Listed []Listed
 	// Complete says that the caller has counted what is left, so nothing is added.
 	Complete bool
+	// Watched says that every running item is listed, even if there is none. Otherwise a list with no
+	// running item may just be silent about them.
+	Watched bool
 	// Workers is 0 unless the caller gave it.
 	Workers int
 }

@@ -91,6 +91,9 @@ func (r *rest) overdue(job, age int, ready float64) bool {
 	if r.overtaken[job] && !r.waiting[job] {
 		return true
 	}
+	if ready == never {
+		return false
+	}
 	shows := r.delays[age][job]
 	if !r.watched && !r.waiting[job] {
 		run := r.earlier[age].spanOf(job)
