@@ -6,10 +6,11 @@ import "slices"
 func (r *rest) weigh() []float64 {
 	differences := make([]float64, len(r.earlier))
 	decisive := r.decisiveJobs()
-	outdated := r.outdatedFrom()
+	changed := r.changedJobs()
 	for age, b := range r.earlier {
 		differences[age] = float64(r.unlikeJobs(age) + 2*r.unlikeOutcomes(b, decisive))
-		if age >= outdated {
+		outdated := slices.ContainsFunc(changed, func(job int) bool { return b.has(job) != r.earlier[0].has(job) })
+		if outdated {
 			differences[age] += 2
 		}
 	}
@@ -38,7 +39,7 @@ func (r *rest) unlikeJobs(age int) int {
 	unlike := 0
 	for _, job := range r.sequence {
 		ready := r.readyAt(job, r.passed)
-		shown := r.current.has(job) || r.waiting[job]
+		shown := r.shown(job)
 		r.pass(job, ready, !shown && !b.has(job))
 		switch {
 		case shown && !b.has(job):
@@ -83,25 +84,30 @@ func (l *lane) unlikeOutcomes(b *batch, decisive []int) int {
 	return 1
 }
 
-// outdatedFrom is the age of the newest batch from before a job was added or removed for good. Two
-// batches on each side of the change tell it from chance.
-func (l *lane) outdatedFrom() int {
-	outdated := len(l.earlier)
+// changedJobs were added to the pipeline or removed from it, and are not just optional. This is a runs
+// test: from batch to batch they came or went at most a third as often as by chance.
+func (l *lane) changedJobs() []int {
+	var changed []int
 	for _, job := range l.sequence {
-		change := l.jobs[job].seen
-		kept := l.earlier[0].has(job)
-		if !kept {
-			change = len(l.earlier) - change
-		}
-		if change < 2 || change > len(l.earlier)-2 || change >= outdated {
+		seen := l.jobs[job].seen
+		if seen == len(l.earlier) || l.shown(job) {
 			continue
 		}
-		if !slices.ContainsFunc(l.earlier[:change], func(b *batch) bool { return b.has(job) != kept }) {
-			outdated = change
+		switches := 0
+		for age, b := range l.earlier[1:] {
+			if b.has(job) != l.earlier[age].has(job) {
+				switches++
+			}
+		}
+		if 3*switches <= 2*seen*(len(l.earlier)-seen)/len(l.earlier) {
+			changed = append(changed, job)
 		}
 	}
-	return outdated
+	return changed
 }
+
+// shown reports whether the batch under way is known to have the job.
+func (l *lane) shown(job int) bool { return l.current.has(job) || l.waiting[job] }
 
 // tagLikeness compares the tags of this batch's first finished run with those of the same job in each
 // earlier batch, since tags such as the event tell one kind of batch from another.
