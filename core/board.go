@@ -3,8 +3,8 @@ package core
 import (
 	"cmp"
 
-	"github.com/eta/eta/core/internal/evidence"
 	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/hermes"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/core/internal/wording"
 	"github.com/eta/eta/hostabi"
@@ -29,7 +29,7 @@ func Board(host hostabi.Host, req Request[BoardArgs]) (BoardReply, error) {
 	if err != nil {
 		return BoardReply{}, err
 	}
-	return wording.WholeBoard(&board, unavailable, forecast.MakeBoard(&board), source.Now, source.Zone(req.Args.Timezone)), nil
+	return wording.WholeBoard(board, unavailable, forecast.MakeBoard(board), source.Now, source.Zone(req.Args.Timezone)), nil
 }
 
 // KanbanSampleReply says which board to list and which of its tasks to show.
@@ -46,6 +46,6 @@ func KanbanSample(_ hostabi.Host, req Request[KanbanSampleArgs]) (KanbanSampleRe
 	typed, _ := request.ParseCommand(request.SplitCommand(req.Args.Text)) // other text names no assignee
 	return KanbanSampleReply{
 		Board:   cmp.Or(req.Args.Board, typed.Board),
-		TaskIDs: evidence.Sample(req.Args.Tasks, cmp.Or(req.Args.KanbanAssignee, typed.KanbanAssignee)),
+		TaskIDs: hermes.Sample(req.Args.Tasks, cmp.Or(req.Args.KanbanAssignee, typed.KanbanAssignee)),
 	}, nil
 }

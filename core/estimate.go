@@ -18,6 +18,8 @@ type (
 	Answer = wording.Answer
 	// Quantiles are the times by which some shares of the simulated futures are done.
 	Quantiles = wording.Quantiles
+	// ItemTiming is an item's likely start and end.
+	ItemTiming = wording.ItemTiming
 	// KeyNumbers are the figures behind an Answer.
 	KeyNumbers = wording.KeyNumbers
 )

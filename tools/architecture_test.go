@@ -33,11 +33,17 @@ var mayImport = map[string][]string{
 
 // stages are core's packages, lowest first. Each may import only those before it.
 var stages = []string{
-	"core/internal/order",
 	"core/internal/portable",
 	"core/internal/request",
-	"core/internal/model",
 	"core/internal/runfile",
+	"core/internal/history",
+	"core/internal/model",
+	"core/internal/precedent",
+	"core/internal/plan",
+	"core/internal/sim",
+	"core/internal/verdict",
+	"core/internal/formula",
+	"core/internal/hermes",
 	"core/internal/evidence",
 	"core/internal/forecast",
 	"core/internal/wording",

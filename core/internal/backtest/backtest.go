@@ -9,6 +9,7 @@ import (
 	"github.com/eta/eta/core/internal/evidence"
 	"github.com/eta/eta/core/internal/forecast"
 	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/sim"
 	"github.com/eta/eta/core/internal/wording"
 	"github.com/eta/eta/hostabi"
 )
@@ -101,13 +102,13 @@ func answer(world request.World, ask request.EstimateArgs) (simulated, formula f
 		return simulated, formula, err
 	}
 	simulated = forecast.Make(work)
-	work.Args.Method = forecast.Formula
+	work.Method = forecast.Formula
 	return simulated, forecast.Make(work), nil
 }
 
 // makespan is how long the work took, had these runs been its attempts, one after another on each lane.
 func makespan(attempts []hostabi.Run, ask request.EstimateArgs) (seconds float64, finished bool) {
-	var busy forecast.Queue[bool]
+	var busy sim.Queue[bool]
 	for waiting := *ask.RemainingItems; waiting > 0 || len(busy) > 0; {
 		for ; waiting > 0 && len(busy) < *ask.Lanes; waiting-- {
 			if len(attempts) == 0 {

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/portable"
+	"github.com/eta/eta/core/internal/verdict"
 )
 
 // Score says how some forecasts turned out. Its figures are nil and its calibration empty with no questions.
@@ -45,7 +47,7 @@ type tally struct {
 
 func (t *tally) add(truth float64, simulated, formula forecast.Forecast) {
 	switch {
-	case simulated.Refusal == forecast.NoLength:
+	case simulated.Refusal == verdict.NoLength:
 		// Nothing had finished yet, so there was nothing to test.
 	case simulated.Refusal == 0 && simulated.Method != forecast.Simulation:
 		// The lane's own runs had no length, so there was no simulation to test.
@@ -65,7 +67,7 @@ func (a *Accuracy) add(truth float64, made forecast.Forecast) {
 	a.DoneByLikely += doneBy(truth, made.Likely)
 	a.DoneByWorst += doneBy(truth, made.Worst)
 	// The added second keeps a run of no length finite.
-	a.TypicalMiss += math.Abs(forecast.Log((truth + 1) / (made.Likely + 1)))
+	a.TypicalMiss += math.Abs(portable.Log((truth + 1) / (made.Likely + 1)))
 }
 
 func doneBy(truth, forecast float64) float64 {
@@ -82,7 +84,7 @@ func (t *tally) score() Score {
 	}
 	n := float64(t.questions)
 	mean := func(sums Accuracy) *Accuracy {
-		return &Accuracy{rounded(sums.DoneByLikely / n), rounded(sums.DoneByWorst / n), rounded(forecast.Exp(sums.TypicalMiss / n))}
+		return &Accuracy{rounded(sums.DoneByLikely / n), rounded(sums.DoneByWorst / n), rounded(portable.Exp(sums.TypicalMiss / n))}
 	}
 	score.Simulation, score.Formula = mean(t.simulation), mean(t.formula)
 	for level, held := range t.held {

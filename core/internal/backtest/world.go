@@ -2,11 +2,11 @@ package backtest
 
 import (
 	"cmp"
+	"slices"
 	"sort"
 	"strconv"
 
-	"github.com/eta/eta/core/internal/evidence"
-	"github.com/eta/eta/core/internal/order"
+	"github.com/eta/eta/core/internal/history"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
@@ -37,7 +37,7 @@ func indexItems(runs hostabi.Runs) itemRuns {
 			named = append(named, &runs[i])
 		}
 	}
-	order.Sort(named, func(a, b *hostabi.Run) int { return cmp.Compare(evidence.End(*a), evidence.End(*b)) })
+	slices.SortStableFunc(named, func(a, b *hostabi.Run) int { return cmp.Compare(history.End(*a), history.End(*b)) })
 	for _, run := range named {
 		index.byItem[run.Item] = append(index.byItem[run.Item], run)
 		if index.numbers[run.Lane] == "" {
@@ -49,7 +49,7 @@ func indexItems(runs hostabi.Runs) itemRuns {
 
 func (index itemRuns) newest(item string, now hostabi.Instant) []*hostabi.Run {
 	runs := index.byItem[item]
-	ended := sort.Search(len(runs), func(i int) bool { return evidence.End(*runs[i]) > now })
+	ended := sort.Search(len(runs), func(i int) bool { return history.End(*runs[i]) > now })
 	return runs[max(ended-runsPerItem, 0):ended]
 }
 
@@ -58,7 +58,7 @@ func (l *lane) world(at int, listed []request.Item, index itemRuns) request.Worl
 	now := l.runs[at].StartedAt
 	world := request.World{Now: &now, Runs: make(hostabi.Runs, 0, min(at, visibleRuns))}
 	for _, run := range l.runs[max(at-visibleRuns, 0):at] {
-		if evidence.End(run) <= now {
+		if history.End(run) <= now {
 			run.Lane = askedLane
 			run.ID = ""
 			world.Runs = append(world.Runs, run)

@@ -1,21 +1,15 @@
 package evidence
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/eta/eta/core/internal/order"
+	"github.com/eta/eta/core/internal/hermes"
+	"github.com/eta/eta/core/internal/history"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
-)
-
-const (
-	// pooledLane stands for itself and every lane that starts with pooledPrefix.
-	pooledLane   = "subagent"
-	pooledPrefix = pooledLane + ":"
 )
 
 // Recorded is run history that has passed the checks, oldest first.
@@ -30,12 +24,16 @@ type Recorded struct {
 
 // Lane reads one lane's runs.
 func (s Source) Lane(lane string) (Recorded, error) {
-	if lane == pooledLane {
-		return s.read(hostabi.RunsQuery{Prefix: pooledLane}, func(name string) bool {
-			return name == pooledLane || strings.HasPrefix(name, pooledPrefix)
-		})
+	query := hostabi.RunsQuery{Lane: lane}
+	if lane == hermes.Subagents {
+		query = hostabi.RunsQuery{Prefix: lane}
 	}
-	return s.read(hostabi.RunsQuery{Lane: lane}, func(name string) bool { return name == lane })
+	return s.read(query, func(name string) bool { return isPartOf(name, lane) })
+}
+
+// isPartOf reports whether runs that were recorded under a name are a lane's own.
+func isPartOf(name, lane string) bool {
+	return name == lane || lane == hermes.Subagents && strings.HasPrefix(name, hermes.SubagentPrefix)
 }
 
 // Prefixed reads the runs of every lane whose name starts so.
@@ -47,16 +45,17 @@ func (s Source) Prefixed(prefix string) (Recorded, error) {
 func (s Source) AllLanes() (Recorded, error) { return s.Prefixed("") }
 
 func (s Source) read(query hostabi.RunsQuery, wanted func(lane string) bool) (Recorded, error) {
-	history, err := s.host.Runs(query)
+	stored, err := s.host.Runs(query)
 	if errors.Is(err, hostabi.ErrUnavailable) {
 		return Recorded{Unavailable: err}, nil
 	}
 	if err != nil {
 		return Recorded{}, hostError("run history", err)
 	}
-	recorded := Recorded{Runs: make([]hostabi.Run, 0, len(history.Runs)), Import: history.Import}
-	for _, run := range history.Runs {
-		switch run.Lane = request.LaneName(run.Lane); {
+	recorded := Recorded{Runs: make([]hostabi.Run, 0, len(stored.Runs)), Import: stored.Import}
+	for _, run := range stored.Runs {
+		run.Lane = request.LaneName(run.Lane)
+		switch {
 		case !wanted(run.Lane):
 		case s.possible(run):
 			recorded.Runs = append(recorded.Runs, run)
@@ -65,17 +64,12 @@ func (s Source) read(query hostabi.RunsQuery, wanted func(lane string) bool) (Re
 		}
 	}
 	recorded.Runs = withoutRepeatedIDs(recorded.Runs)
-	sortRuns(recorded.Runs)
+	history.Sort(recorded.Runs)
 	return recorded, nil
 }
 
 func (s Source) possible(run hostabi.Run) bool {
 	return request.FlawOf(run, hostabi.InstantOf(s.Now)) == request.NoFlaw
-}
-
-// End is when a run finished.
-func End(run hostabi.Run) hostabi.Instant {
-	return run.StartedAt + hostabi.Instant(run.DurationSeconds)
 }
 
 // withoutRepeatedIDs keeps the first run of each id, as a store would have.
@@ -89,24 +83,6 @@ func withoutRepeatedIDs(runs []hostabi.Run) []hostabi.Run {
 		repeated := seen[key]
 		seen[key] = true
 		return repeated
-	})
-}
-
-// sortRuns orders by start, then end, then failures first. The order is total over all that a
-// forecast reads, so the order in which runs arrive changes nothing.
-func sortRuns(runs []hostabi.Run) {
-	order.Sort(runs, func(a, b hostabi.Run) int {
-		switch {
-		case a.StartedAt != b.StartedAt:
-			return cmp.Compare(a.StartedAt, b.StartedAt)
-		case a.DurationSeconds != b.DurationSeconds:
-			return cmp.Compare(a.DurationSeconds, b.DurationSeconds)
-		case a.Success == b.Success:
-			return cmp.Compare(a.GuessSeconds, b.GuessSeconds)
-		case a.Success:
-			return 1
-		}
-		return -1
 	})
 }
 

@@ -1,4 +1,4 @@
-// Package evidence asks the host for what a question rests on and applies the counting rules.
+// Package evidence asks the host for what a question rests on, and makes the question a plan.
 // It is the only caller of a Host.
 package evidence
 

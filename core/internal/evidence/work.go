@@ -5,110 +5,180 @@ import (
 	"slices"
 	"time"
 
-	"github.com/eta/eta/core/internal/order"
+	"github.com/eta/eta/core/internal/formula"
+	"github.com/eta/eta/core/internal/hermes"
+	"github.com/eta/eta/core/internal/history"
+	"github.com/eta/eta/core/internal/plan"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
 
-// Work is everything that an estimate rests on.
+// Work is a question with everything resolved, and all that its answer rests on. Lengths are in seconds.
 type Work struct {
-	Args request.EstimateArgs
 	Now  time.Time
 	Zone Zone
 	// Name is what the answer calls this work; empty when it has no name.
 	Name string
+	Options
+
 	// Items includes the running ones. Ahead runs go first, and Lanes runs go at once.
 	Items, Ahead, Lanes int
 	// Counted is false when the source that should say how much is left could not.
 	Counted bool
 	// Running holds the seconds that each run in progress has lasted, longest first.
 	Running []float64
-	// Deadline is zero when none was asked about.
-	Deadline time.Time
 
-	// Recorded pools the runs of every source.
+	// Plan is the work as a simulation plays it.
+	Plan plan.Plan
+	// Scheduled says that the work is one run of an idle job, which its schedule starts when the plan opens.
+	Scheduled bool
+	// Reach is how far a board's dispatcher gets with the work.
+	Reach hermes.Reach
+	// Batch is nil unless one was asked about.
+	Batch *Batch
+	// EmptyLanes are those that items name but that have no run with a length.
+	EmptyLanes []string
+
+	// Recorded pools the runs of every source, and Stats are the formula's figures of them.
 	Recorded
-	Stats Stats
+	Stats formula.Stats
 	// Sources names where the runs came from.
 	Sources []string
-	// Others pools every other lane. It is read only when this work's own runs give no length.
-	Others Stats
+	// Others pools every other lane. It is read only when this work's own runs may give no length.
+	Others []hostabi.Run
 	// Nearest is the recorded lane that a lane with no runs may have meant.
 	Nearest string
 
 	// Kanban and Cron are nil when they were not asked for, or were unavailable for the reason given.
-	Kanban                             *Kanban
-	Cron                               *Cron
+	Kanban                             *hermes.Share
+	Cron                               *hermes.Cron
 	KanbanUnavailable, CronUnavailable error
 }
 
-// Gather collects the evidence for an estimate.
-func (s Source) Gather(args request.EstimateArgs) (work Work, err error) {
-	work = Work{Args: args, Now: s.Now, Zone: s.Zone(args.Timezone), Ahead: request.Or(args.QueueAhead, 0)}
-	if args.Deadline != "" {
-		work.Deadline, err = request.ParseDeadline(args.Deadline, s.Now.In(work.Zone.Location))
-	}
-	if err == nil && args.Lane != "" {
-		err = s.addLane(&work)
-	}
-	if err == nil && args.KanbanAssignee != "" {
-		err = s.addKanban(&work)
-	}
-	if err == nil && args.CronJob != "" {
-		err = s.addCron(&work)
-	}
-	if err != nil {
-		return work, err
-	}
-	if len(work.Sources) > 1 {
-		sortRuns(work.Runs)
-	}
-	work.applyCounts()
-	work.Stats = Summarise(work.Runs, s.Now)
-	// Other lanes say nothing of a scheduled script, or of tasks that will never start.
-	if work.Stats.Typical == 0 && work.Counted && work.Cron == nil && (work.Kanban == nil || !work.Kanban.Stranded) {
-		err = s.lookAtOtherLanes(&work)
-	}
-	return work, err
+// Options are the caller's choices that no source adds to.
+type Options struct {
+	// Method is the one that was asked for, if any.
+	Method string
+	// Length and Guess are the caller's word on one run, and zero without it.
+	Length, Guess float64
+	SuccessRate   *float64
+	// Retried is false when the caller says that a failed item is not run again.
+	Retried bool
+	// Cap is made of DailyRunCap and RunsLeftToday, and without them allows any number.
+	Cap                        plan.Allowance
+	DailyRunCap, RunsLeftToday *int
+	LanesGiven                 bool
+	WaitingOn                  string
+	// Deadline is zero when none was asked about.
+	Deadline        time.Time
+	Curve, Timeline bool
+
+	// Listed says that the caller listed items, and Ordered that some of them wait for others.
+	Listed, Ordered bool
+	// NeedsPlan says that the question has parts which only a simulation can honour.
+	NeedsPlan bool
 }
 
-func (s Source) addLane(work *Work) (err error) {
-	work.Name = request.LaneName(work.Args.Lane)
-	if work.Recorded, err = s.Lane(work.Name); len(work.Runs) > 0 {
-		work.Sources = append(work.Sources, "recorded runs")
+// Gather collects the evidence for an estimate.
+func (s Source) Gather(args request.EstimateArgs) (Work, error) {
+	work := Work{Now: s.Now, Zone: s.Zone(args.Timezone), Ahead: request.Or(args.QueueAhead, 0)}
+	if err := work.readOptions(args); err != nil {
+		return work, err
+	}
+	if err := s.addSources(&work, args); err != nil {
+		return work, err
+	}
+	if err := s.addPlan(&work, args); err != nil {
+		return work, err
+	}
+	work.Stats = formula.Summarise(work.Runs, hostabi.InstantOf(s.Now))
+	lacksLength := work.Stats.Typical == 0 || !history.HasLength(work.Runs)
+	// Other lanes say nothing of a scheduled script, or of tasks that will never start.
+	if lacksLength && work.Counted && work.Cron == nil && (work.Kanban == nil || !work.Kanban.Stranded || work.Listed) {
+		return work, s.lookAtOtherLanes(&work, args.Lane != "")
+	}
+	return work, nil
+}
+
+func (w *Work) readOptions(args request.EstimateArgs) (err error) {
+	now := w.Now.In(w.Zone.Location)
+	w.Options = Options{
+		Method:        args.Method,
+		Length:        seconds(args.AvgRunMinutes),
+		Guess:         seconds(args.GuessMinutes),
+		SuccessRate:   args.SuccessRate,
+		Retried:       request.Retries(args),
+		Cap:           plan.NewDailyCap(now, request.Or(args.ResetHour, 0), args.DailyRunCap, args.RunsLeftToday),
+		DailyRunCap:   args.DailyRunCap,
+		RunsLeftToday: args.RunsLeftToday,
+		LanesGiven:    args.Lanes != nil,
+		WaitingOn:     args.WaitingOn,
+		Curve:         args.Curve,
+		Timeline:      args.Timeline,
+		Listed:        len(args.Items) > 0,
+		NeedsPlan:     args.Batch != "" || len(args.Limits) > 0 || args.Timeline,
+	}
+	for i := range args.Items {
+		item := &args.Items[i]
+		w.Ordered = w.Ordered || len(item.After) > 0
+		w.NeedsPlan = w.NeedsPlan || w.Ordered || item.Lane != "" || item.GuessMinutes != nil
+	}
+	if args.Deadline != "" {
+		w.Deadline, err = request.ParseDeadline(args.Deadline, now)
 	}
 	return err
 }
 
-// applyCounts lets the caller's own counts replace those of the sources.
-func (w *Work) applyCounts() {
-	if len(w.Args.RunningMinutes) > 0 {
-		w.Running, w.Counted = nil, true
-		for _, minutes := range w.Args.RunningMinutes {
-			w.Running = append(w.Running, minutes*60)
+// seconds is zero for minutes that were not given.
+func seconds(minutes *float64) float64 { return float64(request.Or(minutes, 0) * 60) }
+
+// addSources reads the lane, the board and the job. The board's runs are left for addPlan to pool.
+func (s Source) addSources(work *Work, args request.EstimateArgs) (err error) {
+	if args.Lane != "" {
+		work.Name = request.LaneName(args.Lane)
+		work.Recorded, err = s.Lane(work.Name)
+		if len(work.Runs) > 0 {
+			work.Sources = append(work.Sources, recordedRuns)
 		}
 	}
-	order.Sort(w.Running, func(a, b float64) int { return cmp.Compare(b, a) })
-	w.Items = request.Or(w.Args.RemainingItems, max(w.Items, len(w.Running)))
-	w.Counted = w.Counted || w.Args.RemainingItems != nil
-	w.Running = w.Running[:min(len(w.Running), w.Items)]
-	// Runs that are going at once show that there are at least that many lanes.
-	w.Lanes = request.Or(w.Args.Lanes, cmp.Or(w.Lanes, len(w.Running), 1))
+	if err == nil && args.KanbanAssignee != "" {
+		err = s.addKanban(work, args)
+	}
+	if err == nil && args.CronJob != "" {
+		err = s.addCron(work, args.CronJob)
+	}
+	return err
 }
 
-func (s Source) lookAtOtherLanes(work *Work) error {
+const recordedRuns = "recorded runs"
+
+// pooled joins two sorted lists of runs, and changes neither.
+func pooled(a, b []hostabi.Run) []hostabi.Run {
+	if len(a) == 0 {
+		return b
+	}
+	runs := slices.Concat(a, b)
+	history.Sort(runs)
+	return runs
+}
+
+func longestFirst(elapsed []float64) []float64 {
+	slices.SortFunc(elapsed, func(a, b float64) int { return cmp.Compare(b, a) })
+	return elapsed
+}
+
+func (s Source) lookAtOtherLanes(work *Work, laneGiven bool) error {
 	all, err := s.AllLanes()
 	if err != nil {
 		return err
 	}
 	work.Unavailable = all.Unavailable
-	if work.Args.Lane != "" && len(work.Runs) == 0 {
+	if laneGiven && len(work.Runs) == 0 {
 		work.Nearest = all.NearestLane(work.Name)
 	}
-	others := slices.DeleteFunc(all.Runs, func(run hostabi.Run) bool { return run.Lane == work.Name })
-	if work.Kanban != nil && len(others) == 0 {
-		others = work.Kanban.PooledAttempts()
+	work.Others = slices.DeleteFunc(all.Runs, func(run hostabi.Run) bool { return run.Lane == work.Name })
+	if work.Kanban != nil && len(work.Others) == 0 {
+		work.Others = work.Kanban.PooledAttempts()
 	}
-	work.Others = Summarise(others, s.Now)
 	return nil
 }

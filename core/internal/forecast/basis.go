@@ -1,104 +1,183 @@
 package forecast
 
-import "github.com/eta/eta/core/internal/evidence"
+import (
+	"cmp"
+	"slices"
 
-// hermes-eta's constants. Its authors chose them; none was measured.
+	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/history"
+	"github.com/eta/eta/core/internal/model"
+	"github.com/eta/eta/core/internal/plan"
+	"github.com/eta/eta/core/internal/verdict"
+	"github.com/eta/eta/hostabi"
+)
+
+// All chosen.
 const (
-	// stuckStreak failures in a row, or a success rate under lowestRate, leave no honest ETA.
-	stuckStreak = 3
-	lowestRate  = 0.15
-	// Under FewRuns runs the range is widened, and the rate is pulled toward priorRate as if by
-	// priorRuns more runs, so that one lucky or unlucky run cannot decide it.
-	FewRuns   = 5
-	priorRate = 0.8
-	priorRuns = 2
-	// givenSlowFactor makes a slow run out of a length that came with no spread.
-	givenSlowFactor = 1.5
+	// typicalOf is how many of the newest runs give the typical length that an answer states.
+	typicalOf = 20
 	// minElapsed is the least time that a run must have lasted to say anything about its length.
 	minElapsed = 60
+	// slowShare of the runs stay within the slow mark.
+	slowShare = 0.9
+	// Finding an item's own slow mark is costly, so only mostSlowMarks items get one.
+	mostSlowMarks = 64
 )
 
-// Origin is where the typical run length came from.
-type Origin int
-
-// The origins.
-const (
-	FromHistory Origin = iota
-	FromArgument
-	FromGuess
-	FromElapsed
-	FromOtherLanes
-)
-
-// Basis is what a forecast takes one run to be like.
-type Basis struct {
-	Origin Origin
-	// Typical and Slow are run lengths. Typical is zero when nothing gives one.
-	Typical, Slow float64
-	// Rate is the success rate used and Observed the one seen or given. Both are 1 unless RateKnown.
-	Rate, Observed float64
-	RateKnown      bool
-	// RunsUsed counts the finished runs that these figures came from.
-	RunsUsed int
-	// Wide means that too little is known of the slow end.
-	Wide bool
-	// Rough means that the length rests on no finished run of this work and is not known either.
-	Rough bool
-	// Guesses counts the earlier guesses that corrected this one.
-	Guesses int
+// assumption is what a run is taken to be like when its lane gives it no length.
+type assumption struct {
+	origin verdict.Origin
+	// history is nil when there is nothing to go on.
+	history *model.History
+	// others are the runs of other lanes that it rests on.
+	others history.Summary
 }
 
-func formulaBasis(work evidence.Work) Basis {
-	var basis Basis
-	stats, rated := work.Stats, work.Stats
+func assume(work *evidence.Work) assumption {
+	past := &model.History{Now: hostabi.InstantOf(work.Now), SuccessRate: work.SuccessRate}
+	others := history.Summarise(history.Newest(work.Others, history.Memory))
+	guessed := slices.IndexFunc(work.Plan.Items, func(item plan.Item) bool { return item.GuessSeconds > 0 })
 	switch {
-	case work.Args.AvgRunMinutes != nil:
-		basis.Origin = FromArgument
-		stats.Typical = *work.Args.AvgRunMinutes * 60
-		stats.P90 = stats.Typical * givenSlowFactor
-	case work.Args.GuessMinutes != nil:
-		taught := guessed(work.Runs)
-		basis.Origin, basis.Rough = FromGuess, stats.Typical == 0
-		if len(taught) >= FewRuns {
-			basis.Guesses = min(len(taught), clampedRatios)
-		}
-		stats.Typical = *work.Args.GuessMinutes * 60 * clampedFactor(taught)
-		stats.P90, stats.Longest = stats.Typical*givenSlowFactor, 0
-	case stats.Typical > 0:
 	case len(work.Running) > 0 && work.Running[0] >= minElapsed:
-		// A run seen at a random moment is as likely to be in its first half as in its second, and
-		// in its first quarter one time in four.
-		basis.Origin, basis.Rough = FromElapsed, true
-		stats.Typical, stats.P90 = 2*work.Running[0], 4*work.Running[0]
-	case work.Others.Typical > 0:
-		basis.Origin, basis.Rough, stats = FromOtherLanes, true, work.Others
-		if rated.Window == 0 {
-			rated = work.Others
+		// A run seen at a random moment is as likely to be in its first half as in its second.
+		past.Length = 2 * work.Running[0]
+		return assumption{origin: verdict.FromElapsed, history: past}
+	case others.Typical > 0:
+		past.Length = others.Typical
+		past.SuccessRate = cmp.Or(past.SuccessRate, new(max(others.Rate(), history.LowestRate)))
+		return assumption{origin: verdict.FromOtherLanes, history: past, others: others}
+	case guessed >= 0:
+		past.Length = work.Plan.Items[guessed].GuessSeconds
+		return assumption{origin: verdict.FromGuess, history: past}
+	}
+	return assumption{}
+}
+
+// describe states what the simulation takes a run of the work to be like.
+func (f *Forecast) describe(work *evidence.Work, fitted *fitted, assumed assumption) {
+	// The lead lane is the first of the work's that has runs, and speaks for them all.
+	var lead *model.History
+	var outcomes history.Summary
+	for _, lane := range fitted.awaitedLanes(func(*plan.Item) bool { return true }) {
+		past := fitted.Lanes[lane].History
+		count, successes := fitted.model(past).Runs()
+		outcomes.Count += count
+		outcomes.Successes += successes
+		if lead == nil && history.HasLength(past.Runs) {
+			lead = past
 		}
 	}
-	basis.setRate(rated, work.Args.SuccessRate)
-	basis.Wide = basis.Rough || basis.Origin == FromHistory && stats.Window < FewRuns || basis.Origin == FromGuess && basis.Guesses == 0
-	basis.setLengths(stats)
-	return basis
+	first := f.countItems(fitted)
+	if first < 0 || !fitted.complete {
+		f.setRates(outcomes, work.SuccessRate)
+		return
+	}
+
+	typical := fitted.current(first).Prediction
+	if lead != nil {
+		f.Trend = trend(lead.Runs, lead.Now)
+	}
+	switch {
+	case work.Length > 0:
+		f.Origin = verdict.FromArgument
+		f.Typical = work.Length
+	case work.Guess > 0 || lead == nil && fitted.Items[first].GuessSeconds > 0:
+		f.Origin = verdict.FromGuess
+		f.Guesses = typical.Guesses()
+	case lead != nil:
+		typical = cmp.Or(fitted.model(lead).Predict(model.Evidence{}), typical)
+		f.Typical = cmp.Or(f.Trend.Recent, history.Summarise(history.Newest(lead.Runs, typicalOf)).Typical)
+	case !fitted.isAssumed(first):
+		f.Origin = verdict.FromOtherLanes
+		outcomes = history.Summarise(fitted.Lanes[fitted.Items[first].Lane].History.Others)
+		f.OtherRuns = outcomes.Count
+	default:
+		f.Origin = assumed.origin
+		f.Typical = assumed.history.Length
+		f.OtherRuns = assumed.others.Count
+		f.Assumed = 0
+		outcomes = assumed.others
+	}
+	f.setRates(outcomes, work.SuccessRate)
+	f.Rough = lead == nil && f.Origin != verdict.FromArgument
+	f.Wide = f.Rough ||
+		f.Origin == verdict.FromHistory && f.RunsUsed < verdict.FewRuns ||
+		f.Origin == verdict.FromGuess && f.Guesses < verdict.FewRuns
+	if f.Typical == 0 {
+		f.Typical = typical.Quantile(0.5)
+	}
+	f.Slow = max(typical.Quantile(slowShare), f.Typical)
+	if f.Wide {
+		f.Slow = max(f.Slow, 2*f.Typical)
+	}
 }
 
-func (b *Basis) setRate(stats evidence.Stats, given *float64) {
-	b.RunsUsed, b.RateKnown = stats.Window, given != nil || stats.Window > 0
+// countItems counts the named, seen and assumed items. It gives the first awaited item, preferring one
+// that is not assumed, or -1.
+func (f *Forecast) countItems(fitted *fitted) (first int) {
+	first = -1
+	for i := range fitted.Items {
+		item := &fitted.Items[i]
+		prediction := fitted.current(i).Prediction
+		if !item.Awaited || prediction == nil {
+			continue
+		}
+		assumed := fitted.isAssumed(i)
+		if first < 0 || !assumed && fitted.isAssumed(first) {
+			first = i
+		}
+		if !item.Expected() {
+			continue
+		}
+		if assumed {
+			f.Assumed += item.Count
+		}
+		if item.Item != "" {
+			f.Named += item.Count
+			if prediction.Seen() {
+				f.Seen += item.Count
+			}
+		}
+	}
+	return first
+}
+
+func (f *Forecast) setRates(outcomes history.Summary, given *float64) {
+	f.RunsUsed = outcomes.Count
+	f.RateKnown = given != nil || outcomes.Count > 0
 	switch {
 	case given != nil:
-		b.Rate, b.Observed = *given, *given
-	case stats.Window == 0:
-		b.Rate, b.Observed = 1, 1
-	case stats.Window < FewRuns:
-		b.Rate, b.Observed = (float64(stats.Successes)+priorRate*priorRuns)/float64(stats.Window+priorRuns), stats.Rate()
+		f.Observed = *given
+	case outcomes.Count > 0:
+		f.Observed = outcomes.Rate()
 	default:
-		b.Rate, b.Observed = stats.Rate(), stats.Rate()
+		f.Observed = 1
 	}
+	f.Rate = f.Observed
 }
 
-func (b *Basis) setLengths(stats evidence.Stats) {
-	b.Typical, b.Slow = stats.Typical, max(stats.P90, stats.Typical)
-	if b.Wide {
-		b.Slow = max(b.Slow, stats.Longest, 2*stats.Typical)
+// markOverdue finds the running items that have passed their slow mark. An item of which something is
+// known has a mark of its own.
+func (f *Forecast) markOverdue(work *evidence.Work, fitted *fitted) {
+	marks := map[*model.Prediction]float64{}
+	for i := range fitted.Items {
+		item := &fitted.Items[i]
+		if !item.Running || !item.Awaited {
+			continue
+		}
+		mark := f.Slow
+		plain := item.Item == "" && item.Tags.IsZero() && (item.GuessSeconds == 0 || item.GuessSeconds == work.Guess)
+		if !plain || item.CurrentLane() != plan.Own {
+			prediction := fitted.current(i).Prediction
+			if marks[prediction] == 0 && len(marks) < mostSlowMarks {
+				marks[prediction] = prediction.Quantile(slowShare)
+			}
+			mark = marks[prediction]
+		}
+		if mark > 0 && item.Elapsed > mark {
+			fitted.runs[i].Overdue = true
+			f.Overdue += item.Count
+			f.SlowMark = cmp.Or(f.SlowMark, mark)
+		}
 	}
 }

@@ -1,14 +1,16 @@
-// Package forecast turns evidence into numbers. All times are seconds from now.
-//
-// Results must be bit-identical on every platform, so every product that feeds a sum is wrapped in
-// float64(...), which stops arm64 from fusing the two.
+// Package forecast turns evidence into numbers: it chooses the method, fits the models, plays the plan
+// and reads the range, the risk or the refusal off the paths. All times are seconds from now.
 package forecast
 
 import (
-	"math"
+	"slices"
 
 	"github.com/eta/eta/core/internal/evidence"
-	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/formula"
+	"github.com/eta/eta/core/internal/history"
+	"github.com/eta/eta/core/internal/plan"
+	"github.com/eta/eta/core/internal/verdict"
+	"github.com/eta/eta/hostabi"
 )
 
 // The methods.
@@ -19,124 +21,99 @@ const (
 
 const (
 	day = 24 * 60 * 60
-	// maxDays is how far off a finish may be and still count as an ETA.
-	maxDays = 366
+	// farthest is how far off a finish may be and still count as an ETA.
+	farthest = 366 * day
 )
 
-// Refusal is why there is no range.
-type Refusal int
-
-// The refusals. Zero is none.
-const (
-	NothingLeft Refusal = iota + 1
-	CapIsZero
-	FailureStreak
-	RarelySucceeds
-	NoLength
-	CappedForAYear
-	OverAYear
-	// Uncounted work has a source that could not say how much is left.
-	Uncounted
-	NotDispatched
-	BehindFailures
-	Stalled
-)
-
-// Risk is a stable word for what is most likely to make the work late.
-type Risk string
-
-// The risks.
-const (
-	RiskOverdue      Risk = "run_overdue"
-	RiskQuiet        Risk = "run_quiet"
-	RiskDependencies Risk = "dependencies"
-	RiskDispatch     Risk = "dispatch"
-	RiskDailyCap     Risk = "daily_cap"
-	RiskQueue        Risk = "queue_ahead"
-	RiskFailures     Risk = "failures"
-	RiskFewRuns      Risk = "few_runs"
-	RiskSlowRuns     Risk = "slow_runs"
-)
-
-// Forecast is a range, or the reason that there is none.
+// Forecast is a verdict with all else that its method can tell.
 type Forecast struct {
-	Method  string
-	Refusal Refusal
-	Basis
-	Likely, Worst float64
-	// Runs is how many runs the work's own items likely take, and WorstRuns how many at worst.
-	Runs, WorstRuns float64
-	// Overdue counts the running runs that have passed the slow mark.
-	Overdue int
-	Risk    Risk
+	Method string
+	verdict.Verdict
+	// AtOnce is how many runs go at once.
+	AtOnce int
+	// NextLikely and NextWorst are when the next run of a scheduled job ends.
+	NextLikely, NextWorst float64
 
-	// The rest is set only by a simulation. RiskCost is the time that the risk takes in a late finish.
+	// The rest is set only by a simulation.
+	Spread Spread
+	// Chance is that of finishing by the deadline, if there is one.
+	Chance float64
+	// RiskCost is the time that the risk takes in a late finish.
 	RiskCost float64
-	Spread   Spread
 	Trend    Trend
-	OnBoard
+	// GiveUp is the chance that an item reaches its failure limit and waits for a person.
+	GiveUp float64
+	// FailingLane is the lane whose failures leave no honest ETA.
+	FailingLane string
+	// Named counts the items that have a name, and Seen those of them that have run before.
+	Named, Seen int
+	// Assumed counts the items that have no run to go by, when others have.
+	Assumed int
+	// Chain indexes the named items that decide the finish, each waiting for the one before.
+	Chain []int
+	// Timeline has an entry for each of the plan's items, when it was asked for.
+	Timeline []Timing
 }
-
-// RunsNeeded is Runs in whole runs.
-func (f Forecast) RunsNeeded() int { return int(math.Ceil(f.Runs - wholeRunSlack)) }
 
 // Make forecasts the work.
 func Make(work evidence.Work) Forecast {
-	forecast := Forecast{Method: method(work)}
-	if !work.Counted {
-		forecast.Refusal = Uncounted
-		return forecast
+	f := Forecast{Method: method(&work), AtOnce: work.Lanes}
+	switch {
+	case !work.Counted:
+		f.Refusal = verdict.Uncounted
+	case work.Items == 0 && work.Ahead == 0:
+		f.Refusal = verdict.NothingLeft
+	case f.Method == Simulation:
+		f.simulate(&work)
+	default:
+		f.applyFormula(&work)
 	}
-	if work.Items == 0 && work.Ahead == 0 {
-		forecast.Refusal = NothingLeft
-		return forecast
+	if f.Refusal != 0 {
+		return f
 	}
-	forecast.Basis = formulaBasis(work)
-	if forecast.Refusal = refusal(work, forecast.Basis); forecast.Refusal != 0 {
-		return forecast
+	if work.Cron != nil && work.Cron.Quiet > 0 && f.Risk != verdict.RiskOverdue {
+		f.Risk = verdict.RiskQuiet
+		f.RiskCost = 0
 	}
-	if forecast.Method == Simulation {
-		forecast.simulate(work)
-	} else {
-		forecast.applyFormula(work)
+	if f.Likely > farthest {
+		f.Refusal = verdict.OverAYear
 	}
-	if work.Cron != nil && work.Cron.Quiet > 0 && forecast.Risk != RiskOverdue {
-		forecast.Risk, forecast.RiskCost = RiskQuiet, 0
-	}
-	if forecast.Refusal == 0 && forecast.Likely > maxDays*day {
-		forecast.Refusal = OverAYear
-	}
-	return forecast
+	return f
 }
 
-func method(work evidence.Work) string {
-	switch asked := work.Args.Method; {
-	case asked == Formula || asked == Simulation:
-		return asked
-	case work.Stats.Typical > 0 && work.Args.AvgRunMinutes == nil:
+func method(work *evidence.Work) string {
+	switch {
+	case work.Method == Formula || work.Method == Simulation:
+		return work.Method
+	case work.NeedsPlan || work.Length == 0 && hasFinishedRun(work.Plan.Lanes[plan.Own]):
 		return Simulation
 	}
 	return Formula
 }
 
-func (f *Forecast) countOverdue(running []float64) {
-	for _, elapsed := range running {
-		if elapsed > f.Slow {
-			f.Overdue++
-		}
-	}
+// hasFinishedRun reports whether the lane has a run with a length, or one of its items has in another lane.
+func hasFinishedRun(lane plan.Lane) bool {
+	hasLength := func(run hostabi.Run) bool { return run.DurationSeconds > 0 }
+	return history.HasLength(lane.History.Runs) || slices.ContainsFunc(lane.History.Others, hasLength)
 }
 
-func refusal(work evidence.Work, basis Basis) Refusal {
-	switch {
-	case work.Args.DailyRunCap != nil && *work.Args.DailyRunCap == 0:
-		return CapIsZero
-	case request.Retries(work.Args) && work.Stats.Streak >= stuckStreak:
-		return FailureStreak
-	case request.Retries(work.Args) && basis.Rate < lowestRate:
-		return RarelySucceeds
-	case basis.Typical == 0:
-		return NoLength
-	}
-	return 0
+func (f *Forecast) applyFormula(work *evidence.Work) {
+	f.Verdict = formula.Apply(formula.Question{
+		Now:         hostabi.InstantOf(work.Now),
+		Runs:        work.Runs,
+		Others:      work.Others,
+		Stats:       work.Stats,
+		Items:       work.Items,
+		Ahead:       work.Ahead,
+		Lanes:       work.Lanes,
+		Running:     work.Running,
+		Retried:     work.Retried,
+		Length:      work.Length,
+		Guess:       work.Guess,
+		SuccessRate: work.SuccessRate,
+		Cap:         work.Cap,
+		Review:      work.Plan.Review,
+	})
+	f.NextLikely = work.Plan.Opens + f.Likely
+	f.NextWorst = work.Plan.Opens + f.Worst
 }

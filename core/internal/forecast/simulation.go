@@ -1,160 +1,182 @@
 package forecast
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/history"
+	"github.com/eta/eta/core/internal/plan"
+	"github.com/eta/eta/core/internal/portable"
+	"github.com/eta/eta/core/internal/sim"
+	"github.com/eta/eta/core/internal/verdict"
+	"github.com/eta/eta/hostabi"
 )
 
-const (
-	// reviewScale makes a review take its given time at the median and twice that at the 90th
-	// percentile, as in the formula: ln 2 / ln 9.
-	reviewScale = 0.3155
-	// typicalOf is how many of the newest runs give the typical length that an answer states. Chosen.
-	typicalOf = 20
-	// never is the finish of a path that the daily cap holds back for more than maxDays.
-	never = 100 * maxDays * day
-)
+func (f *Forecast) simulate(work *evidence.Work) {
+	// The range is for work that may start now. A scheduled job's next run is played apart.
+	unscheduled := work.Plan
+	unscheduled.Opens = 0
+	assumed := assume(work)
+	fitted := fit(&unscheduled, assumed.history)
+	f.describe(work, fitted, assumed)
+	f.refuseToPlay(work, fitted)
+	if f.Refusal != 0 {
+		return
+	}
+	f.markOverdue(work, fitted)
 
-// paceFor models the work from the same origin as the formula's basis, and makes the basis describe it.
-func (b *Basis) paceFor(work evidence.Work) *pace {
-	lane := newPace(work.Runs)
-	rate := work.Args.SuccessRate
-	if lane != nil {
-		b.describeRuns(lane, rate)
+	played := play(fitted, record{chain: f.Named > 0, spans: work.Timeline})
+	f.Spread = played.spread(0)
+	f.Likely = f.Spread.Quantile(0.5)
+	f.Worst = f.Spread.Quantile(0.9)
+	typical := played.around(0.5)
+	late := played.around(0.9)
+	f.refuseHeldWork(work, late)
+	f.countRuns(work, played, typical, late)
+	f.nameRisk(work, typical, late)
+	f.GiveUp = played.giveUp()
+	f.Chain = played.chain(func(item *plan.Item) bool { return item.Item != "" })
+	f.Timeline = played.timeline()
+	// A board or a batch has a width of its own, which the paths show.
+	if !work.LanesGiven && (work.Kanban != nil || work.Batch != nil) {
+		f.AtOnce = max(played.atOnce(), 1)
+	}
+
+	fromOpening := f.Spread
+	if work.Plan.Opens > 0 {
+		fitted.Plan = &work.Plan
+		fromOpening = play(fitted, record{}).spread(work.Plan.Opens)
+	}
+	f.NextLikely = work.Plan.Opens + fromOpening.Quantile(0.5)
+	f.NextWorst = work.Plan.Opens + fromOpening.Quantile(0.9)
+	if !work.Deadline.IsZero() {
+		f.Chance = fromOpening.ChanceBy(work.Deadline.Sub(work.Now).Seconds() - work.Plan.Opens)
+	}
+}
+
+// refuseToPlay finds the reasons for no range that need no path.
+func (f *Forecast) refuseToPlay(work *evidence.Work, fitted *fitted) {
+	for _, index := range fitted.awaitedLanes(func(item *plan.Item) bool { return item.Retried }) {
+		lane := fitted.Lanes[index]
+		runs := lane.History.Runs
+		if index == plan.Own {
+			// These count a hand-off that was sent back as a failure.
+			runs = work.Runs
+		}
+		f.refuseFailures(history.JudgeFailures(runs, hostabi.InstantOf(work.Now)), work.SuccessRate)
+		if f.Refusal != 0 {
+			f.FailingLane = lane.Name
+			return
+		}
 	}
 	switch {
-	case b.Origin == FromHistory && lane != nil:
-		b.Wide = b.RunsUsed < FewRuns
-		b.Typical = cmp.Or(trend(work).Recent, evidence.SummariseWindow(work.Runs[max(len(work.Runs)-typicalOf, 0):]).Typical, b.Typical)
-	case b.Origin == FromArgument && lane != nil:
-		lane.rescale(b.Typical)
+	case work.Reach.FailingAssignee != "":
+		f.Refusal = verdict.BehindFailures
+		f.FailingLane = work.Reach.FailingAssignee
+	case !slices.ContainsFunc(fitted.Items, func(item plan.Item) bool { return item.Awaited }):
+		f.Refusal = verdict.NotDispatched
+	case !fitted.complete:
+		f.Refusal = verdict.NoLength
+	case work.Cron != nil && work.Cron.Stalled:
+		f.Refusal = verdict.Stalled
+	}
+}
+
+func (f *Forecast) refuseFailures(failing history.Failing, givenRate *float64) {
+	switch {
+	case failing.Streak > 0:
+		f.Refusal = verdict.FailureStreak
+		f.Streak = failing.Streak
+	case givenRate != nil && *givenRate < history.LowestRate:
+		f.Refusal = verdict.RarelySucceeds
+	case givenRate == nil && failing.Broken():
+		f.Refusal = verdict.RarelySucceeds
+		f.Rate = failing.Rate
+	}
+}
+
+// refuseHeldWork names the allowance that keeps the work from ending within a year, or at all.
+func (f *Forecast) refuseHeldWork(work *evidence.Work, late sim.Outcome) {
+	if f.Worst >= sim.Never {
+		f.Refusal = verdict.RunExceedsWindow
+		if work.Cap.Each == 0 {
+			f.Refusal = verdict.CapIsZero
+		}
+		return
+	}
+	byCap := late.Held[plan.DailyCap]
+	byWindows := late.Held[plan.UsageWindow]
+	switch {
+	case f.Likely <= farthest || late.Finish-byCap-byWindows > farthest:
+	case byCap >= byWindows:
+		f.Refusal = verdict.CappedForAYear
 	default:
-		if lane = paceOfLength(b.Typical); b.Origin == FromGuess {
-			taught := guessed(work.Runs)
-			lane = paceOfGuess(*work.Args.GuessMinutes*60, taught)
-			b.Guesses, b.Wide = len(taught), len(taught) < FewRuns
-		}
-		if b.RateKnown {
-			rate = new(max(b.Rate, lowestRate))
-		}
+		f.Refusal = verdict.WindowsForAYear
 	}
-	lane.rate = rate
-	if b.Origin == FromGuess {
-		b.Typical = lane.quantile(0.5)
-	}
-	b.setLengths(evidence.Stats{Typical: b.Typical, P90: lane.quantile(0.9)})
-	return lane
 }
 
-// describeRuns counts all that the simulation looks back on, where the formula counts only a day.
-func (b *Basis) describeRuns(lane *pace, givenRate *float64) {
-	stats := evidence.Stats{Window: len(lane.past)}
-	for _, run := range lane.past {
-		if run.ok {
-			stats.Successes++
-		}
-	}
-	b.setRate(stats, givenRate)
-}
-
-func (f *Forecast) simulate(work evidence.Work) {
-	lane := f.paceFor(work)
-	f.Trend = trend(work)
-	f.countOverdue(work.Running)
-	if work.Cron != nil && work.Cron.Stalled {
-		f.Refusal = Stalled
-		return
-	}
-	if f.playsBoard(work) {
-		f.simulateOnBoard(work)
-		return
-	}
-	batch, limit := newBatch(work, lane, f.Slow), newDailyCap(work)
-	outcomes := make([]outcome, paths)
-	for path := range outcomes {
-		outcomes[path] = limit.hold(batch.play(path), work.Lanes)
-	}
-	f.conclude(work, outcomes)
-}
-
-// hold delays a path for the daily cap. Its waves keep the length that they had without one.
-func (c *dailyCap) hold(out outcome, lanes int) outcome {
-	if starts := math.Round(out.starts); starts > c.today {
-		finish, fits := c.finish(starts, out.finish/waves(starts, lanes), lanes)
-		if !fits {
-			finish = never
-		}
-		out.finish, out.capDelay = finish, finish-out.finish
-	}
-	return out
-}
-
-// conclude adds the review to each path and reads the forecast off them all.
-func (f *Forecast) conclude(work evidence.Work, outcomes []outcome) {
-	var failures float64
-	for path := range outcomes {
-		failures += outcomes[path].failures
-		if review := reviewSeconds(work); review > 0 {
-			outcomes[path].finish += float64(review * logLogistic(reviewScale, middle(stratum(path, keyReview), paths)))
-		}
-	}
-	f.Spread = make(Spread, len(outcomes))
-	for i, out := range outcomes {
-		f.Spread[i] = out.finish
-	}
-	slices.Sort(f.Spread)
-	typical, late := f.Spread.around(0.5, outcomes), f.Spread.around(0.9, outcomes)
-	// A daily cap leaves hours in which nothing can finish, and smoothing would put a time there.
-	if !slices.ContainsFunc(outcomes, func(out outcome) bool { return out.capDelay > 0 }) {
-		f.Spread.smooth()
-	}
-	f.Likely, f.Worst = f.Spread.Quantile(0.5), f.Spread.Quantile(0.9)
-	if late.capDelay > 0 && f.Worst >= never {
-		f.Refusal = CappedForAYear
-	}
+func (f *Forecast) countRuns(work *evidence.Work, played *paths, typical, late sim.Outcome) {
 	items := float64(work.Items)
-	f.Runs, f.WorstRuns = items+math.Round(typical.failures), items+late.failures
-	if retried(work) && work.Args.SuccessRate == nil && f.RateKnown && items > 0 {
-		f.Rate = items / (items + failures/float64(len(outcomes)))
+	f.Runs = items + math.Round(typical.Failures)
+	f.WorstRuns = items + late.Failures
+	retried := slices.ContainsFunc(work.Plan.Items, func(item plan.Item) bool { return item.Awaited && item.Retried })
+	if retried && work.SuccessRate == nil && f.RateKnown {
+		f.Rate = items / (items + played.mean(0, math.Inf(1)).Failures)
 	}
-	f.costliestRisk(typical, late)
 }
 
-// around averages the tenth of the outcomes that lies around a quantile.
-func (s Spread) around(share float64, outcomes []outcome) (mean outcome) {
-	from, to := s.Quantile(share-0.05), s.Quantile(share+0.05)
-	var band []outcome
-	for _, out := range outcomes {
-		if from <= out.finish && out.finish <= to {
-			band = append(band, out)
+// nameRisk names what takes the most time on the paths around the worst case. Slow runs cost whatever
+// the other causes leave unexplained between the likely finish and the worst.
+func (f *Forecast) nameRisk(work *evidence.Work, typical, late sim.Outcome) {
+	if work.Kanban != nil && f.Overdue > 0 {
+		f.Risk = verdict.RiskOverdue
+		return
+	}
+	waiting := waitingRisk(work)
+	unexplained := func(o sim.Outcome) float64 {
+		rest := o.Finish - o.FailureDelay - o.OverdueDelay - o.Held[plan.DailyCap] - o.Held[plan.UsageWindow]
+		if waiting != "" {
+			rest -= o.Idle
 		}
+		return rest
 	}
-	n := float64(len(band))
-	for _, out := range band {
-		mean.finish, mean.failures = mean.finish+out.finish/n, mean.failures+out.failures/n
-		mean.failureDelay, mean.queueDelay = mean.failureDelay+out.failureDelay/n, mean.queueDelay+out.queueDelay/n
-		mean.overdueDelay, mean.capDelay = mean.overdueDelay+out.overdueDelay/n, mean.capDelay+out.capDelay/n
-	}
-	return mean
-}
-
-// costliestRisk names what takes the most time in the futures around the worst case. Slow runs cost
-// whatever the other causes leave unexplained between the likely finish and the worst.
-func (f *Forecast) costliestRisk(typical, late outcome) {
-	rest := func(o outcome) float64 { return o.finish - o.failureDelay - o.queueDelay - o.overdueDelay - o.capDelay }
-	f.Risk, f.RiskCost = RiskSlowRuns, max(rest(late)-rest(typical), 0)
+	f.Risk = verdict.RiskSlowRuns
 	if f.Wide {
-		f.Risk = RiskFewRuns
+		f.Risk = verdict.RiskFewRuns
 	}
-	for _, other := range []ranked[Risk]{
-		{late.failureDelay, RiskFailures}, {late.queueDelay, RiskQueue}, {late.capDelay, RiskDailyCap}, {late.overdueDelay, RiskOverdue},
-	} {
-		// Failures that this lane has never shown are part of having too few runs, or of bad luck.
-		if other.rank > f.RiskCost && (other.value != RiskFailures || f.Observed < 1) {
-			f.Risk, f.RiskCost = other.value, other.rank
+	f.RiskCost = max(unexplained(late)-unexplained(typical), 0)
+	consider := func(risk verdict.Risk, cost float64) {
+		if risk != "" && cost > f.RiskCost {
+			f.Risk = risk
+			f.RiskCost = cost
 		}
 	}
+	// Failures that this lane has never shown are part of having too few runs, or of bad luck.
+	if f.Observed < 1 {
+		consider(verdict.RiskFailures, late.FailureDelay)
+	}
+	consider(waiting, late.Idle)
+	consider(verdict.RiskDailyCap, late.Held[plan.DailyCap])
+	consider(verdict.RiskUsageLimit, late.Held[plan.UsageWindow])
+	consider(verdict.RiskOverdue, late.OverdueDelay)
+}
+
+// waitingRisk is what to blame for the time in which none of the work is running, if anything.
+func waitingRisk(work *evidence.Work) verdict.Risk {
+	switch {
+	case work.Reach.Before > 0:
+		return verdict.RiskDependencies
+	case work.Ahead > 0:
+		return verdict.RiskQueue
+	case work.Kanban != nil:
+		return verdict.RiskDispatch
+	}
+	return ""
+}
+
+// median sorts its values.
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return portable.Quantile(values, 0.5)
 }

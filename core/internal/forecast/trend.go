@@ -3,7 +3,8 @@ package forecast
 import (
 	"slices"
 
-	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/history"
+	"github.com/eta/eta/core/internal/portable"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -24,24 +25,23 @@ type Trend struct {
 	Age float64
 }
 
-func trend(work evidence.Work) (t Trend) {
-	runs := work.Runs
-	if len(runs) == 0 {
-		return t
-	}
-	if age := float64(hostabi.InstantOf(work.Now) - evidence.End(runs[len(runs)-1])); age > oldHistory {
+func trend(runs []hostabi.Run, now hostabi.Instant) (t Trend) {
+	if age := float64(now - history.End(runs[len(runs)-1])); age > oldHistory {
 		t.Age = age
 	}
 	split := len(runs) - RecentRuns
 	if split < RecentRuns {
 		return t
 	}
-	recent, earlier := sortedLengths(runs[split:]), sortedLengths(runs[max(split-earlierRuns, 0):split])
-	now, before := evidence.Quantile(recent, 0.5), evidence.Quantile(earlier, 0.5)
-	slower := now > before*changeFactor && recent[1] > evidence.Quantile(earlier, 0.75)
-	faster := now*changeFactor < before && recent[RecentRuns-2] < evidence.Quantile(earlier, 0.25)
-	if (slower || faster) && now > 0 && before > 0 {
-		t.Recent, t.Earlier = now, before
+	recent := sortedLengths(runs[split:])
+	earlier := sortedLengths(history.Newest(runs[:split], earlierRuns))
+	after := portable.Quantile(recent, 0.5)
+	before := portable.Quantile(earlier, 0.5)
+	slower := after > before*changeFactor && recent[1] > portable.Quantile(earlier, 0.75)
+	faster := after*changeFactor < before && recent[RecentRuns-2] < portable.Quantile(earlier, 0.25)
+	if (slower || faster) && after > 0 && before > 0 {
+		t.Recent = after
+		t.Earlier = before
 	}
 	return t
 }

@@ -5,10 +5,12 @@ import (
 	"math"
 
 	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/model"
 	"github.com/eta/eta/hostabi"
 )
 
-// zidane's timing: the first estimate, and the least time between two that follow todo changes.
+// The first estimate waits, so that a quick run shows none. Those that follow todo changes are spaced,
+// so that the number does not flicker.
 const firstAfter, todoEvery = 10 * second, minute
 
 // The sources of an estimate.
@@ -26,6 +28,9 @@ func (r *Run) dueAt() float64 {
 	due := never
 	if t.TodoChanged {
 		due = t.TriggeredAt + todoEvery
+	}
+	if t.RetryMs > 0 {
+		due = min(due, afterWorking+t.RetryMs)
 	}
 	if r.Estimate != nil && !r.Estimate.OverrunChecked {
 		due = min(due, afterWorking+r.Estimate.HighMs)
@@ -47,7 +52,12 @@ func (s *step) trigger(run *Run) {
 	t, useModel := &run.Tracking, s.source.Settings.RunEstimates
 	// While the model is answering, history would only flash a number that the reply replaces.
 	modelAnswers := useModel && run.Estimate != nil && run.Estimate.Source == fromModel && run.EstimateFailure == nil && !t.Asking
-	t.TriggeredAt, t.Asks, t.AskedMs, t.TodoChanged, t.Asking = s.now, t.Asks+1, run.worked(s.now), false, useModel
+	t.TriggeredAt = s.now
+	t.Asks++
+	t.AskedMs = run.worked(s.now)
+	t.Asking = useModel
+	t.TodoChanged = false
+	t.RetryMs = 0
 	if useModel {
 		s.asks = append(s.asks, Effect{Type: "ask", Ask: s.question(run)})
 	}
@@ -76,12 +86,23 @@ func (s *step) estimateFromHistory(run *Run) {
 	if len(runs) == 0 && t.Kin != "" {
 		runs = s.past("", t.Kin)
 	}
-	left, known := forecast.TimeLeft(runs, forecast.Progress{Worked: worked / second, Done: t.TodoDone, Total: t.TodoTotal})
+	now := hostabi.InstantOf(s.source.Now)
+	runs, outlives := forecast.TrustedRuns(runs, now, worked/second)
+	if outlives > 0 {
+		run.Tracking.RetryMs = math.Ceil(float64(outlives*second)) + second
+	}
+	past := model.History{Now: now, Runs: runs, Batch: t.Names.Batch}
+	running := model.Running{Evidence: model.Evidence{Item: t.Names.Item, Tags: t.Names.Tags}, Elapsed: worked / second}
+	planned, err := s.source.RunInProgress(run.Lane, past, running)
+	if err != nil {
+		s.historyError = err.Error()
+	}
+	left, known := forecast.Countdown(&planned, model.Progress{Worked: worked / second, Done: t.TodoDone, Total: t.TodoTotal})
 	if !known {
 		return
 	}
 	source := fromHistory
-	if len(runs) == 0 {
+	if len(runs) == 0 && t.TodoDone > 0 {
 		source = fromTodos
 	}
 	s.revise(run, worked, left, source, 0)
@@ -94,20 +115,22 @@ func (s *step) hearModel(run *Run, event Event) {
 	}
 	t.Asking = false
 	guess, failure := readReply(event)
-	if run.EstimateFailure = failure; failure != nil {
-		if failure.At = s.now; run.Estimate != nil && run.Estimate.At < t.TriggeredAt {
+	run.EstimateFailure = failure
+	if failure != nil {
+		failure.At = s.now
+		if run.Estimate != nil && run.Estimate.At < t.TriggeredAt {
 			s.estimateFromHistory(run)
 		}
 		return
 	}
 	whole := math.Round(t.AskedMs + float64(guess.Likely*second))
 	t.GuessMs = cmp.Or(t.GuessMs, whole)
-	left, factor := forecast.Calibrate(guess, whole/second, s.past(run.Lane, t.Kin))
+	left, factor := model.Calibrate(guess, whole/second, s.past(run.Lane, t.Kin))
 	s.revise(run, t.AskedMs, left, fromModel, math.Round(factor*1000)/1000)
 	run.Estimate.InitialMs = t.GuessMs
 }
 
-func (s *step) revise(run *Run, worked float64, left forecast.Left, source string, calibration float64) {
+func (s *step) revise(run *Run, worked float64, left model.Left, source string, calibration float64) {
 	if run.Estimate == nil {
 		run.Estimate = &Estimate{}
 	}

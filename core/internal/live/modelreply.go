@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/model"
+	"github.com/eta/eta/core/internal/portable"
 )
 
 const maxReplyBytes, maxMessage = 1 << 20, 300
@@ -17,8 +18,8 @@ func (f *Failure) lasts() bool {
 	return slices.Contains([]string{"invalid", "auth", "unsupported", "quota", "unavailable"}, f.Reason)
 }
 
-func failed(reason, message string) (forecast.Left, *Failure) {
-	return forecast.Left{}, &Failure{Reason: reason, Message: cut(strings.Join(strings.Fields(message), " "), maxMessage)}
+func failed(reason, message string) (model.Left, *Failure) {
+	return model.Left{}, &Failure{Reason: reason, Message: cut(strings.Join(strings.Fields(message), " "), maxMessage)}
 }
 
 // answers holds what either format says of the levels' chances.
@@ -40,7 +41,7 @@ type answers struct {
 	Error struct{ Code int }
 }
 
-func readReply(event Event) (forecast.Left, *Failure) {
+func readReply(event Event) (model.Left, *Failure) {
 	switch {
 	case event.Failure != "":
 		return failed(event.Failure, event.Body)
@@ -55,7 +56,7 @@ func readReply(event Event) (forecast.Left, *Failure) {
 	chances, total := reply.chances()
 	switch {
 	case err == nil && total > 0:
-		return forecast.Left{Likely: lengthAt(chances, total*0.5), High: lengthAt(chances, total*0.8)}, nil
+		return model.Left{Likely: lengthAt(chances, total*0.5), High: lengthAt(chances, total*0.8)}, nil
 	case len(reply.Choices) > 0:
 		return failed("unsupported", "the reply has no log probabilities for a digit; use a server and a model that give them and do not reason first")
 	}
@@ -74,7 +75,7 @@ func (a answers) chances() (chances [10]float64, total float64) {
 	}
 	if len(a.Choices) > 0 && len(a.Choices[0].Logprobs.Content) > 0 {
 		for _, token := range a.Choices[0].Logprobs.Content[0].Top {
-			add(token.Token, forecast.Exp(token.Logprob))
+			add(token.Token, portable.Exp(token.Logprob))
 		}
 	}
 	for _, chance := range chances {
@@ -101,7 +102,7 @@ func lengthAt(chances [10]float64, wanted float64) float64 {
 	} else if offset > 0 && at < len(marks)-1 {
 		ratio = marks[at+1].minutes / marks[at].minutes
 	}
-	return marks[at].minutes * 60 * forecast.Exp(float64(offset*forecast.Log(ratio)))
+	return marks[at].minutes * 60 * portable.Exp(float64(offset*portable.Log(ratio)))
 }
 
 func reasonFor(status int, body string) string {

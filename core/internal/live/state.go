@@ -91,6 +91,8 @@ type Tracking struct {
 	// Asking is true until the model answers that call.
 	Asking  bool    `json:"asking,omitempty"`
 	GuessMs float64 `json:"guessMs,omitempty"`
+	// RetryMs is the working time at which the run has outlived the failures that keep history silent.
+	RetryMs float64 `json:"retryMs,omitempty"`
 
 	// Waits are those of this run and the runs below it that may still change. SettledMs covers the
 	// earlier ones, the last of which ended at SettledAt.

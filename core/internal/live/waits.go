@@ -3,8 +3,6 @@ package live
 import (
 	"cmp"
 	"slices"
-
-	"github.com/eta/eta/core/internal/order"
 )
 
 // Wait is one wait for a person. To is zero while it lasts.
@@ -49,7 +47,7 @@ func (s *step) endWaits(run *Run, waitID string, at float64) {
 // turn out to lie before the others.
 func (r *Run) addUpWaits() {
 	t := &r.Tracking
-	order.Sort(t.Waits, func(a, b Wait) int { return cmp.Compare(a.From, b.From) })
+	slices.SortStableFunc(t.Waits, func(a, b Wait) int { return cmp.Compare(a.From, b.From) })
 	total, until := t.SettledMs, t.SettledAt
 	for i, wait := range t.Waits {
 		from := max(wait.From, until)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/eta/eta/core/internal/order"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -24,7 +23,7 @@ type batch struct {
 const notRun = -1
 
 func batchOf(runs []*hostabi.Run) *batch {
-	order.Sort(runs, func(a, b *hostabi.Run) int {
+	slices.SortStableFunc(runs, func(a, b *hostabi.Run) int {
 		// Of runs that start together, one that took no time may be what the others waited for.
 		return cmp.Or(cmp.Compare(a.StartedAt, b.StartedAt), cmp.Compare(min(a.DurationSeconds, 1), min(b.DurationSeconds, 1)))
 	})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/eta/eta/core/internal/order"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -72,7 +71,7 @@ func byBatch(now hostabi.Instant, runs []hostabi.Run, running []float64) [][]spa
 		}
 	}
 	for _, spans := range batches {
-		order.Sort(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+		slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	}
 	return batches
 }

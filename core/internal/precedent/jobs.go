@@ -3,8 +3,6 @@ package precedent
 import (
 	"cmp"
 	"slices"
-
-	"github.com/eta/eta/core/internal/order"
 )
 
 // job is what runs of different batches have in common: the first run of a name in its batch, or the
@@ -147,5 +145,5 @@ func (l *lane) mergeOrders() {
 			furthest = max(furthest, places[job])
 		}
 	}
-	order.Sort(l.sequence, func(a, b int) int { return cmp.Compare(places[a], places[b]) })
+	slices.SortStableFunc(l.sequence, func(a, b int) int { return cmp.Compare(places[a], places[b]) })
 }

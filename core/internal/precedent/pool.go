@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/eta/eta/core/internal/order"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -52,7 +51,7 @@ func timelineOf(spans []span) timeline {
 		}
 	}
 	t.meanLength = total / max(finished, 1)
-	order.Sort(t.byEnd, func(a, b int) int { return cmp.Compare(ends[a], ends[b]) })
+	slices.SortStableFunc(t.byEnd, func(a, b int) int { return cmp.Compare(ends[a], ends[b]) })
 	ended := 0
 	for i, run := range spans {
 		for ended < i && ends[t.byEnd[ended]] <= run.start {

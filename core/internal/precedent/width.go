@@ -3,8 +3,6 @@ package precedent
 import (
 	"cmp"
 	"slices"
-
-	"github.com/eta/eta/core/internal/order"
 )
 
 // workers is how many runs go at once. A pool keeps the middle one of its last three widths, unless this
@@ -18,7 +16,7 @@ func (l *lane) workers() int {
 		return width
 	}
 	latest := slices.Clone(l.earlier[:min(len(l.earlier), 3)])
-	order.Sort(latest, func(a, b *batch) int { return cmp.Compare(a.width, b.width) })
+	slices.SortStableFunc(latest, func(a, b *batch) int { return cmp.Compare(a.width, b.width) })
 	usual := latest[len(latest)/2]
 	if width > 0 && l.narrowerThan(usual) {
 		return width

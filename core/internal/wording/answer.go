@@ -3,6 +3,7 @@ package wording
 import (
 	"github.com/eta/eta/core/internal/evidence"
 	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/verdict"
 )
 
 // The statuses of an answer.
@@ -41,23 +42,27 @@ type Answer struct {
 	Timezone       string     `json:"timezone"`
 	TimezoneSource string     `json:"timezone_source"`
 	KeyNumbers     KeyNumbers `json:"key_numbers"`
+	// Chain names the item that most decides the finish, or several that each wait for the one before.
+	Chain []string `json:"chain,omitempty"`
+	// Items are in the order of the list, when a timeline was asked for.
+	Items []ItemTiming `json:"items,omitempty"`
 	Noted
 }
 
 // Estimate words a forecast.
 func Estimate(work evidence.Work, made forecast.Forecast) Answer {
-	e := estimate{work: work, waitingOn: waitingOn(work), Forecast: made, calendar: calendar{work.Now.In(work.Zone.Location)}}
+	e := estimate{work: &work, waitingOn: waitingOn(&work), Forecast: made, calendar: calendar{work.Now.In(work.Zone.Location)}}
 	answer := Answer{
 		Status: e.status(), Answer: e.headline(), Method: e.Method, Confidence: e.confidence(),
 		AsOf: iso(e.now), Lane: orNull(work.Name), Timezone: work.Zone.String(), TimezoneSource: work.Zone.Source,
 		Sources: append([]string{}, work.Sources...), Noted: e.notes(),
 	}
-	if e.Refusal == forecast.NothingLeft || e.Refusal == forecast.Uncounted {
+	if e.Refusal == verdict.NothingLeft || e.Refusal == verdict.Uncounted {
 		return answer
 	}
 	answer.ClockStartsWhen, answer.KeyNumbers = orNull(e.waitingOn), e.keyNumbers()
 	answer.HistoryUsed, answer.BasedOnRuns = e.RunsUsed > 0, e.RunsUsed
-	if e.Origin == forecast.FromOtherLanes {
+	if e.Origin == verdict.FromOtherLanes {
 		answer.Sources = append(answer.Sources, "other lanes")
 	}
 	code, text := e.risk()
@@ -66,6 +71,8 @@ func Estimate(work evidence.Work, made forecast.Forecast) Answer {
 		answer.RestsOn, answer.Odds = new(e.restsOn()), e.odds()
 		answer.LikelyAt, answer.WorstAt = new(iso(e.after(e.Likely))), new(iso(e.after(e.Worst)))
 		answer.LikelySeconds, answer.WorstSeconds = new(seconds(e.Likely)), new(seconds(e.Worst))
+		answer.Chain = e.chain()
+		answer.Items = e.timeline()
 	}
 	return answer
 }
@@ -85,14 +92,14 @@ func (a Answer) Lines() []string {
 // estimate is a forecast beside the evidence that it was made from.
 type estimate struct {
 	forecast.Forecast
-	work      evidence.Work
+	work      *evidence.Work
 	waitingOn string
 	calendar
 }
 
 func (e estimate) status() string {
 	switch {
-	case e.Refusal == forecast.NothingLeft:
+	case e.Refusal == verdict.NothingLeft:
 		return StatusDone
 	case e.lacksData():
 		return StatusNoData
@@ -105,7 +112,7 @@ func (e estimate) status() string {
 }
 
 func (e estimate) lacksData() bool {
-	return e.Refusal == forecast.NoLength || e.Refusal == forecast.Uncounted
+	return e.Refusal == verdict.NoLength || e.Refusal == verdict.Uncounted
 }
 
 func (e estimate) confidence() string {

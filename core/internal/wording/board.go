@@ -8,7 +8,7 @@ import (
 
 	"github.com/eta/eta/core/internal/evidence"
 	"github.com/eta/eta/core/internal/forecast"
-	"github.com/eta/eta/core/internal/order"
+	"github.com/eta/eta/core/internal/hermes"
 )
 
 // Range is a likely and a worst finish; all nil when there is none.
@@ -91,24 +91,24 @@ func (b Board) Lines() []string {
 const waitFailing, waitNoHistory = "failing", "no_history"
 
 // WholeBoard words a board's forecast. With no board, unavailable is the reason.
-func WholeBoard(board *evidence.Board, unavailable error, made forecast.Board, now time.Time, zone evidence.Zone) Board {
+func WholeBoard(board *hermes.Board, unavailable error, made forecast.Board, now time.Time, zone evidence.Zone) Board {
 	c := calendar{now.In(zone.Location)}
 	b := Board{
 		Board: board.Name, AsOf: iso(c.now), Timezone: zone.String(), Range: c.rangeOf(made.Finish), Noted: noNotes(),
 		Assignees: []BoardAssignee{}, Tasks: []BoardTask{}, Chain: []string{}, Waiting: []WaitingTask{},
 	}
 	b.noteZone(zone)
-	if b.noteNoBoard(unavailable); unavailable != nil {
+	b.noteNoBoard(unavailable)
+	if unavailable != nil {
 		b.Status, b.Answer = StatusNoData, noETAYet+"there is no board to read."
 		return b
 	}
 	b.listTasks(board, made)
 	b.listAssignees(board, made, c)
-	for _, i := range made.Chain {
-		b.Chain = append(b.Chain, board.Tasks[i].ID)
-	}
+	b.Chain = append(b.Chain, made.Chain...)
 	b.Status, b.Answer = b.headline(board, made, c)
-	if b.noteRecorded(evidence.Recorded{Impossible: board.Impossible}); b.Status == StatusOK {
+	b.noteRecorded(evidence.Recorded{Impossible: board.Impossible})
+	if b.Status == StatusOK {
 		b.noteDispatch(board, made.GiveUp)
 	}
 	b.noteReading(board)
@@ -123,17 +123,17 @@ func (c calendar) rangeOf(spread forecast.Spread) Range {
 	return Range{new(iso(c.after(likely))), new(iso(c.after(worst))), new(seconds(likely)), new(seconds(worst))}
 }
 
-func (b *Board) listTasks(board *evidence.Board, made forecast.Board) {
+func (b *Board) listTasks(board *hermes.Board, made forecast.Board) {
 	timed := board.HasLengths()
 	for i, task := range board.Tasks {
 		card := Card{task.ID, task.Title, task.Assignee}
 		record := board.Records[task.Assignee]
 		switch timing := made.Tasks[i]; {
-		case timing.Finishes:
+		case timing.Expected:
 			b.Tasks = append(b.Tasks, BoardTask{card, task.Running, seconds(timing.Start), seconds(timing.End)})
 		case task.Hold != "":
 			b.Waiting = append(b.Waiting, WaitingTask{card, string(task.Hold), holdReason(task), task.Hold.OnPerson()})
-		case record != nil && forecast.Stuck(record.Stats):
+		case record != nil && record.Failing:
 			b.Waiting = append(b.Waiting, WaitingTask{card, waitFailing, "is with " + task.Assignee + ", whose runs keep failing", false})
 		case timed:
 			b.Waiting = append(b.Waiting, WaitingTask{card, waitFailing, "waits for a task of an assignee whose runs keep failing", false})
@@ -141,10 +141,10 @@ func (b *Board) listTasks(board *evidence.Board, made forecast.Board) {
 			b.Waiting = append(b.Waiting, WaitingTask{card, waitNoHistory, "has no finished run on this board to go by", false})
 		}
 	}
-	order.Sort(b.Tasks, func(x, y BoardTask) int { return cmp.Compare(x.StartSeconds, y.StartSeconds) })
+	slices.SortStableFunc(b.Tasks, func(x, y BoardTask) int { return cmp.Compare(x.StartSeconds, y.StartSeconds) })
 }
 
-func (b *Board) listAssignees(board *evidence.Board, made forecast.Board, c calendar) {
+func (b *Board) listAssignees(board *hermes.Board, made forecast.Board, c calendar) {
 	tasks, waiting := map[string]int{}, map[string][]WaitingTask{}
 	for _, task := range b.Tasks {
 		tasks[task.Assignee]++
@@ -158,7 +158,8 @@ func (b *Board) listAssignees(board *evidence.Board, made forecast.Board, c cale
 		if record := board.Records[name]; record != nil {
 			row.BasedOnRuns = len(record.Runs)
 		}
-		if row.Status = boardStatus(row.Range, row.Tasks, waiting[name]); row.Status == StatusUnbounded && row.Tasks+row.BasedOnRuns == 0 {
+		row.Status = boardStatus(row.Range, row.Tasks, waiting[name])
+		if row.Status == StatusUnbounded && row.Tasks+row.BasedOnRuns == 0 {
 			row.Status = StatusNoData
 		}
 		if row.Status != StatusDone {
@@ -187,8 +188,9 @@ func boardStatus(finish Range, tasks int, waiting []WaitingTask) string {
 	return StatusBlockedOnPerson
 }
 
-func (b *Board) headline(board *evidence.Board, made forecast.Board, c calendar) (status, words string) {
-	switch status = boardStatus(b.Range, len(b.Tasks), b.Waiting); {
+func (b *Board) headline(board *hermes.Board, made forecast.Board, c calendar) (status, words string) {
+	status = boardStatus(b.Range, len(b.Tasks), b.Waiting)
+	switch {
 	case status == StatusDone:
 		return status, nothingLeft
 	case status == StatusNoData:

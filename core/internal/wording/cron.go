@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/history"
 )
 
 // CronNumbers count a job's last 50 executions.
@@ -28,9 +28,9 @@ func (e estimate) cronNumbers() *CronNumbers {
 	if cron == nil || !cron.Found {
 		return nil
 	}
-	all := evidence.SummariseWindow(cron.Runs)
+	all := history.Summarise(cron.Runs)
 	numbers := &CronNumbers{
-		Succeeded: all.Successes, Failed: all.Window - all.Successes, Skipped: cron.Skipped,
+		Succeeded: all.Successes, Failed: all.Count - all.Successes, Skipped: cron.Skipped,
 		MedianRunMinutes: medianMinutes(all), Quiet: cron.Quiet > 0, Paused: cron.Paused,
 	}
 	if cron.NextRunAt > 0 {
@@ -43,31 +43,22 @@ func (e estimate) cronNumbers() *CronNumbers {
 }
 
 func (e estimate) nextRun() time.Time {
-	return e.after(e.work.Cron.NextRunAt.Time().Sub(e.now).Seconds())
+	return e.work.Cron.NextRunAt.Time().In(e.now.Location()).Round(time.Second)
 }
 
 func (e estimate) cronIdle() bool {
 	return e.work.Cron != nil && e.work.Cron.Found && len(e.work.Running) == 0
 }
 
-// untilNextRun is unknown when the range is not for one run of an idle job, or when nothing will start it.
-func (e estimate) untilNextRun() (seconds float64, known bool) {
-	if cron := e.work.Cron; !e.cronIdle() || e.work.Items != 1 || cron.NextRunAt == 0 || cron.Silent > 0 {
-		return 0, false
-	}
-	return max(e.nextRun().Sub(e.now).Seconds(), 0), true
-}
-
 func (e estimate) nextFinish() (likely, worst time.Time, known bool) {
-	wait, known := e.untilNextRun()
-	return e.after(wait + e.Likely), e.after(wait + e.Worst), known && e.Refusal == 0
+	return e.after(e.NextLikely), e.after(e.NextWorst), e.work.Scheduled && e.Refusal == 0
 }
 
 func (e estimate) cronIdleWords() string {
-	switch _, scheduled := e.untilNextRun(); {
+	switch {
 	case !e.cronIdle():
 		return ""
-	case e.lacksData() && scheduled:
+	case e.lacksData() && e.work.Scheduled:
 		return "The job is not running now. Its next run is due at " + e.moment(e.nextRun()) + "."
 	case e.Refusal != 0:
 		return "The job is not running now."
@@ -80,7 +71,7 @@ func (e estimate) cronIdleWords() string {
 }
 
 func (e estimate) noSuchJob() string {
-	return fmt.Sprintf("There is no cron job %q.", e.work.Args.CronJob) + didYouMean(e.work.Cron.Nearest)
+	return fmt.Sprintf("There is no cron job %q.", e.work.Cron.Asked) + didYouMean(e.work.Cron.Nearest)
 }
 
 func (e estimate) noteCron(noted *Noted) {
@@ -103,7 +94,7 @@ func (e estimate) noteCron(noted *Noted) {
 	if cron.Silent > 0 {
 		noted.note("scheduler_stopped", "The scheduler looks stopped: its last sign of life was %s ago. No run starts until the Hermes gateway is running.", Duration(cron.Silent))
 	}
-	if e.Refusal == 0 && e.work.Items > max(cron.Running, 1) {
+	if e.Refusal == 0 && e.work.Items > max(len(cron.Running), 1) {
 		noted.note("schedule_ignored", "The range counts running time only, not the waits between scheduled runs.")
 	}
 }

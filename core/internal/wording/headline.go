@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/plan"
+	"github.com/eta/eta/core/internal/verdict"
 )
 
 const (
@@ -16,7 +17,7 @@ const (
 )
 
 func (e estimate) headline() string {
-	if e.Refusal == forecast.NothingLeft {
+	if e.Refusal == verdict.NothingLeft {
 		return nothingLeft
 	}
 	var mistyped, rough, waits string
@@ -32,7 +33,8 @@ func (e estimate) headline() string {
 	if e.Rough {
 		rough = "Rough guess:"
 	}
-	return sentences(mistyped, rough, waits, e.finish(), e.oddsInWords(), e.chanceInWords(), e.grounds(), e.cronIdleWords())
+	return sentences(mistyped, rough, waits, e.finish(), e.oddsInWords(), e.chanceInWords(), e.grounds(),
+		e.coverage(), e.decider(), e.cronIdleWords())
 }
 
 func sentences(parts ...string) string {
@@ -63,13 +65,13 @@ func (e estimate) grounds() string {
 		restsOn = "This work's latest runs lasted 0 s, which shows no length, so the range rests only on "
 	}
 	switch {
-	case e.Origin == forecast.FromElapsed:
+	case e.Origin == verdict.FromElapsed:
 		return restsOn + "how long the current run has been going (" + Duration(e.work.Running[0]) + ")."
-	case e.Origin == forecast.FromOtherLanes:
-		return restsOn + count(e.work.Others.Window, "run") + " in other lanes."
-	case e.Origin == forecast.FromGuess:
+	case e.Origin == verdict.FromOtherLanes:
+		return restsOn + count(e.OtherRuns, "run") + " in other lanes."
+	case e.Origin == verdict.FromGuess:
 		return e.guessGrounds()
-	case e.Origin == forecast.FromArgument:
+	case e.Origin == verdict.FromArgument:
 		return ""
 	case e.Wide:
 		return "Based on " + count(e.RunsUsed, "run") + ", so the worst case is wide."
@@ -78,11 +80,14 @@ func (e estimate) grounds() string {
 }
 
 func (e estimate) runsLastedNoTime() bool {
-	return e.work.Stats.Window > 0 && e.work.Stats.Typical == 0
+	return e.work.Stats.Count > 0 && e.work.Stats.Typical == 0
 }
 
 func (e estimate) guessGrounds() string {
-	guess := "a guess of " + Duration(*e.work.Args.GuessMinutes*60)
+	guess := "a guess of " + Duration(e.work.Guess)
+	if e.work.Guess == 0 {
+		return "Based only on the items' guesses: this lane has no finished run to correct them."
+	}
 	if e.Guesses == 0 {
 		return "Based only on " + guess + ": this lane has too few earlier guesses to correct it."
 	}
@@ -92,23 +97,30 @@ func (e estimate) guessGrounds() string {
 func (e estimate) refusal() string {
 	const none, mend = noETA, " Mend what is failing, then ask again."
 	switch e.Refusal {
-	case forecast.CapIsZero:
+	case verdict.CapIsZero:
 		return none + "a daily run cap of 0 lets nothing start."
-	case forecast.FailureStreak:
-		return fmt.Sprintf("%sthe last %d runs all failed.%s", none, e.work.Stats.Streak, mend)
-	case forecast.RarelySucceeds:
+	case verdict.FailureStreak:
+		if lane := e.otherFailingLane(); lane != "" {
+			return fmt.Sprintf("%sthe last %d runs of lane %s all failed.%s", none, e.Streak, lane, mend)
+		}
+		return fmt.Sprintf("%sthe last %d runs all failed.%s", none, e.Streak, mend)
+	case verdict.RarelySucceeds:
 		return fmt.Sprintf("%sonly %s of %s succeed.%s", none, percent(e.Rate), e.whoseRuns(), mend)
-	case forecast.CappedForAYear:
+	case verdict.CappedForAYear:
 		return none + "the daily run cap stretches this work over more than a year."
-	case forecast.OverAYear:
+	case verdict.RunExceedsWindow:
+		return none + "one run needs more than a whole usage window, so none can start."
+	case verdict.WindowsForAYear:
+		return none + "the usage limits stretch this work over more than a year."
+	case verdict.OverAYear:
 		return none + overAYear
-	case forecast.BehindFailures:
-		return fmt.Sprintf("%sthis work waits for %s, whose runs keep failing.%s", none, e.StuckAssignee, mend)
-	case forecast.NotDispatched:
+	case verdict.BehindFailures:
+		return fmt.Sprintf("%sthis work waits for %s, whose runs keep failing.%s", none, e.FailingLane, mend)
+	case verdict.NotDispatched:
 		return none + cmp.Or(firstFew(undispatched(e.work.Kanban)), "a task that this work waits for is held too") + ". It will not get done as things stand."
-	case forecast.Stalled:
+	case verdict.Stalled:
 		return none + "the run " + stalledWords + "."
-	case forecast.Uncounted:
+	case verdict.Uncounted:
 		return sentences(noETAYet+"nothing says how much is left.", e.whyUncounted())
 	default:
 		finished := "one finished run"
@@ -126,15 +138,27 @@ func (e estimate) whyUncounted() string {
 		return noSuchAssignee(e.work.Kanban)
 	case e.work.Cron != nil:
 		return e.noSuchJob()
+	case e.work.Batch != nil:
+		return e.unknownBatch()
 	}
 	return ""
 }
 
+// otherFailingLane quotes the lane that keeps failing, unless it is the one that was asked about.
+func (e estimate) otherFailingLane() string {
+	if e.FailingLane == "" || e.FailingLane == e.work.Plan.Lanes[plan.Own].Name {
+		return ""
+	}
+	return quoted(e.FailingLane)
+}
+
 func (e estimate) whoseRuns() string {
 	switch {
-	case e.Origin == forecast.FromOtherLanes && e.work.Stats.Window == 0 && e.work.Args.SuccessRate == nil:
+	case e.otherFailingLane() != "":
+		return "the runs of lane " + e.otherFailingLane()
+	case e.Origin == verdict.FromOtherLanes && e.work.Stats.Count == 0 && e.work.SuccessRate == nil:
 		return "runs in other lanes"
-	case e.work.Name == "":
+	case e.work.Name == "" || e.work.Kanban == nil && len(e.work.Plan.Lanes) > 1 && e.Spread != nil:
 		return "runs"
 	}
 	return e.work.Name + " runs"
@@ -145,7 +169,7 @@ func (e estimate) restsOn() string {
 	if e.RateKnown {
 		parts = append(parts, percent(e.Observed)+" of "+e.whoseRuns()+" succeed")
 	}
-	parts = append(parts, "typical run "+Duration(e.Typical), count(e.work.Lanes, "lane"))
+	parts = append(parts, "typical run "+Duration(e.Typical), count(e.AtOnce, "lane"))
 	if running := len(e.work.Running); running > 0 {
 		parts = append(parts, fmt.Sprintf("%d running now", running))
 	}

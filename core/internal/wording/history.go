@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/formula"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -44,9 +45,9 @@ type Receipt struct {
 
 // Stats describes runs that are sorted oldest first, and lists as many recent ones as asked.
 func Stats(runs []hostabi.Run, now time.Time, recent int) LaneStats {
-	stats := evidence.Summarise(runs, now)
+	stats := formula.Summarise(runs, hostabi.InstantOf(now))
 	lane := LaneStats{RunsTotal: stats.Total, Runs3h: stats.Last3h, Runs24h: stats.Last24h, FailStreak: stats.Streak}
-	if stats.Window > 0 {
+	if stats.Count > 0 {
 		lane.SuccessRate = new(round(stats.Rate(), 3))
 	}
 	if stats.Typical > 0 {

@@ -8,6 +8,9 @@ import (
 
 	"github.com/eta/eta/core/internal/evidence"
 	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/hermes"
+	"github.com/eta/eta/core/internal/history"
+	"github.com/eta/eta/core/internal/verdict"
 )
 
 // KanbanNumbers count an assignee's tasks and closed attempts.
@@ -24,18 +27,18 @@ type KanbanNumbers struct {
 	MedianRunMinutes *float64 `json:"median_run_minutes"`
 }
 
-func kanbanNumbers(k *evidence.Kanban) *KanbanNumbers {
+func kanbanNumbers(k *hermes.Share) *KanbanNumbers {
 	if k == nil {
 		return nil
 	}
-	all := evidence.SummariseWindow(k.Runs)
+	all := history.Summarise(k.Runs)
 	return &KanbanNumbers{
 		Board: k.Name, Remaining: k.Remaining, Blocked: k.Blocked, Gated: k.Gated,
-		Succeeded: all.Successes, Failed: all.Window - all.Successes, Neither: k.Neither, MedianRunMinutes: medianMinutes(all),
+		Succeeded: all.Successes, Failed: all.Count - all.Successes, Neither: k.Neither, MedianRunMinutes: medianMinutes(all),
 	}
 }
 
-func medianMinutes(stats evidence.Stats) *float64 {
+func medianMinutes(stats history.Summary) *float64 {
 	if stats.Typical == 0 {
 		return nil
 	}
@@ -43,19 +46,20 @@ func medianMinutes(stats evidence.Stats) *float64 {
 }
 
 // waitingOn is the step that a person must take before the clock starts, if there is one.
-func waitingOn(work evidence.Work) string {
+func waitingOn(work *evidence.Work) string {
 	k := work.Kanban
-	if work.Args.WaitingOn != "" || k == nil || !k.OnlyWaiting() {
-		return work.Args.WaitingOn
+	if work.WaitingOn != "" || k == nil || !k.OnlyWaiting() {
+		return work.WaitingOn
 	}
 	return personStep(k.Board, k.Work)
 }
 
-func personStep(board *evidence.Board, waiting []int) string {
+func personStep(board *hermes.Board, waiting []int) string {
 	origins, verb, kind := map[string]bool{}, "reviews", "task"
 	for _, i := range waiting {
 		task := board.Tasks[i]
-		if origins[cmp.Or(task.Behind, task.ID)] = true; task.Hold == evidence.Blocked {
+		origins[cmp.Or(task.Behind, task.ID)] = true
+		if task.Hold == hermes.Blocked {
 			verb, kind = "unblocks", "blocked task"
 		}
 	}
@@ -64,17 +68,17 @@ func personStep(board *evidence.Board, waiting []int) string {
 
 const stalledWords = "has been running for over ten times as long as any run before it, and is probably dead"
 
-func holdReason(task evidence.Task) string {
-	reason := map[evidence.Hold]string{
-		evidence.Blocked:      "is blocked",
-		evidence.ManualReview: "waits for a person's review",
-		evidence.Triage:       "is in triage",
-		evidence.Scheduled:    "is parked as scheduled",
-		evidence.Unassigned:   "has no assignee",
-		evidence.NoProfile:    "is assigned to a name that is no Hermes profile",
-		evidence.Unknown:      "has a status that eta does not know",
-		evidence.Cycle:        "is in a dependency cycle",
-		evidence.Stalled:      stalledWords,
+func holdReason(task hermes.Task) string {
+	reason := map[hermes.Hold]string{
+		hermes.Blocked:      "is blocked",
+		hermes.ManualReview: "waits for a person's review",
+		hermes.Triage:       "is in triage",
+		hermes.Scheduled:    "is parked as scheduled",
+		hermes.Unassigned:   "has no assignee",
+		hermes.NoProfile:    "is assigned to a name that is no Hermes profile",
+		hermes.Unknown:      "has a status that eta does not know",
+		hermes.Cycle:        "is in a dependency cycle",
+		hermes.Stalled:      stalledWords,
 	}[task.Hold]
 	if task.Behind != "" {
 		return "waits for " + task.Behind + ", which " + reason
@@ -83,7 +87,7 @@ func holdReason(task evidence.Task) string {
 }
 
 // undispatched names the tasks of the work that nothing will start.
-func undispatched(k *evidence.Kanban) (named []string) {
+func undispatched(k *hermes.Share) (named []string) {
 	for _, i := range k.Work {
 		if task := k.Tasks[i]; task.Hold != "" && !task.Hold.OnPerson() {
 			named = append(named, task.ID+" "+holdReason(task))
@@ -113,9 +117,9 @@ func (e estimate) noteKanban(noted *Noted) {
 	if waiting := k.Blocked + k.Gated; waiting > 0 && k.Remaining > 0 {
 		noted.note("blocked_tasks", "Not counted: %s that %s blocked or behind a blocked one.", count(waiting, "task"), agree(waiting, "is", "are"))
 	}
-	if named := undispatched(k); len(named) > 0 && e.Refusal != forecast.NotDispatched {
+	if named := undispatched(k); len(named) > 0 && e.Refusal != verdict.NotDispatched {
 		scope := ""
-		if e.Played {
+		if e.Spread != nil {
 			scope = ", so the range leaves " + agree(len(named), "it", "them") + " out"
 		}
 		noted.note("not_dispatched", "%s will not get done as things stand%s: %s.", count(len(named), "task"), scope, firstFew(named))
@@ -127,29 +131,29 @@ func (e estimate) noteKanban(noted *Noted) {
 	noted.noteReading(k.Board)
 }
 
-func (e estimate) noteShare(noted *Noted, k *evidence.Kanban) {
-	if e.Before > 0 {
-		noted.note("dependencies", "The range includes %s of other assignees that must finish first.", count(e.Before, "task"))
+func (e estimate) noteShare(noted *Noted, k *hermes.Share) {
+	if e.work.Reach.Before > 0 {
+		noted.note("dependencies", "The range includes %s of other assignees that must finish first.", count(e.work.Reach.Before, "task"))
 	}
 	waitsForOthers := func(i int) bool {
 		return slices.ContainsFunc(k.Tasks[i].Waits, func(parent int) bool { return k.Tasks[parent].Assignee != k.Assignee })
 	}
-	if !e.Played && slices.ContainsFunc(k.Work, waitsForOthers) {
+	if e.Method == forecast.Formula && slices.ContainsFunc(k.Work, waitsForOthers) {
 		noted.note("dependencies_ignored", "Other assignees' tasks must finish first, and this range does not include them. `eta board` does.")
 	}
-	if k.Cap != "" && e.work.Args.Lanes == nil {
+	if k.Cap != "" && !e.work.LanesGiven {
 		noted.note("cap_binds", "%s could run now, but kanban.%s allows %d.%s", count(k.Claimable, "task"), k.Cap, k.Lanes, pinHint(k.Board, k.Cap))
 	}
 }
 
-func pinHint(board *evidence.Board, setting string) string {
+func pinHint(board *hermes.Board, setting string) string {
 	if setting != "max_in_progress" || !board.Dispatch.FromMemory {
 		return ""
 	}
 	return " Hermes derives that from this machine's memory; set kanban.max_in_progress in config.yaml to pin it."
 }
 
-func noSuchAssignee(k *evidence.Kanban) string {
+func noSuchAssignee(k *hermes.Share) string {
 	return fmt.Sprintf("Board %q has no open task or attempt of %q.", k.Name, k.Assignee) + didYouMean(k.Nearest)
 }
 
@@ -162,7 +166,7 @@ func (n *Noted) noteNoBoard(reason error) {
 // giveUpWorthSaying is the chance from which a task's giving up is noted: beyond what "worst" leaves out.
 const giveUpWorthSaying = 0.1
 
-func (n *Noted) noteDispatch(board *evidence.Board, giveUp float64) {
+func (n *Noted) noteDispatch(board *hermes.Board, giveUp float64) {
 	d := board.Dispatch
 	if running := board.RunningInAll(); d.MaxInProgress > 0 && running >= d.MaxInProgress {
 		n.note("no_free_slot", "No slot is free: all boards together run %s, and kanban.max_in_progress is %d.%s",
@@ -179,7 +183,7 @@ func (n *Noted) noteDispatch(board *evidence.Board, giveUp float64) {
 	}
 }
 
-func (n *Noted) noteReading(board *evidence.Board) {
+func (n *Noted) noteReading(board *hermes.Board) {
 	if board.Sampled {
 		n.note("kanban_sampled", "The board came through Hermes's kanban tools, so the attempts of only a few tasks were seen.")
 	}

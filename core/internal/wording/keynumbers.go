@@ -23,6 +23,11 @@ type KeyNumbers struct {
 	TypicalRunMinutes   *float64 `json:"typical_run_minutes,omitempty"`
 	SlowRunMinutes      *float64 `json:"slow_run_minutes,omitempty"`
 	RunningPastSlowMark int      `json:"running_past_slow_mark,omitempty"`
+	// ItemsSeen counts the remaining items that have run before. It is there when any has a name.
+	ItemsSeen *int `json:"items_seen,omitempty"`
+	// BatchFinished counts the batch's runs that have ended, and EarlierBatches those that it goes by.
+	BatchFinished  *int `json:"batch_finished,omitempty"`
+	EarlierBatches *int `json:"earlier_batches,omitempty"`
 
 	Kanban *KanbanNumbers `json:"kanban,omitempty"`
 	Cron   *CronNumbers   `json:"cron,omitempty"`
@@ -31,12 +36,19 @@ type KeyNumbers struct {
 func (e estimate) keyNumbers() KeyNumbers {
 	work := e.work
 	numbers := KeyNumbers{
-		RemainingItems: new(work.Items), QueueAhead: new(work.Ahead), Lanes: new(work.Lanes), RunsUsed: new(e.RunsUsed),
-		RunningNow: len(work.Running), DailyRunCap: work.Args.DailyRunCap, RunsLeftToday: work.Args.RunsLeftToday,
+		RemainingItems: new(work.Items), QueueAhead: new(work.Ahead), Lanes: new(e.AtOnce), RunsUsed: new(e.RunsUsed),
+		RunningNow: len(work.Running), DailyRunCap: work.DailyRunCap, RunsLeftToday: work.RunsLeftToday,
 		Kanban: kanbanNumbers(work.Kanban), Cron: e.cronNumbers(),
 	}
 	for _, elapsed := range work.Running {
 		numbers.RunningElapsedMinutes = append(numbers.RunningElapsedMinutes, *minutes(elapsed))
+	}
+	if e.Named > 0 {
+		numbers.ItemsSeen = new(e.Seen)
+	}
+	if batch := work.Batch; batch != nil {
+		numbers.BatchFinished = new(batch.Finished)
+		numbers.EarlierBatches = new(batch.Earlier)
 	}
 	if e.RateKnown {
 		numbers.SuccessRate = new(round(e.Observed, 3))

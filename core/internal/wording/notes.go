@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/eta/eta/core/internal/evidence"
-	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/verdict"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -78,10 +78,11 @@ func (e estimate) notes() Noted {
 	}
 	e.noteKanban(&noted)
 	e.noteCron(&noted)
+	e.noteItems(&noted)
 	e.noteOdds(&noted)
 	switch {
 	case e.work.Kanban != nil || e.work.Cron != nil && e.Refusal != 0: // Hermes decides what is retried
-	case e.Refusal == forecast.FailureStreak || e.Refusal == forecast.RarelySucceeds:
+	case e.Refusal == verdict.FailureStreak || e.Refusal == verdict.RarelySucceeds:
 		noted.note("retries_counted", "This takes it that a failed item must be run again. %s", retryOptOut)
 	case e.Refusal == 0 && e.countsRetries():
 		noted.note("retries_counted", "The range allows for retries. %s", retryOptOut)

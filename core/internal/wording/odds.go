@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/verdict"
 )
 
 // Odds is the part of an answer that only a simulation can give.
@@ -34,17 +35,12 @@ func (e estimate) odds() (odds Odds) {
 	at := func(share float64) float64 { return seconds(e.Spread.Quantile(share)) }
 	odds.QuantileSeconds = &Quantiles{at(0.1), at(0.5), at(0.8), at(0.9), at(0.95)}
 	if !e.work.Deadline.IsZero() {
-		odds.DeadlineAt, odds.ChanceByDeadline = new(iso(e.work.Deadline)), new(round(e.chance(), 4))
+		odds.DeadlineAt, odds.ChanceByDeadline = new(iso(e.work.Deadline)), new(round(e.Chance, 4))
 	}
-	for percentile := 1; e.work.Args.Curve && percentile < 100; percentile++ {
+	for percentile := 1; e.work.Curve && percentile < 100; percentile++ {
 		odds.CurveSeconds = append(odds.CurveSeconds, at(float64(percentile)/100))
 	}
 	return odds
-}
-
-func (e estimate) chance() float64 {
-	wait, _ := e.untilNextRun()
-	return e.Spread.ChanceBy(e.work.Deadline.Sub(e.now).Seconds() - wait)
 }
 
 // tooSoonForClock is the range under which times to the minute would hide the odds.
@@ -80,7 +76,7 @@ func (e estimate) chanceInWords() string {
 		return ""
 	}
 	var words string
-	switch chance := e.chance(); {
+	switch chance := e.Chance; {
 	case chance == 0 && e.work.Deadline.After(e.now):
 		words = "none, as the next run starts later"
 	case chance == 0:
@@ -92,7 +88,7 @@ func (e estimate) chanceInWords() string {
 	default:
 		words = percent(chance)
 	}
-	if _, scheduled := e.untilNextRun(); e.waitingOn != "" || e.cronIdle() && !scheduled {
+	if e.waitingOn != "" || e.cronIdle() && !e.work.Scheduled {
 		words += ", if the clock starts now"
 	}
 	return fmt.Sprintf("Chance by %s: %s.", e.moment(e.work.Deadline.Round(time.Second)), words)
@@ -118,10 +114,10 @@ func (e estimate) noteOdds(noted *Noted) {
 	if e.Spread == nil && !e.work.Deadline.IsZero() {
 		noted.note("no_odds", "The formula gives no chance of meeting a deadline. Ask for one with --method simulation (method: simulation).")
 	}
-	if e.Origin == forecast.FromGuess && e.Guesses == 0 && e.work.Stats.Typical > 0 {
+	if e.Origin == verdict.FromGuess && e.Guesses == 0 && e.work.Stats.Typical > 0 {
 		noted.note("history_unused", "This lane's runs typically take %s. Leave out the guess to go by them.", Duration(e.work.Stats.Typical))
 	}
-	if e.work.Args.GuessMinutes != nil && e.Origin != forecast.FromGuess {
+	if e.work.Guess > 0 && e.Origin != verdict.FromGuess {
 		noted.note("guess_unused", "The guess was not used, because a known run length was given too.")
 	}
 }

@@ -3,17 +3,19 @@ package wording
 import (
 	"fmt"
 
-	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/verdict"
 )
 
-func (e estimate) risk() (forecast.Risk, string) {
+func (e estimate) risk() (verdict.Risk, string) {
 	switch e.Refusal {
 	case 0:
 		return e.Risk, e.riskText() + e.riskCost() + "."
-	case forecast.CapIsZero, forecast.CappedForAYear:
-		return forecast.RiskDailyCap, "The daily run cap."
-	case forecast.FailureStreak, forecast.RarelySucceeds, forecast.BehindFailures:
-		return forecast.RiskFailures, "More runs fail the same way."
+	case verdict.CapIsZero, verdict.CappedForAYear:
+		return verdict.RiskDailyCap, "The daily run cap."
+	case verdict.RunExceedsWindow, verdict.WindowsForAYear:
+		return verdict.RiskUsageLimit, "The usage limits."
+	case verdict.FailureStreak, verdict.RarelySucceeds, verdict.BehindFailures:
+		return verdict.RiskFailures, "More runs fail the same way."
 	default:
 		return "", ""
 	}
@@ -29,23 +31,25 @@ func (e estimate) riskCost() string {
 
 func (e estimate) riskText() string {
 	switch e.Risk {
-	case forecast.RiskOverdue:
+	case verdict.RiskOverdue:
 		return fmt.Sprintf("%s %s passed the slow mark of %s and may be stuck",
-			count(e.Overdue, "run"), agree(e.Overdue, "has", "have"), Duration(e.Slow))
-	case forecast.RiskQuiet:
+			count(e.Overdue, "run"), agree(e.Overdue, "has", "have"), Duration(e.SlowMark))
+	case verdict.RiskQuiet:
 		return quietWords
-	case forecast.RiskDependencies:
-		return "This work waits for " + count(e.Before, "task") + " of other assignees"
-	case forecast.RiskDispatch:
+	case verdict.RiskDependencies:
+		return "This work waits for " + count(e.work.Reach.Before, "task") + " of other assignees"
+	case verdict.RiskDispatch:
 		return "Tasks wait for a free slot and the dispatcher's next tick"
-	case forecast.RiskDailyCap:
+	case verdict.RiskDailyCap:
 		return "The daily run cap runs out, and what is left waits for its reset"
-	case forecast.RiskQueue:
+	case verdict.RiskUsageLimit:
+		return "A usage window fills up, and what is left waits for its reset"
+	case verdict.RiskQueue:
 		return fmt.Sprintf("%s %s queued ahead of this work", count(e.work.Ahead, "run"), agree(e.work.Ahead, "is", "are"))
-	case forecast.RiskFailures:
+	case verdict.RiskFailures:
 		return fmt.Sprintf("About %s of the coming runs are expected to fail and be run again", percent(1-e.Rate))
-	case forecast.RiskFewRuns:
-		if e.Origin == forecast.FromGuess {
+	case verdict.RiskFewRuns:
+		if e.Origin == verdict.FromGuess {
 			return "There are too few earlier guesses to show how far off one can be"
 		}
 		return "There are too few runs to show how slow one can be"

@@ -1,0 +1,114 @@
+package evidence
+
+import (
+	"github.com/eta/eta/core/internal/plan"
+	"github.com/eta/eta/core/internal/precedent"
+	"github.com/eta/eta/core/internal/request"
+)
+
+// Batch is a batch under way.
+type Batch struct {
+	ID string
+	// Finished counts its runs that have ended, and Earlier the batches that its outlook rests on.
+	Finished, Earlier int
+}
+
+// dependency says that one of a plan's items waits for another.
+type dependency struct{ item, after int }
+
+// addBatch adds what the lane's earlier batches had and this one has not reached. It gives the
+// dependencies that they showed.
+func (p *planner) addBatch() (learned []dependency) {
+	if p.args.Batch == "" {
+		return nil
+	}
+	outlook := precedent.Learn(p.underway())
+	p.Batch = &Batch{ID: p.args.Batch, Finished: outlook.Finished, Earlier: outlook.Earlier}
+	if !p.LanesGiven && p.Kanban == nil {
+		p.Plan.Workers = outlook.Workers
+	}
+
+	itemOf := p.itemOf
+	for _, coming := range outlook.Items[len(p.listed):] {
+		item := p.piece
+		item.Item = coming.Name
+		item.Tags = coming.Tags
+		item.Count = coming.Count
+		item.Priority = listedPriority
+		itemOf = append(itemOf, p.Plan.Add(item))
+	}
+	possible := false
+	for i, from := range outlook.Items {
+		item := &p.Plan.Items[itemOf[i]]
+		for _, scenario := range from.Precedents {
+			item.Scenarios = append(item.Scenarios, plan.Scenario(scenario))
+		}
+		for _, after := range from.After {
+			learned = append(learned, dependency{itemOf[i], itemOf[after]})
+		}
+		if i >= len(p.listed) && item.Expected() {
+			p.Items += item.Count
+		}
+		possible = possible || item.Chance() > 0
+	}
+	// A batch is not done while an item may still come.
+	if possible {
+		p.Items = max(p.Items, 1)
+	}
+	// Only an earlier batch can show that nothing is left.
+	p.Counted = p.Counted || possible || outlook.Earlier > 0
+	return learned
+}
+
+func (p *planner) underway() precedent.Underway {
+	underway := precedent.Underway{
+		Now:   p.now,
+		Runs:  p.Runs,
+		Batch: p.args.Batch,
+		// The formula counts the items that it is given.
+		Complete: p.args.RemainingItems != nil || p.Method == "formula" && p.Listed,
+		Workers:  request.Or(p.args.Lanes, 0),
+	}
+	for _, index := range p.itemOf {
+		item := &p.Plan.Items[index]
+		underway.Listed = append(underway.Listed, precedent.Listed{Item: item.Item, Running: item.Running, Elapsed: item.Elapsed})
+	}
+	return underway
+}
+
+// addLearnedDependencies adds those that make no circle with the caller's own.
+func (p *planner) addLearnedDependencies(learned []dependency) {
+	if len(learned) == 0 {
+		return
+	}
+	together := make(plan.Graph, len(p.Plan.Items))
+	for i := range together {
+		together[i] = append(together[i], p.Plan.Items[i].After...)
+	}
+	for _, link := range learned {
+		together[link.item] = append(together[link.item], link.after)
+	}
+	tangled := together.Tangled()
+	for _, link := range learned {
+		if !tangled[link.item] || !tangled[link.after] {
+			item := &p.Plan.Items[link.item]
+			item.After = append(item.After, link.after)
+		}
+	}
+}
+
+// finishedInBatch holds the names of the items that have ended in the batch under way.
+func (p *planner) finishedInBatch() map[string]bool {
+	finished := map[string]bool{}
+	if p.args.Batch == "" {
+		return finished
+	}
+	for _, lane := range p.Plan.Lanes {
+		for i := range lane.History.Runs {
+			if run := &lane.History.Runs[i]; run.Batch == p.args.Batch && run.Item != "" {
+				finished[run.Item] = true
+			}
+		}
+	}
+	return finished
+}

@@ -1,0 +1,180 @@
+package forecast
+
+import (
+	"slices"
+
+	"github.com/eta/eta/core/internal/plan"
+	"github.com/eta/eta/core/internal/sim"
+)
+
+// record says what to keep of each path beside its outcome.
+type record struct{ chain, spans bool }
+
+// paths is a plan that has been played.
+type paths struct {
+	plan     *plan.Plan
+	outcomes []sim.Outcome
+	// finishes are sorted.
+	finishes Spread
+	// critical holds the seconds for which each item held up the finish, over all paths.
+	critical []float64
+	// starts and ends hold those of each awaited item, on the paths on which it ran.
+	starts, ends [][]float64
+}
+
+func play(fitted *fitted, keep record) *paths {
+	simulator := sim.New(fitted.Plan, fitted.runs)
+	count := simulator.Paths()
+	p := &paths{plan: fitted.Plan, outcomes: make([]sim.Outcome, count), finishes: make(Spread, count)}
+	if keep.chain {
+		p.critical = make([]float64, len(fitted.Items))
+	}
+	if keep.spans {
+		p.starts = table(len(fitted.Items), count)
+		p.ends = table(len(fitted.Items), count)
+	}
+	for path := range count {
+		p.outcomes[path] = simulator.Play(path)
+		p.finishes[path] = p.outcomes[path].Finish
+		if keep.chain {
+			simulator.AddCriticalPath(p.critical)
+		}
+		for i := range p.starts {
+			if start, end, ran := simulator.Span(i); ran {
+				p.starts[i] = append(p.starts[i], start)
+				p.ends[i] = append(p.ends[i], end)
+			}
+		}
+	}
+	slices.Sort(p.finishes)
+	return p
+}
+
+// table makes empty rows with room for some columns.
+func table(rows, columns int) [][]float64 {
+	space := make([]float64, rows*columns)
+	table := make([][]float64, rows)
+	for row := range table {
+		table[row] = space[row*columns:][:0:columns]
+	}
+	return table
+}
+
+// spread gives the finishes from some time on.
+func (p *paths) spread(from float64) Spread {
+	spread := make(Spread, len(p.finishes))
+	for i, finish := range p.finishes {
+		spread[i] = finish - from
+	}
+	// An allowance leaves hours in which nothing can finish, and smoothing would put a time there.
+	if !slices.ContainsFunc(p.outcomes, func(o sim.Outcome) bool { return o.Held != [plan.Limits]float64{} }) {
+		spread.smooth()
+	}
+	return spread
+}
+
+// around averages the tenth of the outcomes that lies around a quantile.
+func (p *paths) around(share float64) sim.Outcome {
+	return p.mean(p.finishes.Quantile(share-0.05), p.finishes.Quantile(share+0.05))
+}
+
+// mean averages the times and failures of the outcomes that finish within a range.
+func (p *paths) mean(from, to float64) (mean sim.Outcome) {
+	within := func(o *sim.Outcome) bool { return from <= o.Finish && o.Finish <= to }
+	var count float64
+	for i := range p.outcomes {
+		if within(&p.outcomes[i]) {
+			count++
+		}
+	}
+	for i := range p.outcomes {
+		o := &p.outcomes[i]
+		if !within(o) {
+			continue
+		}
+		mean.Finish += o.Finish / count
+		mean.Failures += o.Failures / count
+		mean.FailureDelay += o.FailureDelay / count
+		mean.Idle += o.Idle / count
+		mean.OverdueDelay += o.OverdueDelay / count
+		for limit, held := range o.Held {
+			mean.Held[limit] += held / count
+		}
+	}
+	return mean
+}
+
+// giveUp is the share of the paths on which an item reached its failure limit.
+func (p *paths) giveUp() float64 {
+	count := 0
+	for i := range p.outcomes {
+		if p.outcomes[i].GaveUp {
+			count++
+		}
+	}
+	return float64(count) / float64(len(p.outcomes))
+}
+
+// atOnce is the most runs that go at one time, on the median path.
+func (p *paths) atOnce() int {
+	counts := make([]int, len(p.outcomes))
+	for i := range p.outcomes {
+		counts[i] = p.outcomes[i].AtOnce
+	}
+	slices.Sort(counts)
+	return counts[len(counts)/2]
+}
+
+// Timing is an item's median start and end, if it is Expected.
+type Timing struct {
+	Expected   bool
+	Start, End float64
+}
+
+// timeline is nil unless spans were kept. It sorts them, so that they no longer go by path.
+func (p *paths) timeline() (timings []Timing) {
+	for i, starts := range p.starts {
+		var timing Timing
+		if p.plan.Items[i].Expected() && len(starts) > 0 {
+			timing = Timing{Expected: true, Start: median(starts), End: median(p.ends[i])}
+		}
+		timings = append(timings, timing)
+	}
+	return timings
+}
+
+// chain finds the awaited items, each waiting for the one before, that hold up the finish longest: the
+// longest path through the dependencies, with time on the critical path as each item's length. It gives
+// those of them that pass a test.
+func (p *paths) chain(shown func(*plan.Item) bool) (chain []int) {
+	if p.critical == nil {
+		return nil
+	}
+	const none = -1
+	items := p.plan.Items
+	totals := make([]float64, len(items))
+	before := make([]int, len(items))
+	last := none
+	for _, i := range p.plan.Dependencies().Sorted() {
+		before[i] = none
+		for _, parent := range items[i].After {
+			if !items[i].Running && totals[parent] > totals[i] {
+				totals[i] = totals[parent]
+				before[i] = parent
+			}
+		}
+		if items[i].Awaited {
+			totals[i] += p.critical[i]
+		}
+		if last == none || totals[i] > totals[last] {
+			last = i
+		}
+	}
+	for i := last; i != none; i = before[i] {
+		if items[i].Expected() && shown(&items[i]) {
+			chain = append(chain, i)
+		}
+	}
+	slices.Reverse(chain)
+	return chain
+}

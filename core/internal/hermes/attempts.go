@@ -1,0 +1,159 @@
+package hermes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/eta/eta/core/internal/history"
+	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/hostabi"
+)
+
+// Record is what a board's closed attempts say of one profile.
+type Record struct {
+	// Runs count a hand-off that was sent back as a failure. Attempts count it as a success, for a
+	// simulation that plays the review itself.
+	Runs, Attempts []hostabi.Run
+	// Failing says that the profile's Runs leave its tasks no honest ETA.
+	Failing bool
+	// Neither counts the attempts that say nothing of the work, such as an operator's reclaim.
+	Neither int
+	// Of the profile's Finished pieces of work, HandedOff went to review and SentBack came back.
+	Finished, HandedOff, SentBack int
+	// Reviewer last reviewed this profile's work; empty when no profile has.
+	Reviewer string
+}
+
+type verdict int
+
+const (
+	neither verdict = iota
+	succeeded
+	failed
+)
+
+func judge(attempt hostabi.Attempt) verdict {
+	switch attempt.Outcome {
+	case "completed", "review_requested", "changes_requested":
+		// Closing a task that nobody claimed writes an attempt of no length.
+		if attempt.EndedAt > attempt.StartedAt {
+			return succeeded
+		}
+	case "crashed", "timed_out", "spawn_failed", "gave_up", "stale":
+		return failed
+	case "reclaimed":
+		// A reclaim with no error, or a manual one, was an operator's doing.
+		if attempt.Error != "" && !strings.HasPrefix(attempt.Error, "manual_reclaim") {
+			return failed
+		}
+	}
+	return neither
+}
+
+// attemptsByTask groups a board's attempts, each task's in the order in which they were made.
+func attemptsByTask(board hostabi.Board) map[string][]hostabi.Attempt {
+	byTask := make(map[string][]hostabi.Attempt, len(board.Tasks))
+	for _, attempt := range board.Attempts {
+		byTask[attempt.TaskID] = append(byTask[attempt.TaskID], attempt)
+	}
+	for _, shown := range board.Shown {
+		byTask[shown.Task.ID] = slices.Clone(shown.Runs)
+	}
+	for _, attempts := range byTask {
+		slices.SortStableFunc(attempts, func(a, b hostabi.Attempt) int {
+			return cmp.Or(cmp.Compare(a.StartedAt, b.StartedAt), cmp.Compare(a.ID, b.ID))
+		})
+	}
+	return byTask
+}
+
+// records credits each attempt to the profile that made it, whoever has the task now.
+type records struct {
+	byProfile map[string]*Record
+	// reviewed is when each profile's Reviewer was seen.
+	reviewed   map[string]hostabi.Instant
+	impossible int
+}
+
+func readRecords(byTask map[string][]hostabi.Attempt, now hostabi.Instant) records {
+	r := records{byProfile: map[string]*Record{}, reviewed: map[string]hostabi.Instant{}}
+	for _, attempts := range byTask {
+		for i, attempt := range attempts {
+			run := hostabi.Run{StartedAt: attempt.StartedAt, DurationSeconds: float64(attempt.EndedAt - attempt.StartedAt)}
+			switch {
+			case attempt.EndedAt == 0:
+			case request.FlawOf(run, now) == request.NoFlaw:
+				r.add(run, attempt, attempts[:i], attempts[i+1:])
+			default:
+				r.impossible++
+			}
+		}
+	}
+	for _, record := range r.byProfile {
+		history.Sort(record.Runs)
+		history.Sort(record.Attempts)
+		record.Failing = history.JudgeFailures(record.Runs, now).Broken()
+	}
+	return r
+}
+
+func (r *records) add(run hostabi.Run, attempt hostabi.Attempt, before, after []hostabi.Attempt) {
+	profile := ProfileName(attempt.Profile)
+	if r.byProfile[profile] == nil {
+		r.byProfile[profile] = &Record{}
+	}
+	record, verdict := r.byProfile[profile], judge(attempt)
+	if verdict == neither {
+		record.Neither++
+		return
+	}
+	run.Success = verdict == succeeded
+	record.Attempts = append(record.Attempts, run)
+	if _, reviewing := pendingHandOff(before); run.Success && !reviewing {
+		record.Finished++
+	}
+	if attempt.Outcome == "review_requested" {
+		record.HandedOff++
+		if at := slices.IndexFunc(after, endsReview); at >= 0 {
+			run.Success = after[at].Outcome == "completed"
+			r.noteReview(profile, after[at])
+		}
+	}
+	record.Runs = append(record.Runs, run)
+}
+
+func (r *records) noteReview(profile string, review hostabi.Attempt) {
+	record, reviewer := r.byProfile[profile], ProfileName(review.Profile)
+	if review.Outcome == "changes_requested" {
+		record.SentBack++
+	}
+	// The tie is broken by name because tasks are visited in no fixed order.
+	if judge(review) == succeeded && cmp.Or(cmp.Compare(review.StartedAt, r.reviewed[profile]), strings.Compare(reviewer, record.Reviewer)) > 0 {
+		record.Reviewer, r.reviewed[profile] = reviewer, review.StartedAt
+	}
+}
+
+func endsReview(attempt hostabi.Attempt) bool {
+	return attempt.Outcome == "completed" || attempt.Outcome == "changes_requested"
+}
+
+// pendingHandOff names who handed a task to a review that has not ended.
+func pendingHandOff(attempts []hostabi.Attempt) (implementer string, pending bool) {
+	// A review that fails more often than this has long been blocked.
+	const longestReview = 32
+	for _, attempt := range slices.Backward(attempts[max(len(attempts)-longestReview, 0):]) {
+		if endsReview(attempt) {
+			break
+		}
+		if attempt.Outcome == "review_requested" {
+			return ProfileName(attempt.Profile), true
+		}
+	}
+	return "", false
+}
+
+// ProfileName is a profile's name as Hermes compares it.
+func ProfileName(name string) string {
+	return strings.ToLower(strings.TrimPrefix(strings.TrimSpace(name), "@"))
+}

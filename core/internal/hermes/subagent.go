@@ -1,0 +1,27 @@
+package hermes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/hostabi"
+)
+
+// Subagents names the lane that stands for itself and for every lane that starts with SubagentPrefix.
+const (
+	Subagents      = "subagent"
+	SubagentPrefix = Subagents + ":"
+)
+
+// SubagentLane is the lane of Hermes's delegated children that have a role.
+func SubagentLane(role string) string {
+	return request.LaneName(SubagentPrefix + cmp.Or(strings.TrimSpace(role), "leaf"))
+}
+
+// SubagentRun reports false for a child that is no sample.
+func SubagentRun(role, status string, seconds float64, ended hostabi.Instant) (hostabi.Run, bool) {
+	run := hostabi.Run{Lane: SubagentLane(role), StartedAt: ended - hostabi.Instant(seconds), DurationSeconds: seconds, Success: status == "completed"}
+	return run, seconds > 0 && run.StartedAt > 0 && slices.Contains([]string{"completed", "failed", "error", "timeout"}, status)
+}

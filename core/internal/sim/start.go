@@ -1,0 +1,190 @@
+package sim
+
+import (
+	"math"
+
+	"github.com/eta/eta/core/internal/model"
+	"github.com/eta/eta/core/internal/plan"
+	"github.com/eta/eta/core/internal/portable"
+)
+
+// mostFailuresInARow ends an item that its model never lets succeed. Chosen: at the lowest success
+// rate that gets an answer, so many happen once in ten million times.
+const mostFailuresInARow = 100
+
+// admitReleased lets the items that wait for no other go on, as this path's scenario has it.
+func (s *Simulator) admitReleased() {
+	for len(s.released) > 0 {
+		it := s.released[len(s.released)-1]
+		s.released = s.released[:len(s.released)-1]
+		var scenario plan.Scenario
+		if len(it.Scenarios) > 0 {
+			scenario = it.Scenarios[s.scenario*len(it.Scenarios)/portable.Paths]
+		}
+		switch {
+		case scenario.Absent || it.Count == 0:
+			s.addWaiting(it, -it.waiting)
+			s.complete(it)
+		case scenario.Delay > 0:
+			s.events.Push(s.now+scenario.Delay, event{item: int32(it.index), kind: delayEnded})
+		default:
+			s.offer(it)
+		}
+	}
+}
+
+// offer puts an item that has runs waiting in line for a worker.
+func (s *Simulator) offer(it *item) {
+	it.readyAt = s.dispatches
+	s.line(it).add(uint(it.rank))
+}
+
+func (s *Simulator) line(it *item) *rankSet {
+	if it.inFollowUp {
+		return &s.followUps
+	}
+	return &s.ready
+}
+
+// unpark puts the first of a pool's parked items back in line.
+func (s *Simulator) unpark(p *pool) {
+	if len(p.parked) > 0 {
+		_, it := p.parked.Pop()
+		s.line(it).add(uint(it.rank))
+	}
+}
+
+func (s *Simulator) addWaiting(it *item, runs int) {
+	it.waiting += runs
+	if it.Awaited {
+		s.waiting += runs
+	}
+}
+
+// free is how many more of a pool's runs there are workers for. It is negative while more are running.
+func (s *Simulator) free(p *pool) int { return min(s.workers-s.busy, p.workers-p.busy) }
+
+// dispatch starts all that can start now. It gives the time at which it is next worth calling without
+// an event, or +Inf.
+func (s *Simulator) dispatch() float64 {
+	own := &s.pools[plan.Own]
+	if own.metered && s.calendar.refresh(s.now) {
+		s.unpark(own)
+	}
+	if s.busy < s.workers && s.ready.size+s.followUps.size > 0 {
+		if chance := s.calendar.nextChance(s.now); chance > s.now {
+			return chance
+		}
+		// One worker is kept for a follow-up. The other follow-ups go after the ready items.
+		s.startFirst(&s.followUps)
+		for started := true; started; {
+			started = s.startFirst(&s.ready) || s.startFirst(&s.followUps)
+		}
+	}
+	s.dispatches++
+	if s.bulk != nil && s.skipAhead() {
+		return s.now
+	}
+	if own.metered && s.calendar.room < 1 {
+		return s.calendar.reopens()
+	}
+	return math.Inf(1)
+}
+
+// startFirst starts the first item in a line that can start, and reports whether there was one.
+func (s *Simulator) startFirst(line *rankSet) bool {
+	for line.size > 0 && s.busy < s.workers {
+		it := s.byRank[line.lowest()]
+		p := it.step().pool
+		runs := min(it.waiting, s.free(p))
+		if p.metered && s.calendar.room < float64(runs) {
+			runs = int(s.calendar.room)
+		}
+		if runs <= 0 {
+			line.remove(uint(it.rank))
+			p.parked.Push(float64(it.rank), it)
+			continue
+		}
+		s.start(it, blockSize(runs, it.blocks))
+		if it.waiting == 0 {
+			line.remove(uint(it.rank))
+			s.unpark(p)
+		}
+		return true
+	}
+	return false
+}
+
+func (s *Simulator) start(it *item, runs int) {
+	step := it.step()
+	if step.pool.metered {
+		s.calendar.charge(float64(runs))
+	}
+	start := s.now
+	if s.lastFreed != none {
+		start += s.plan.Handover
+	}
+	if !it.started {
+		it.start = start
+		if it.readyAt < s.dispatches && s.lastFreed != none {
+			it.cause = s.lastFreed
+		}
+	}
+	attempt := step.sampler.Draw(step.prediction)
+	s.occupy(it, runs, start, attempt)
+	if it.Count > 1 {
+		it.draws++
+		it.occupied += s.calendar.wholeTicks(start - s.now + attempt.Seconds)
+		if it.draws >= it.skipAfter {
+			s.bulk = it
+		}
+	}
+}
+
+// resume takes up the nth item that is running now. It needs no worker to be free and no room in the calendar.
+func (s *Simulator) resume(it *item, nth int) {
+	step := it.step()
+	attempt := step.sampler.Resume(step.prediction, it.remaining, nth)
+	s.occupy(it, it.Count, 0, attempt)
+	if it.overdue {
+		s.OverdueDelay = max(s.OverdueDelay, attempt.Seconds)
+	}
+}
+
+// occupy gives workers to some of an item's runs, which all go as one attempt does.
+func (s *Simulator) occupy(it *item, runs int, start float64, attempt model.Attempt) {
+	it.started = true
+	s.addWaiting(it, -runs)
+	it.going += runs
+	it.blocks++
+	it.step().pool.busy += runs
+	s.busy += runs
+
+	fails := it.Hopeless || it.Retried && !attempt.OK && it.streak < mostFailuresInARow
+	ending := event{item: int32(it.index), runs: int32(runs), kind: runsSucceeded}
+	if fails {
+		ending.kind = runsFailed
+		it.failures++
+		it.streak++
+	} else {
+		it.streak = 0
+	}
+	s.events.Push(start+attempt.Seconds, ending)
+
+	slowest := attempt.Seconds
+	if runs > 1 {
+		slowest = float64(slowest * it.stragglers.factor(runs))
+	}
+	it.end = max(it.end, start+slowest)
+
+	if it.Awaited {
+		s.going += runs
+		s.AtOnce = max(s.AtOnce, s.going)
+		seconds := float64(attempt.Seconds * float64(runs))
+		s.worked += seconds
+		if fails {
+			s.failed += seconds
+			s.Failures += float64(runs)
+		}
+	}
+}

@@ -1,0 +1,146 @@
+package wording
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/plan"
+)
+
+// ItemTiming is an item with its likely start and end, in seconds from now.
+type ItemTiming struct {
+	// Item is empty for one with no name.
+	Item string `json:"item"`
+	Lane string `json:"lane"`
+	// Count is there when the entry spans several alike items, from the first start to the last end.
+	Count        int     `json:"count,omitempty"`
+	Running      bool    `json:"running"`
+	StartSeconds float64 `json:"start_seconds"`
+	EndSeconds   float64 `json:"end_seconds"`
+}
+
+func (e estimate) timeline() (timings []ItemTiming) {
+	for i, timing := range e.Timeline {
+		if !timing.Expected {
+			continue
+		}
+		item := &e.work.Plan.Items[i]
+		entry := ItemTiming{
+			Item:         cmp.Or(item.Item, item.Label),
+			Lane:         e.work.Plan.Lanes[item.CurrentLane()].Name,
+			Running:      item.Running,
+			StartSeconds: seconds(timing.Start),
+			EndSeconds:   seconds(timing.End),
+		}
+		if item.Count > 1 {
+			entry.Count = item.Count
+		}
+		timings = append(timings, entry)
+	}
+	return timings
+}
+
+func (e estimate) chain() (names []string) {
+	for _, i := range e.Chain {
+		names = append(names, e.work.Plan.Items[i].Item)
+	}
+	return names
+}
+
+// quoted keeps a user's name on one line and of a length that fits a sentence.
+func quoted(name string) string {
+	const most = 80
+	if letters := []rune(name); len(letters) > most {
+		// Long names, such as paths and commands, differ at either end.
+		name = string(letters[:most/2]) + "…" + string(letters[len(letters)-most/2:])
+	}
+	return fmt.Sprintf("%q", name)
+}
+
+func quotedAll(names []string) []string {
+	names = slices.Clone(names)
+	for i, name := range names {
+		names[i] = quoted(name)
+	}
+	return names
+}
+
+// coverage says how many items the range is for, and how many of them have run before.
+func (e estimate) coverage() string {
+	if e.Named == 0 && e.work.Batch == nil || e.Method != forecast.Simulation {
+		return ""
+	}
+	words := "That covers " + count(e.work.Items, "item")
+	switch {
+	case e.Named == 0:
+	case e.Seen == 0:
+		words += agree(e.work.Items, ", not seen before", ", none seen before")
+	case e.Seen == e.work.Items:
+		words += agree(e.work.Items, ", seen before", ", all seen before")
+	default:
+		words += fmt.Sprintf(", %d of them seen before", e.Seen)
+	}
+	if batch := e.work.Batch; batch != nil && batch.Earlier > 0 {
+		words += fmt.Sprintf(", going by %d earlier %s", batch.Earlier, agree(batch.Earlier, "batch", "batches"))
+	}
+	return words + "."
+}
+
+// decider names the item or the chain that decides the finish.
+func (e estimate) decider() string {
+	const mostLinks = 5
+	names := e.chain()
+	switch {
+	case len(names) == 0 || e.work.Items == 1:
+		return ""
+	case len(names) == 1:
+		return quoted(names[0]) + " does most to decide the finish."
+	case len(names) <= mostLinks:
+		return "The chain " + strings.Join(quotedAll(names), ", then ") + " decides the finish."
+	}
+	return fmt.Sprintf("A chain of %d items, from %s to %s, decides the finish.", len(names), quoted(names[0]), quoted(names[len(names)-1]))
+}
+
+func (e estimate) unknownBatch() string {
+	batch := e.work.Batch
+	words := "No run of batch " + quoted(batch.ID) + " is recorded in this lane, and"
+	if batch.Finished > 0 {
+		words = "Batch " + quoted(batch.ID) + " has " + count(batch.Finished, "finished run") + ", but"
+	}
+	return words + " no earlier batch shows what is still to come. List the items that are left, or count them."
+}
+
+func (e estimate) noteItems(noted *Noted) {
+	work := e.work
+	if e.Refusal != 0 {
+		return
+	}
+	if e.Method == forecast.Formula {
+		if work.Listed || work.Batch != nil || work.Timeline || e.hasUsageWindow() {
+			noted.note("items_counted", "The formula only counts the items. It ignores their names, tags, lanes, guesses and order, "+
+				"the shape of a batch and usage limits, and gives no timeline.")
+		}
+		return
+	}
+	if lanes := work.EmptyLanes; len(lanes) > 0 {
+		noted.note("item_lane_empty", "These lanes have no finished run, so their items go by the rest of the work: %s.",
+			firstFew(quotedAll(lanes)))
+	}
+	if e.Assumed > 0 {
+		noted.note("length_assumed", "Nothing shows the length of %s, so %s taken to be like other work.",
+			count(e.Assumed, "item"), agree(e.Assumed, "it is", "they are"))
+	}
+	if work.Ordered && !work.LanesGiven && work.Plan.Workers == 1 && work.Batch == nil && work.Kanban == nil {
+		noted.note("one_at_a_time", "The items are taken to run one at a time. Say how many can go at once if it is more.")
+	}
+	if batch := work.Batch; batch != nil && batch.Earlier == 0 {
+		noted.note("no_earlier_batch", "No earlier batch is like this one, so the range covers only the items that were given.")
+	}
+}
+
+func (e estimate) hasUsageWindow() bool {
+	return slices.ContainsFunc(e.work.Plan.Allowances, func(a plan.Allowance) bool { return a.Limit == plan.UsageWindow })
+}
