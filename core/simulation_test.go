@@ -1,7 +1,6 @@
 package core_test
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -168,17 +167,6 @@ func TestDeadlines(t *testing.T) {
 	}
 	if chances[0] != 0 || chances[1] > 0.05 || math.Abs(chances[2]-0.55) > 0.2 || chances[3] < 0.99 || chances[3] == 1 {
 		t.Errorf("got %v", chances)
-	}
-}
-
-func BenchmarkEstimate(b *testing.B) {
-	context := worldAt(noon, "UTC", runsOf("work", randomLengths(rand.New(rand.NewPCG(4, 4)), 2000, 10, 0.4, 0.1)...))
-	for _, size := range [][2]int{{1, 1}, {24, 4}, {1_000_000, 4}, {10_000, 10_000}, {1_000_000, 10_000}} {
-		b.Run(fmt.Sprintf("%d_items_%d_lanes", size[0], size[1]), func(b *testing.B) {
-			for b.Loop() {
-				estimateIn(b, context, core.EstimateArgs{Lane: "work", RemainingItems: &size[0], Lanes: &size[1]})
-			}
-		})
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 // that go side by side. Along, the middle of the work is skipped as a steady flow, so that only its
 // start and its end are played run by run. Both go through the calendar.
 
-// All chosen: they keep a million runs within ten times the cost of two dozen.
+// All chosen: they keep a million runs within twenty times the cost of two dozen.
 const (
 	// mostBlocks is how many draws stand for the runs of an item that are going at once.
 	mostBlocks = 64

@@ -47,12 +47,18 @@ func (c *calendar) begin(share float64) {
 
 // nextChance is the first time from now on at which the schedule and the ticks let runs start.
 func (c *calendar) nextChance(now float64) float64 {
+	if now < c.opens {
+		now = c.opens
+	}
+	if c.tick == 0 {
+		return now
+	}
+	return c.nextTick(now)
+}
+
+func (c *calendar) nextTick(earliest float64) float64 {
 	// slack keeps a rounding error from missing the tick that was waited for.
 	const slack = 1e-6
-	earliest := max(now, c.opens)
-	if c.tick == 0 {
-		return earliest
-	}
 	next := c.phase + c.wholeTicks(earliest-c.phase-slack)
 	if next < earliest+slack {
 		return earliest

@@ -83,9 +83,12 @@ func (s *Simulator) share(key uint64) float64 {
 
 // advance moves to the next event, or to the time at which a run may next start if that is sooner.
 func (s *Simulator) advance(nextStart float64) {
-	next := min(nextStart, Never)
+	next := float64(Never)
 	if len(s.events) > 0 {
-		next = min(next, s.events[0].rank)
+		next = s.events[0].rank
+	}
+	if nextStart < next {
+		next = nextStart
 	}
 	if next <= s.now {
 		return
@@ -109,7 +112,9 @@ func (s *Simulator) handle(due event) {
 	case runsSucceeded, runsFailed:
 		s.endRuns(it, int(due.runs), due.kind == runsSucceeded)
 	}
-	s.admitReleased()
+	if len(s.released) > 0 {
+		s.admitReleased()
+	}
 }
 
 func (s *Simulator) conclude() Outcome {

@@ -11,28 +11,36 @@ type ranked[T any] struct {
 
 // Push adds a value.
 func (q *Queue[T]) Push(rank float64, value T) {
-	heap := append(*q, ranked[T]{})
-	at := len(heap) - 1
-	for ; at > 0 && heap[(at-1)/2].rank > rank; at = (at - 1) / 2 {
-		heap[at] = heap[(at-1)/2]
-	}
-	heap[at], *q = ranked[T]{rank, value}, heap
+	*q = append(*q, ranked[T]{})
+	q.siftUp(len(*q)-1, ranked[T]{rank, value})
 }
 
-// Pop removes the lowest.
+// siftUp puts an entry in a hole or above it.
+func (q *Queue[T]) siftUp(hole int, entry ranked[T]) {
+	heap := *q
+	for hole > 0 && heap[(hole-1)/2].rank > entry.rank {
+		heap[hole] = heap[(hole-1)/2]
+		hole = (hole - 1) / 2
+	}
+	heap[hole] = entry
+}
+
+// Pop removes the lowest. As in bottom-up heapsort the hole first sinks to a leaf, which takes no
+// branch that is hard to predict.
 func (q *Queue[T]) Pop() (rank float64, value T) {
 	heap := *q
-	first, last, size := heap[0], heap[len(heap)-1], len(heap)-1
-	at := 0
-	for child := 1; child < size; child = 2*at + 1 {
-		if child+1 < size && heap[child+1].rank < heap[child].rank {
-			child++
+	first := heap[0]
+	last := len(heap) - 1
+	hole := 0
+	for child := 1; child < last; child = 2*hole + 1 {
+		right := 0
+		if heap[child+1].rank < heap[child].rank {
+			right = 1
 		}
-		if last.rank <= heap[child].rank {
-			break
-		}
-		heap[at], at = heap[child], child
+		heap[hole] = heap[child+right]
+		hole = child + right
 	}
-	heap[at], *q = last, heap[:size]
+	q.siftUp(hole, heap[last])
+	*q = heap[:last]
 	return first.rank, first.value
 }

@@ -76,9 +76,13 @@ func (s *Simulator) dispatch() float64 {
 			return chance
 		}
 		// One worker is kept for a follow-up. The other follow-ups go after the ready items.
-		s.startFirst(&s.followUps)
-		for started := true; started; {
-			started = s.startFirst(&s.ready) || s.startFirst(&s.followUps)
+		if s.followUps.size > 0 {
+			s.startFirst(&s.followUps)
+		}
+		for s.busy < s.workers && s.ready.size+s.followUps.size > 0 {
+			if !s.startFirst(&s.ready) {
+				s.startFirst(&s.followUps)
+			}
 		}
 	}
 	s.dispatches++
