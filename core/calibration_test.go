@@ -28,9 +28,15 @@ type calibrationRow struct {
 // lost 1.3 on streaky lanes, 1.2 on a change of pace and 1.6 on few runs; those bounds are about 30% more.
 // Wider odds move a heavy tail's coverage less, so its bound on worst is tighter.
 var calibrationRows = []calibrationRow{
+	{"very steady", "very steady", 200, 50, 6, 4, 1.25},
+	{"ordinary", "ordinary", 200, 50, 6, 4, 1.15},
 	{"heavy-tailed", "heavy-tailed", 200, 50, 6, 3, 1.15},
 	{"streaky", "streaky", 200, 80, 6, 4, 1.6},
 	{"change of pace", "change of pace", 200, 80, 6, 4, 1.6},
+	{"few runs", "ordinary", 3, 120, 6, 4, 2},
+	{"named items", "named items", 200, 50, 6, 4, 1.4},
+	{"useful tags", "useful tags", 200, 50, 6, 4, 1.4},
+	{"useless names", "useless names", 200, 50, 6, 4, 1.2},
 }
 
 const (

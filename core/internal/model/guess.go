@@ -1,14 +1,13 @@
 package model
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/eta/eta/core/internal/portable"
 	"github.com/eta/eta/hostabi"
 )
-
-// fewGuesses is how many earlier guesses it takes to correct a model's. Chosen.
-const fewGuesses = 5
 
 // All chosen, then checked against real guesses (docs/accuracy.md).
 const (
@@ -20,66 +19,115 @@ const (
 	guessSlope = 0.8
 	// guessCases equally likely lengths stand for the weighted ones.
 	guessCases = 256
+	// Guesses whose logs differ by less than sameGuess share a pool, so that a long list needs few.
+	sameGuess = 0.05
 )
 
-// guessed picks the runs that can teach a correction: those that had a guess and finished normally.
-func guessed(runs []hostabi.Run) (taught []hostabi.Run) {
-	for _, run := range runs[max(len(runs)-4*memory, 0):] {
-		if run.Success && run.GuessSeconds > 0 && run.DurationSeconds > 0 && !math.IsInf(run.GuessSeconds, 0) {
-			taught = append(taught, run)
-		}
-	}
-	return taught[max(len(taught)-memory, 0):]
+// guessRecord is how a lane's earlier guesses turned out.
+type guessRecord struct {
+	// runs had a guess and finished normally.
+	runs []hostabi.Run
+	// corrected has a prediction for the first guess of each size.
+	corrected map[int]correctedGuess
+	uniform   *mixture
 }
 
-// paceOfGuess models a run from a guess at it. Each earlier guess says how this one may turn out;
-// recent ones and those of a similar size count most.
-func paceOfGuess(guess float64, taught []hostabi.Run) *pace {
-	guess = max(guess, finest)
-	lengths := make([]weighted, len(taught), len(taught)+1)
-	var total, squares float64
-	for i, run := range taught {
-		apart := portable.Log(guess) - portable.Log(max(run.GuessSeconds, finest))
-		weight := portable.Exp(float64(-guessRecency*portable.Log(float64(len(taught)-i)))) / (1 + float64(apart*apart/(similarGuess*similarGuess)))
-		lengths[i] = weighted{Attempt{max(run.DurationSeconds*portable.Exp(float64(guessSlope*apart)), finest), true}, weight}
-		total, squares = total+weight, squares+float64(weight*weight)
+type correctedGuess struct {
+	guess float64
+	pool  *pool
+}
+
+func (m *Model) guessRecord() *guessRecord {
+	if m.guesses != nil {
+		return m.guesses
 	}
-	p := &pace{known: 1, mix: mixture{len(mixture{}) - 1: 1}}
-	// The bare guess starts with all the weight and soon loses it. Chosen.
-	bare := 1 / float64((len(taught)+1)*(len(taught)+1))
-	for i := range lengths {
-		lengths[i].weight = float64(lengths[i].weight * ((1 - bare) / total))
+	var runs []hostabi.Run
+	for _, run := range newest(m.history.Runs, 4*memory) {
+		if run.Success && run.GuessSeconds > 0 && run.DurationSeconds > 0 && !math.IsInf(run.GuessSeconds, 0) {
+			runs = append(runs, run)
+		}
 	}
-	if len(taught) > 0 {
-		// Between the runs there are and the fewer that their uneven weights are worth.
-		p.known = math.Sqrt(float64(len(taught)) * (total * total / squares))
+	m.guesses = &guessRecord{
+		runs:      newest(runs, memory),
+		corrected: map[int]correctedGuess{},
+		uniform:   newMixture(weights{lanePool: {windows - 1: 1}}),
 	}
-	p.past = equallyLikely(append(lengths, weighted{Attempt{guess, true}, bare}))
-	p.spread = withPriorSpread(float64(deviation(p.past)*(p.known-1)), p.known-1, p.known)
-	p.noise = newNoise(p.spread, p.known)
+	return m.guesses
+}
+
+func (m *Model) predictGuessed(evidence Evidence) *Prediction {
+	record := m.guessRecord()
+	guess := max(evidence.GuessSeconds, finest)
+	size := int(math.Floor(portable.Log(guess) / sameGuess))
+	like, known := record.corrected[size]
+	if !known {
+		like = correctedGuess{guess, m.poolOfGuess(guess, record.runs)}
+		record.corrected[size] = like
+	}
+	p := m.newPrediction()
+	p.pools[lanePool] = like.pool
+	p.withoutPeers = record.uniform
+	p.scale = guess / like.guess
+	p.guesses = len(record.runs)
+	p.seen = evidence.Item != "" && m.describe().seen(evidence.Item)
+	if p.rate == nil && m.count > 0 {
+		p.rate = &m.freshRate
+	}
 	return p
 }
 
-// equallyLikely resamples lengths whose weights sum to one, shortest first.
-func equallyLikely(lengths []weighted) []Attempt {
-	sortByLength(lengths)
-	cases := make([]Attempt, guessCases)
-	at, passed := 0, lengths[0].weight
+// poolOfGuess is a kernel regression. Each earlier guess says how this one may turn out; recent ones and
+// those of a similar size count most.
+func (m *Model) poolOfGuess(guess float64, guessed []hostabi.Run) *pool {
+	outcomes := make([]original, len(guessed), len(guessed)+1)
+	var total, squares float64
+	for i, run := range guessed {
+		apart := portable.Log(guess) - portable.Log(max(run.GuessSeconds, finest))
+		recency := portable.Exp(float64(-guessRecency * portable.Log(float64(len(guessed)-i))))
+		weight := recency / (1 + float64(apart*apart/(similarGuess*similarGuess)))
+		seconds := run.DurationSeconds * portable.Exp(float64(guessSlope*apart))
+		outcomes[i] = original{observation: assumed(seconds), chance: weight}
+		total += weight
+		squares += float64(weight * weight)
+	}
+	// The bare guess starts with all the weight and soon loses it. Chosen.
+	bare := 1 / float64((len(guessed)+1)*(len(guessed)+1))
+	for i := range outcomes {
+		outcomes[i].chance = float64(outcomes[i].chance * ((1 - bare) / total))
+	}
+	known := 1.0
+	if len(guessed) > 0 {
+		// The geometric mean of the count and Kish's effective sample size.
+		effective := total * total / squares
+		known = math.Sqrt(float64(len(guessed)) * effective)
+	}
+	corrected := m.newPool(equallyLikely(append(outcomes, original{observation: assumed(guess), chance: bare})))
+	meter := spreadMeter{sum: float64(deviation(corrected.past) * (known - 1)), weight: known - 1, steps: int(known - 1)}
+	corrected.noise = m.newNoise(scalesFor(meter.spread(priorSpread), known))
+	return corrected
+}
+
+// equallyLikely resamples runs whose chances sum to one, shortest first.
+func equallyLikely(runs []original) []observation {
+	slices.SortStableFunc(runs, func(a, b original) int { return cmp.Compare(a.log, b.log) })
+	cases := make([]observation, guessCases)
+	at := 0
+	passed := runs[0].chance
 	for i := range cases {
-		for at < len(lengths)-1 && passed < portable.Middle(i, guessCases) {
+		for at < len(runs)-1 && passed < portable.Middle(i, guessCases) {
 			at++
-			passed += lengths[at].weight
+			passed += runs[at].chance
 		}
-		cases[i] = lengths[at].Attempt
+		cases[i] = runs[at].observation
 	}
 	return cases
 }
 
-// deviation is the mean distance of sorted lengths from their median, in logs.
-func deviation(sorted []Attempt) (sum float64) {
-	median := sorted[len(sorted)/2].Seconds
+// deviation is the mean distance of sorted runs from their median, in log length.
+func deviation(sorted []observation) (sum float64) {
+	median := sorted[len(sorted)/2].log
 	for _, run := range sorted {
-		sum += math.Abs(portable.Log(run.Seconds / median))
+		sum += math.Abs(run.log - median)
 	}
 	return sum / float64(len(sorted))
 }

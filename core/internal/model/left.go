@@ -1,6 +1,9 @@
 package model
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/eta/eta/core/internal/portable"
 	"github.com/eta/eta/hostabi"
 )
@@ -22,22 +25,28 @@ const todoWorth, mostTodoSteps = 0.75, 8.0
 
 // TimeLeft forecasts one run in progress. It reports false when there is nothing to go on.
 func TimeLeft(runs []hostabi.Run, progress Progress) (Left, bool) {
-	lane := newPace(runs)
+	prediction := Fit(History{Runs: runs}).Predict(Evidence{})
 	// The first todo is often a token one, so it says nothing of the pace.
-	if lane == nil && progress.Done >= 2 && progress.Worked > 0 {
-		lane = paceOfLength(progress.Worked * float64(progress.Total) / float64(progress.Done))
+	if prediction == nil && progress.Done >= 2 && progress.Worked > 0 {
+		length := progress.Worked * float64(progress.Total) / float64(progress.Done)
+		prediction = Fit(History{Length: length}).Predict(Evidence{})
 	}
-	if lane == nil {
+	if prediction == nil {
 		return Left{}, false
 	}
-	cases := make([]weighted, portable.Paths)
+	cases := prediction.Remaining(progress.Worked, portable.Paths)
+	slices.SortFunc(cases, func(a, b Attempt) int { return cmp.Compare(a.Seconds, b.Seconds) })
+	passed := make([]float64, len(cases))
 	var total float64
-	for i, run := range survivors(lane.bands(), progress.Worked, portable.Paths) {
-		cases[i] = weighted{run, progress.likelihood(run.Seconds)}
-		total += cases[i].weight
+	for i, run := range cases {
+		total += progress.likelihood(run.Seconds)
+		passed[i] = total
 	}
-	sortByLength(cases)
-	return Left{lengthWithin(cases, total*0.5), lengthWithin(cases, total*highShare)}, true
+	within := func(share float64) float64 {
+		at, _ := slices.BinarySearch(passed, total*share)
+		return cases[at].Seconds
+	}
+	return Left{within(0.5), within(highShare)}, true
 }
 
 // likelihood is how well some time left fits the todos: as if each were done at a random moment of the run.
@@ -47,17 +56,22 @@ func (p Progress) likelihood(left float64) float64 {
 	}
 	through := min(max(p.Worked/(p.Worked+left), 1e-6), 1-1e-6)
 	worth := min(todoWorth, mostTodoSteps/float64(p.Total))
-	return portable.Exp(float64(worth * (float64(float64(p.Done-1)*portable.Log(through)) + float64(float64(p.Total-p.Done)*portable.Log(1-through)))))
+	done := float64(float64(p.Done-1) * portable.Log(through))
+	open := float64(float64(p.Total-p.Done) * portable.Log(1-through))
+	return portable.Exp(float64(worth * (done + open)))
 }
+
+// fewGuesses is how many earlier guesses it takes to correct a model's. Chosen.
+const fewGuesses = 5
 
 // Calibrate corrects a model's guess at the time left by how its guesses at whole runs turned out. The
 // factor is zero while there are too few of those.
 func Calibrate(guess Left, whole float64, runs []hostabi.Run) (left Left, factor float64) {
-	taught := guessed(runs)
-	if len(taught) < fewGuesses {
+	corrected := Fit(History{Runs: runs}).predictGuessed(Evidence{GuessSeconds: whole})
+	if corrected.Guesses() < fewGuesses {
 		return guess, 0
 	}
-	corrected := paceOfGuess(whole, taught)
-	factor = corrected.quantile(0.5) / whole
-	return Left{guess.Likely * factor, max(guess.High*factor, guess.Likely*corrected.quantile(highShare)/whole)}, factor
+	factor = corrected.Quantile(0.5) / whole
+	high := max(guess.High*factor, guess.Likely*corrected.Quantile(highShare)/whole)
+	return Left{guess.Likely * factor, high}, factor
 }

@@ -1,115 +1,182 @@
 package model
 
-import (
-	"math"
+import "github.com/eta/eta/core/internal/portable"
 
-	"github.com/eta/eta/core/internal/portable"
-)
-
-// mixture is the chance that the next run is like one of the last 1, 4, 16, 64 or all runs. A lane whose
-// runs come in streaks puts its weight on the short windows, and a lane of independent runs on the long.
-type mixture [5]float64
-
-// windowSize gives a window's size when there are that many runs.
-func windowSize(window, runs int) int {
-	if window == len(mixture{})-1 {
-		return runs
-	}
-	return min(1<<(2*window), runs)
-}
-
-// All measured.
+// The pools that a run may be copied from.
 const (
-	// The mixture is the one that best foretold the last fitRuns runs, each from the fitLags before it.
-	// Each older one counts fitDecay as much.
-	fitRuns, fitLags, fitDecay = 64, 256, 0.98
-	// The starting mixture counts as this many runs.
-	fitPriorRuns = 2.0
-	fitRounds    = 12
-	// Two runs are alike when their log lengths differ by less than about this share of the spread.
-	// Different outcomes make them otherOutcome as alike, and nothing is less likely than unlike.
-	alikeWithin, otherOutcome, unlike = 0.18, 0.08, 0.0005
+	// lanePool is the lane's runs as they were.
+	lanePool = iota
+	// adjustedPool is the lane's runs with the effects of their names and tags taken out. A copy gets those
+	// of the coming run.
+	adjustedPool
+	// peerPool is the runs of the same item or, for a run with no name, those with the same tags.
+	peerPool
+	poolKinds
 )
 
-func startingMixture() mixture { return mixture{0.21, 0.21, 0.37, 0.09, 0.12} }
+// windows is how many stretches of a pool a copy may come from: its last 1, 4, 16 or 64 runs, or all.
+const windows = 5
 
-// fitMixture runs expectation-maximisation on one-step-ahead likelihoods.
-func fitMixture(past []Attempt, logs []float64, spread float64) mixture {
-	var likelihoods []mixture
-	for at := len(past) - 1; at >= 2 && len(likelihoods) < fitRuns; at-- {
-		likelihoods = append(likelihoods, foretold(past[:at+1], logs[:at+1], 1/(spread*alikeWithin)))
+func windowSize(window int) int {
+	if window == windows-1 {
+		return memory
 	}
-	mix := startingMixture()
-	for range fitRounds {
-		credit, total, weight := startingMixture(), fitPriorRuns, 1.0
-		for w := range credit {
-			credit[w] = float64(credit[w] * fitPriorRuns)
-		}
-		for _, likelihood := range likelihoods {
-			var sum float64
-			for w := range mix {
-				likelihood[w] = float64(likelihood[w] * mix[w])
-				sum += likelihood[w]
-			}
-			for w := range mix {
-				credit[w] += float64(likelihood[w] * (weight / sum))
-			}
-			total, weight = total+weight, float64(weight*fitDecay)
-		}
-		for w := range mix {
-			mix[w] = credit[w] / total
-		}
-	}
-	return mix
+	return 1 << (2 * window)
 }
 
-// foretold is how well each window of the earlier runs foretold the last one.
-func foretold(past []Attempt, logs []float64, sharpness float64) (likelihood mixture) {
-	last := len(past) - 1
-	sum, lag := 0.0, 0
-	for w := range likelihood {
-		for size := windowSize(w, min(last, fitLags)); lag < size; lag++ {
-			distance := (logs[last] - logs[last-1-lag]) * sharpness
+// Limits on the fit, chosen for speed. More of any changes the loss by under 0.1%.
+const (
+	fitRuns   = 96
+	fitLags   = 192
+	fitRounds = 10
+)
+
+// weights has a number for each window of each pool.
+type weights [poolKinds][windows]float64
+
+// priorWeights shares out the chance of each pool among its windows.
+func priorWeights(pools [poolKinds]float64) (prior weights) {
+	var total float64
+	for kind := range prior {
+		for window, share := range [windows]float64{priorLast1, priorLast4, priorLast16, priorLast64, priorAll} {
+			prior[kind][window] = float64(pools[kind] * share)
+			total += prior[kind][window]
+		}
+	}
+	prior.scale(1 / total)
+	return prior
+}
+
+func (w *weights) scale(factor float64) {
+	for kind := range w {
+		for window := range windows {
+			w[kind][window] = float64(w[kind][window] * factor)
+		}
+	}
+}
+
+// densities is the kernel density of a run under each window of the runs before it, in units of the
+// lane's spread.
+func densities(run observation, before []observation, spread, laneSpread float64) (density [windows]float64) {
+	width := spread * (kernelShare + kernelOverRuns/float64(len(before)))
+	sharpness := 1 / width
+	height := laneSpread * kernelShare / width
+	var sum float64
+	lag := 0
+	for window := range density {
+		for size := min(windowSize(window), len(before), fitLags); lag < size; lag++ {
+			earlier := &before[len(before)-1-lag]
+			// Student's t with three degrees of freedom.
+			distance := (run.log - earlier.log) * sharpness
 			far := 1 + float64(distance*distance)
-			if past[last].OK == past[last-1-lag].OK {
+			if run.OK == earlier.OK {
 				sum += 1 / (far * far)
 			} else {
 				sum += otherOutcome / (far * far)
 			}
 		}
-		likelihood[w] = sum/float64(lag) + unlike
+		density[window] = float64(height*sum/float64(lag)) + leastLikelihood
 	}
-	return likelihood
+	return density
 }
 
-// weight is the chance of the run that has lag runs after it.
-func (m *mixture) weight(lag, runs int) (chance float64) {
-	for w, share := range m {
-		if size := windowSize(w, runs); lag < size {
-			chance += share / float64(size)
+// fitWeights finds, by expectation-maximisation, the weights under which some runs were most likely. Their
+// likelihoods are newest first.
+func fitWeights(prior weights, likelihoods []weights) weights {
+	var kinds []int
+	for kind := range prior {
+		if prior[kind][0] > 0 {
+			kinds = append(kinds, kind)
+		}
+	}
+	fitted := prior
+	for range fitRounds {
+		credit := prior
+		credit.scale(priorWeightRuns)
+		total := priorWeightRuns
+		recency := 1.0
+		for i := range likelihoods {
+			credit.addPosterior(&fitted, &likelihoods[i], kinds, recency)
+			total += recency
+			recency = float64(recency * (1 - fitDecay))
+		}
+		fitted = credit
+		fitted.scale(1 / total)
+	}
+	return fitted
+}
+
+// addPosterior shares out an amount by the chance that each window gave a run.
+func (w *weights) addPosterior(prior, likelihood *weights, kinds []int, amount float64) {
+	var evidence float64
+	for _, kind := range kinds {
+		for window := range windows {
+			evidence += float64(prior[kind][window] * likelihood[kind][window])
+		}
+	}
+	factor := amount / evidence
+	for _, kind := range kinds {
+		for window := range windows {
+			w[kind][window] += float64(prior[kind][window] * likelihood[kind][window] * factor)
+		}
+	}
+}
+
+// mixture is the chance that a run is a copy from each window of each pool. A lane whose runs come in
+// streaks puts its weight on the short windows, and one whose names mean nothing on the lane's pool.
+type mixture struct {
+	weights weights
+	// picks gives each stratum its pick, which keeps branches that cannot be predicted out of the inner loop.
+	picks [portable.Paths]pick
+}
+
+// pick is a spot in a window of a pool.
+type pick struct {
+	kind, size int32
+	// depth is how far back in the window, in 65,536ths.
+	depth int32
+	novel float32
+}
+
+func newMixture(w weights) *mixture {
+	mix := &mixture{weights: w}
+	stratum := 0
+	var passed float64
+	for kind := range w {
+		for window, weight := range w[kind] {
+			for ; stratum < portable.Paths; stratum++ {
+				within := portable.Middle(stratum, portable.Paths) - passed
+				if within >= weight {
+					break
+				}
+				mix.picks[stratum] = newPick(kind, window, within/weight)
+			}
+			passed += weight
+		}
+	}
+	return mix
+}
+
+func newPick(kind, window int, depth float64) pick {
+	p := pick{kind: int32(kind), size: int32(windowSize(window)), depth: int32(min(depth*0x10000, 0xffff))}
+	if kind != peerPool {
+		p.novel = float32(novelOverWindow / float64(p.size))
+	}
+	return p
+}
+
+// index is the picked run's place in a pool of some size.
+func (p pick) index(runs int) int {
+	return runs - 1 - int(p.depth)*min(int(p.size), runs)>>16
+}
+
+// chance is that of the run of a pool that has lag runs after it.
+func (m *mixture) chance(kind, lag, runs int) (chance float64) {
+	for window, weight := range m.weights[kind] {
+		size := min(windowSize(window), runs)
+		if lag < size {
+			chance += weight / float64(size)
 		}
 	}
 	return chance
 }
-
-// place is a spot in a window of the past. Looking it up in a table keeps branches that cannot be
-// predicted out of the inner loop.
-type place struct {
-	// depth is how far back in the window, in 65,536ths.
-	size, depth int
-}
-
-// places gives each stratum its place.
-func (m *mixture) places() *[portable.Paths]place {
-	var table [portable.Paths]place
-	for i := range table {
-		w, share := 0, portable.Middle(i, portable.Paths)
-		for ; w < len(m)-1 && share >= m[w]; w++ {
-			share -= m[w]
-		}
-		table[i] = place{windowSize(w, math.MaxInt32), min(int(share/m[w]*0x10000), 0xffff)}
-	}
-	return &table
-}
-
-func (p place) lag(runs int) int { return p.depth * min(p.size, runs) >> 16 }

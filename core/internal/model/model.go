@@ -1,7 +1,15 @@
 // Package model says how long one run will take and whether it will succeed, given a lane's past.
+//
+// It is a smoothed bootstrap: a coming run is a copy of a past one, with noise. Which past runs are worth
+// copying is learned from how well each choice would have foretold the lane's latest runs.
 package model
 
-import "github.com/eta/eta/hostabi"
+import (
+	"slices"
+
+	"github.com/eta/eta/core/internal/portable"
+	"github.com/eta/eta/hostabi"
+)
 
 // Evidence is what is known of a run before it starts.
 type Evidence struct {
@@ -43,66 +51,124 @@ type Attempt struct {
 
 // Model is a fitted lane. It serves one request.
 type Model struct {
+	history History
 	// lane is nil when only a guess can give a run a length.
-	lane             *Prediction
+	lane             *pool
 	count, successes int
-	rate             *float64
-	guessed          []hostabi.Run
-	byGuess          map[float64]*Prediction
-}
+	freshRate        float64
+	// scale makes the lane's typical run as long as History.Length.
+	scale float64
 
-// Prediction is the distribution of one run.
-type Prediction struct {
-	pace    *pace
-	guesses int
-	bands   []lengthBand
+	// pools counts the pools made.
+	pools    int
+	logistic noiseTable
+
+	// The rest is worked out when it is first needed.
+	unnamed     *Prediction
+	predictions map[Evidence]*Prediction
+	features    *features
+	guesses     *guessRecord
+	banded      *Prediction
+	bands       []band
 }
 
 // Fit models a lane.
 func Fit(history History) *Model {
-	m := &Model{rate: history.SuccessRate, guessed: guessed(history.Runs), byGuess: map[float64]*Prediction{}}
-	lane := newPace(history.Runs)
-	switch {
-	case lane != nil:
-		m.countRuns(lane.past)
-		if history.Length > 0 {
-			lane.rescale(history.Length)
-		}
-	case history.Length > 0:
-		lane = paceOfLength(history.Length)
-	default:
-		return m
-	}
-	lane.rate = history.SuccessRate
-	m.lane = &Prediction{pace: lane}
-	return m
-}
-
-func (m *Model) countRuns(past []Attempt) {
+	m := &Model{history: history, scale: 1, logistic: logisticQuantiles(), predictions: map[Evidence]*Prediction{}}
+	past := observe(newest(history.Runs, memory))
 	m.count = len(past)
 	for _, run := range past {
 		if run.OK {
 			m.successes++
 		}
 	}
+	m.freshRate = (float64(m.successes) + priorRate*priorRateRuns) / (float64(m.count) + priorRateRuns)
+	if len(past) == 0 {
+		past = m.assumedPast()
+	}
+	if len(past) == 0 {
+		return m
+	}
+	m.lane = m.newPool(past)
+	m.lane.noise = m.newNoise(scalesFor(spreadOf(past, priorSpread), float64(len(past))))
+	if m.count > 0 && history.Length > 0 {
+		m.scale = history.Length / m.predictUnnamed().Quantile(0.5)
+		m.unnamed.scale = m.scale
+	}
+	return m
+}
+
+// assumedPast stands in for the past of a lane that has none, as if it were one run.
+func (m *Model) assumedPast() []observation {
+	if m.history.Length > 0 {
+		return []observation{assumed(m.history.Length)}
+	}
+	others := m.describe().otherLanes
+	if len(others.effects) == 0 {
+		return nil
+	}
+	return []observation{assumed(portable.Exp(others.level))}
+}
+
+func (m *Model) newPool(past []observation) *pool {
+	m.pools++
+	return &pool{id: m.pools - 1, past: past}
 }
 
 // Predict is nil when nothing gives the run a length.
 func (m *Model) Predict(evidence Evidence) *Prediction {
-	guess := evidence.GuessSeconds
-	if guess == 0 {
-		return m.lane
+	switch {
+	case evidence.GuessSeconds == 0 && m.lane == nil:
+		return nil
+	case evidence == Evidence{}:
+		return m.predictUnnamed()
+	case m.predictions[evidence] != nil:
+	case evidence.GuessSeconds > 0:
+		m.predictions[evidence] = m.predictGuessed(evidence)
+	default:
+		m.predictions[evidence] = m.predictNamed(evidence)
 	}
-	if m.byGuess[guess] == nil {
-		corrected := paceOfGuess(guess, m.guessed)
-		corrected.rate = m.rate
-		if m.rate == nil && m.count > 0 {
-			// Laplace's rule of succession.
-			corrected.rate = new(float64(m.successes+1) / float64(m.count+2))
+	return m.predictions[evidence]
+}
+
+func (m *Model) predictUnnamed() *Prediction {
+	if m.unnamed != nil {
+		return m.unnamed
+	}
+	var likelihoods []weights
+	for _, run := range slices.Backward(newest(m.lane.past, fitRuns)) {
+		density, known := m.laneDensities(run)
+		if known {
+			likelihoods = append(likelihoods, weights{lanePool: density})
 		}
-		m.byGuess[guess] = &Prediction{pace: corrected, guesses: len(m.guessed)}
 	}
-	return m.byGuess[guess]
+	prior := priorWeights([poolKinds]float64{lanePool: 1})
+	m.unnamed = m.newPrediction()
+	m.unnamed.withoutPeers = newMixture(fitWeights(prior, likelihoods))
+	return m.unnamed
+}
+
+// laneDensities is how well the lane's windows foretold a run. It reports false when fewer than two runs
+// had ended by its start, so that no window differed from another.
+func (m *Model) laneDensities(run observation) (density [windows]float64, known bool) {
+	if run.run == nil {
+		return density, false
+	}
+	before := m.lane.before(run)
+	if len(before) < 2 {
+		return density, false
+	}
+	return densities(run, before, m.lane.spread, m.lane.spread), true
+}
+
+func (m *Model) newPrediction() *Prediction {
+	return &Prediction{
+		model:  m,
+		pools:  [poolKinds]*pool{lanePool: m.lane},
+		effect: 1,
+		scale:  m.scale,
+		rate:   m.history.SuccessRate,
+	}
 }
 
 // Runs counts what the model rests on.
@@ -113,22 +179,5 @@ func (m *Model) Spread() float64 {
 	if m.lane == nil {
 		return priorSpread
 	}
-	return m.lane.pace.spread
-}
-
-// Seen reports whether the item has a run, in this lane or another.
-func (p *Prediction) Seen() bool { return false }
-
-// Guesses counts the earlier guesses that correct this one.
-func (p *Prediction) Guesses() int { return p.guesses }
-
-// Quantile is the length that a share of such runs stay within. It sorts, so it is not cheap.
-func (p *Prediction) Quantile(share float64) float64 { return p.pace.quantile(share) }
-
-// Remaining gives equally likely cases of what a run that has lasted so long has left.
-func (p *Prediction) Remaining(elapsed float64, cases int) []Attempt {
-	if p.bands == nil {
-		p.bands = p.pace.bands()
-	}
-	return survivors(p.bands, elapsed, cases)
+	return m.lane.spread
 }

@@ -1,0 +1,233 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/eta/eta/core/internal/portable"
+)
+
+// How much the past says of a run. Each class has its own mixture.
+const (
+	// unseen is an item that no lane has run.
+	unseen = iota
+	// peerless is an item that only other lanes have run, or a new combination of tags.
+	peerless
+	withPeers
+	classes
+)
+
+// peerSizes is the most peers that still lessen a copy's jitter.
+const peerSizes = 32
+
+// conditional is the lane's model given the features of one shape.
+type conditional struct {
+	model   *Model
+	shape   shape
+	effects effects
+	// adjusted is nil for a class when no feature has an effect. Unseen items are kept apart, because
+	// less is known of them and so more is left when the effects are taken out.
+	adjusted [classes]*pool
+	peers    map[string]*pool
+	// peerSteps measures the steps from each run to its next peer.
+	peerSteps  spreadMeter
+	peerSpread float64
+	peerNoise  [peerSizes + 1]*noise
+	// placed says where each past run stands.
+	placed   []placement
+	mixtures [classes]*mixture
+}
+
+type placement struct {
+	class int
+	peers *pool
+}
+
+func (m *Model) predictNamed(evidence Evidence) *Prediction {
+	f := m.describe()
+	known := f.shapeOf(evidence)
+	if known.isEmpty() {
+		return m.predictUnnamed()
+	}
+	c := m.conditionalOn(known)
+	tags := f.values(evidence.Tags)
+	p := m.newPrediction()
+	p.seen = f.seen(evidence.Item)
+	p.effect = portable.Exp(c.effects.on(evidence.Item, tags))
+	class := peerless
+	if c.shape.named && !p.seen {
+		class = unseen
+	}
+	p.pools[adjustedPool] = c.adjusted[class]
+	p.pools[peerPool] = c.peersOf(evidence.Item, tags)
+	p.withoutPeers = c.mixture(class)
+	p.withPeers = c.mixture(withPeers)
+	// A run that has no peers yet may get some on a path, and then needs the pools that go with them.
+	if p.hasPeers() || p.pools[adjustedPool] == nil {
+		p.pools[adjustedPool] = c.adjusted[withPeers]
+	}
+	return p
+}
+
+func (m *Model) conditionalOn(known shape) *conditional {
+	f := m.features
+	if c := f.conditionals[known.key()]; c != nil {
+		return c
+	}
+	if len(f.conditionals) < mostConditionals {
+		f.latest = m.newConditional(known)
+		f.conditionals[known.key()] = f.latest
+	}
+	return f.latest
+}
+
+func (m *Model) newConditional(known shape) *conditional {
+	f := m.features
+	c := &conditional{model: m, shape: known, effects: fitEffects(f, known), peers: map[string]*pool{}}
+	c.placed = make([]placement, len(f.past))
+	for i, run := range f.past {
+		c.placed[i] = c.place(run)
+	}
+	c.peerSpread = c.peerSteps.spread(min(priorPeerSpread, m.lane.spread))
+	if c.effects.any() {
+		c.fillAdjusted()
+	}
+	return c
+}
+
+// place adds a past run to its peers.
+func (c *conditional) place(run observation) placement {
+	f := c.model.features
+	var tags tagValues
+	if !c.shape.named {
+		tags = f.values(run.run.Tags)
+	}
+	at := placement{class: peerless, peers: c.poolOfPeers(run.run.Item, tags)}
+	if _, elsewhere := f.otherLanes.effects[run.run.Item]; c.shape.named && !elsewhere {
+		at.class = unseen
+	}
+	if at.peers == nil {
+		return at
+	}
+	if earlier := at.peers.past; len(earlier) > 0 {
+		at.class = withPeers
+		c.peerSteps.add(run.log - earlier[len(earlier)-1].log)
+	}
+	at.peers.past = append(at.peers.past, run)
+	return at
+}
+
+func (c *conditional) poolOfPeers(item string, tags tagValues) *pool {
+	key := c.shape.peerKey(item, tags)
+	if key != "" && c.peers[key] == nil {
+		c.peers[key] = c.model.newPool(nil)
+	}
+	return c.peers[key]
+}
+
+// peersOf gives a coming run's peers, with their noise. How far two peers differ is learned from all of
+// the lane's, so an item that has run once is no stranger.
+func (c *conditional) peersOf(item string, tags tagValues) *pool {
+	peers := c.poolOfPeers(item, tags)
+	if peers == nil {
+		return nil
+	}
+	size := min(max(len(peers.past), 1), peerSizes)
+	if c.peerNoise[size] == nil {
+		scales := scalesFor(c.peerSpread, float64(size+min(c.peerSteps.steps, memory)))
+		scales.jitter = c.peerSpread * jitterOverRuns / float64(size)
+		scales.shift *= explainedShift
+		c.peerNoise[size] = c.model.newNoise(scales)
+	}
+	peers.noise = c.peerNoise[size]
+	return peers
+}
+
+func (c *conditional) fillAdjusted() {
+	var ofUnseen, ofSeen []observation
+	for i, run := range c.model.features.past {
+		if c.placed[i].class == unseen {
+			ofUnseen = append(ofUnseen, run.less(c.effects.past[i]))
+		} else {
+			ofSeen = append(ofSeen, run.less(c.effects.past[i]))
+		}
+	}
+	lane := c.model.lane
+	c.adjusted[unseen] = c.newAdjusted(ofUnseen, lane.spread)
+	c.adjusted[withPeers] = c.newAdjusted(ofSeen, min(priorSpread, lane.spread))
+	c.adjusted[peerless] = c.adjusted[withPeers]
+	if len(ofSeen) == 0 {
+		// No item has been run both here and elsewhere, so the lane's pace is that of its usual run.
+		usual := assumed(portable.Exp(meanLog(lane.past)))
+		c.adjusted[peerless] = c.newAdjusted([]observation{usual}, priorSpread)
+	}
+}
+
+func (c *conditional) newAdjusted(past []observation, prior float64) *pool {
+	if len(past) == 0 {
+		return nil
+	}
+	adjusted := c.model.newPool(newest(past, memory))
+	scales := scalesFor(spreadOf(adjusted.past, prior), float64(len(adjusted.past)))
+	scales.shift *= explainedShift
+	adjusted.noise = c.model.newNoise(scales)
+	return adjusted
+}
+
+func meanLog(past []observation) float64 {
+	var sum float64
+	for _, run := range past {
+		sum += run.log
+	}
+	return sum / float64(len(past))
+}
+
+// mixture weighs the pools by how well each foretold the latest runs of a class.
+func (c *conditional) mixture(class int) *mixture {
+	if c.mixtures[class] != nil {
+		return c.mixtures[class]
+	}
+	pools := [poolKinds]float64{lanePool: 1}
+	if c.adjusted[class] != nil {
+		pools[adjustedPool] = priorAdjusted
+	}
+	if class == withPeers {
+		pools[peerPool] = priorPeers
+	}
+	var likelihoods []weights
+	for i, at := range slices.Backward(c.placed) {
+		if len(likelihoods) == fitRuns {
+			break
+		}
+		if at.class != class {
+			continue
+		}
+		if likelihood, known := c.likelihood(i); known {
+			likelihoods = append(likelihoods, likelihood)
+		}
+	}
+	c.mixtures[class] = newMixture(fitWeights(priorWeights(pools), likelihoods))
+	return c.mixtures[class]
+}
+
+// likelihood is how well each pool foretold a past run. One that was still empty did as well as the lane.
+func (c *conditional) likelihood(index int) (likelihood weights, known bool) {
+	m := c.model
+	run := m.features.past[index]
+	at := c.placed[index]
+	lane, known := m.laneDensities(run)
+	if !known {
+		return likelihood, false
+	}
+	likelihood = weights{lane, lane, lane}
+	if adjusted := c.adjusted[at.class]; adjusted != nil {
+		if before := adjusted.before(run); len(before) > 0 {
+			likelihood[adjustedPool] = densities(run.less(c.effects.past[index]), before, adjusted.spread, m.lane.spread)
+		}
+	}
+	if at.class == withPeers {
+		if before := at.peers.before(run); len(before) > 0 {
+			likelihood[peerPool] = densities(run, before, c.peerSpread, m.lane.spread)
+		}
+	}
+	return likelihood, true
+}

@@ -1,0 +1,55 @@
+package model
+
+import "github.com/eta/eta/core/internal/portable"
+
+// noiseSteps is how many equally likely values stand for a distribution of noise.
+const noiseSteps = 64
+
+// noiseTable keeps exp out of the inner loop.
+type noiseTable [noiseSteps]float64
+
+// logisticQuantiles tabulates the standard logistic distribution. All noise is log-logistic, because its
+// tail is a power law and its quantiles have a closed form.
+func logisticQuantiles() (table noiseTable) {
+	for i := range table {
+		share := portable.Middle(i, noiseSteps)
+		table[i] = portable.Log(share / (1 - share))
+	}
+	return table
+}
+
+// noiseScales says how far a coming run may be from the past run that it copies, in log length.
+type noiseScales struct {
+	spread float64
+	// known is how many real runs the pool is worth.
+	known float64
+	// jitter applies to every copy, novel to a run unlike any so far, and shift to a whole future.
+	jitter, novel, shift float64
+}
+
+func scalesFor(spread, known float64) noiseScales {
+	strength := spread / (spread + halfNoiseSpread)
+	return noiseScales{
+		spread: spread,
+		known:  known,
+		jitter: spread * jitterOverRuns / known,
+		novel:  strength * novelScale,
+		shift:  strength * (shiftScale + shiftOverRuns/known),
+	}
+}
+
+// noise is a set of scales with the factors that they give.
+type noise struct {
+	noiseScales
+	jitters, novelties, shifts noiseTable
+}
+
+func (m *Model) newNoise(scales noiseScales) *noise {
+	n := &noise{noiseScales: scales}
+	for i, quantile := range &m.logistic {
+		n.jitters[i] = portable.Exp(float64(scales.jitter * quantile))
+		n.novelties[i] = portable.Exp(float64(scales.novel * (quantile + novelSkew)))
+		n.shifts[i] = portable.Exp(float64(scales.shift * quantile))
+	}
+	return n
+}
