@@ -63,6 +63,8 @@ export interface Answer {
   timezone: string;
   timezone_source: string;
   key_numbers: KeyNumbers;
+  chain?: string[];
+  items?: ItemTiming[];
   notes: string[];
   note_codes: string[];
 }
@@ -353,6 +355,15 @@ export interface Item {
   guess_minutes?: number;
 }
 
+export interface ItemTiming {
+  item: string;
+  lane: string;
+  count?: number;
+  running: boolean;
+  start_seconds: number;
+  end_seconds: number;
+}
+
 export interface KanbanNumbers {
   board: string;
   remaining: number;
@@ -404,6 +415,9 @@ export interface KeyNumbers {
   typical_run_minutes?: number;
   slow_run_minutes?: number;
   running_past_slow_mark?: number;
+  items_seen?: number;
+  batch_finished?: number;
+  earlier_batches?: number;
   kanban?: KanbanNumbers;
   cron?: CronNumbers;
 }
@@ -727,6 +741,7 @@ export interface Tracking {
   askedMs?: number;
   asking?: boolean;
   guessMs?: number;
+  retryMs?: number;
   waits?: Wait[];
   settledMs?: number;
   settledAt?: number;
