@@ -218,7 +218,7 @@ func pathsFor(p *plan.Plan) int {
 		}
 	}
 	paths := portable.Paths
-	for _, most := range [...]int{sizeOfCount - 1, 100, 400, 1500, 15_000} {
+	for _, most := range [...]int{sizeOfCount - 1, 100, 160, 1500, 15_000} {
 		if size > most {
 			paths /= 2
 		}
