@@ -80,9 +80,10 @@ func (r *Runs) DecodeAtMost(stream *json.Decoder, limit int) error {
 	var given struct {
 		*Run
 		// OK is record_run's word. Ignoring it would make a success of a failure.
-		OK    bool `json:"ok"`
-		Item  name `json:"item"`
-		Batch name `json:"batch"`
+		OK    bool     `json:"ok"`
+		Item  name     `json:"item"`
+		Batch name     `json:"batch"`
+		Tags  pastTags `json:"tags"`
 	}
 	for stream.More() {
 		if len(runs) >= limit {
@@ -92,11 +93,13 @@ func (r *Runs) DecodeAtMost(stream *json.Decoder, limit int) error {
 		run := &runs[len(runs)-1]
 		given.Run, given.OK = run, true
 		given.Item, given.Batch = "", ""
+		given.Tags = pastTags{}
 		if err := stream.Decode(&given); err != nil {
 			return fmt.Errorf("run %d: %w", len(runs), err)
 		}
 		run.Success = run.Success && given.OK
 		run.Item, run.Batch = string(given.Item), string(given.Batch)
+		run.Tags = Tags(given.Tags)
 		if math.IsNaN(float64(run.StartedAt) + run.DurationSeconds) {
 			return fmt.Errorf("run %d needs started_at and duration_seconds", len(runs))
 		}
@@ -104,6 +107,17 @@ func (r *Runs) DecodeAtMost(stream *json.Decoder, limit int) error {
 	*r = runs
 	_, err := stream.Token()
 	return err
+}
+
+// pastTags passes over a value that is no object. A host written before runs had tags may keep labels of
+// its own under that name.
+type pastTags Tags
+
+func (t *pastTags) UnmarshalJSON(data []byte) error {
+	if data[0] != '{' {
+		return nil
+	}
+	return (*Tags)(t).UnmarshalJSON(data)
 }
 
 // name is text that JSON may give as a number, as a pipeline's id often is.

@@ -2,27 +2,21 @@ package hostabi_test
 
 import (
 	"encoding/json"
-	"strings"
 	"testing"
 
 	"github.com/eta/eta/hostabi"
 )
 
-func TestARunsNamesMayBeNumbers(t *testing.T) {
+func TestAHostsOwnLabelsAreNotTags(t *testing.T) {
 	var runs hostabi.Runs
-	const list = `[{"started_at":1,"duration_seconds":2,"item":7,"batch":12345678901234567890},
-		{"started_at":1,"duration_seconds":2,"item":"caf\u00e9","batch":null},
-		{"started_at":1,"duration_seconds":2}]`
-	if err := json.Unmarshal([]byte(list), &runs); err != nil {
+	err := json.Unmarshal([]byte(`[
+		{"lane": "a", "started_at": 1, "duration_seconds": 2, "tags": {"event": "push"}},
+		{"lane": "a", "started_at": 3, "duration_seconds": 2, "tags": ["nightly", "linux"]},
+		{"lane": "a", "started_at": 5, "duration_seconds": 2, "tags": "nightly"}]`), &runs)
+	if err != nil {
 		t.Fatal(err)
 	}
-	for i, want := range [][2]string{{"7", "12345678901234567890"}, {"café", ""}, {"", ""}} {
-		if got := [2]string{runs[i].Item, runs[i].Batch}; got != want {
-			t.Errorf("run %d: got %q, want %q", i, got, want)
-		}
-	}
-	err := json.Unmarshal([]byte(`[{"started_at":1,"duration_seconds":2,"item":["a"]}]`), &runs)
-	if err == nil || !strings.Contains(err.Error(), "item") {
-		t.Errorf("got %v", err)
+	if runs[0].Tags.String() != `{"event":"push"}` || !runs[1].Tags.IsZero() || !runs[2].Tags.IsZero() {
+		t.Errorf("got %v", runs)
 	}
 }

@@ -95,6 +95,7 @@ func TestNamesCannotDriveTheTerminal(t *testing.T) {
 		{"import", "-"}, {"import", "-", "--lane-prefix", "other"}, {"record", name, "1m", "--id", name}, {}, {"history", name}, {name, "3"}, {"estimate", "--runs", "-", "--remaining", "3"},
 		{"backtest"}, {"export"}, {"live", "list"}, {"board", "--now", "1800000000"}, {"@" + name, "--now", "1800000000"}, {"cron", name, "--now", "1800000000"},
 		{"config", "model", name}, {"config"}, {"doctor", "--store", filepath.Join(home, name)},
+		{name, "--item", name, "--timeline"},
 		// Mistakes, most of which also name the nearest lane.
 		{name + "x", "3"}, {"history", name + "x"}, {"export", name + "x"}, {"forget", name + "x"}, {"board", name}, {"import", name},
 		{"live", name}, {"live", "finish", name}, {"config", name}, {"a", "3", "--by", name}, {"help", name},

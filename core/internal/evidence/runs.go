@@ -54,7 +54,7 @@ func (s Source) read(query hostabi.RunsQuery, wanted func(lane string) bool) (Re
 	}
 	recorded := Recorded{Runs: make([]hostabi.Run, 0, len(stored.Runs)), Import: stored.Import}
 	for _, run := range stored.Runs {
-		run.Lane = request.LaneName(run.Lane)
+		run = request.NormalRun(run)
 		switch {
 		case !wanted(run.Lane):
 		case s.possible(run):

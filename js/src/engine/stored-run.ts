@@ -24,6 +24,9 @@ export function laneName(lane: string): string {
 
 const isName = (name: unknown): boolean => name == null || typeof name === "string" || Number.isFinite(name);
 
+/** An app written before runs had tags may keep labels of its own under that name. The core passes over them. */
+const areLabels = (tags: unknown): boolean => typeof tags !== "object" || Array.isArray(tags);
+
 function areTags(tags: Tags): boolean {
   if (Object.prototype.toString.call(tags) !== "[object Object]") return false;
   const values = Object.values(tags);
@@ -72,7 +75,7 @@ export function storedRun(run: RunInput & { ok?: boolean }, index: number): Run 
   if (guess != null && !Number.isFinite(guess)) throw refuse("guess_seconds as a number");
   if (!isName(item)) throw refuse("item as text");
   if (!isName(batch)) throw refuse("batch as text");
-  if (tags != null && !areTags(tags)) {
+  if (tags != null && !areLabels(tags) && !areTags(tags)) {
     throw refuse(`tags as an object of at most ${maxTags} texts or numbers, within ${maxTagBytes >> 10} kB`);
   }
   return {
@@ -85,7 +88,7 @@ export function storedRun(run: RunInput & { ok?: boolean }, index: number): Run 
     ...(id && { id: String(id) }),
     ...(source && { source: String(source) }),
     ...(item != null && { item: trimmed(String(item)) }),
-    ...(tags && { tags: { ...tags } }),
+    ...(tags && !areLabels(tags) && { tags: { ...tags } }),
     ...(batch != null && { batch: trimmed(String(batch)) }),
   };
 }

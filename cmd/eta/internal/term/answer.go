@@ -23,6 +23,7 @@ func (s *Screen) Answer(answer core.Answer) {
 	if s.Terminal && answer.CurveSeconds != nil {
 		s.spread(answer)
 	}
+	s.timeline(answer)
 	if answer.Status == "no_data" && answer.KeyNumbers.Lanes != nil && answer.KeyNumbers.Kanban == nil && answer.KeyNumbers.Cron == nil {
 		s.Line(Dim, "Try: eta record <lane> 6m, eta import <file>, --avg-run-minutes 6 or --running-minutes 4.")
 	}
