@@ -139,6 +139,24 @@ func TestOptionalJobs(t *testing.T) {
 	wantBetween(t, "publish, with docs", with.chance("publish"), 0.8, 1)
 }
 
+func TestAChainWithAnOptionalBranchIsNoPool(t *testing.T) {
+	each := func(i int) pipeline {
+		p := pipeline{jitter: 0.1, steps: []step{
+			{name: "build", seconds: 300},
+			{name: "unit", seconds: 400, after: []string{"build"}, delay: 5},
+			{name: "deploy", seconds: 200, after: []string{"unit"}, delay: 5},
+		}}
+		if i%4 == 0 {
+			p.steps[2].after = []string{"unit", "e2e"}
+			p.steps = append(p.steps, step{name: "e2e", seconds: 900, after: []string{"build"}, delay: 5})
+		}
+		return p
+	}
+	earlier := history(20, each)
+	wantAfter(t, Learn(each(0).underway(earlier, 500)), "deploy", "unit", "e2e")
+	wantBetween(t, "e2e, when it would have started", Learn(each(1).underway(earlier, 500)).chance("e2e"), 0, 0)
+}
+
 func TestTagsTellKindsOfBatchApart(t *testing.T) {
 	nightly := release(step{name: "soak", seconds: 5000, after: []string{"deploy"}})
 	earlier := history(30, func(i int) pipeline { return []pipeline{nightly, release()}[i%2] })
