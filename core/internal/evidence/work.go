@@ -62,7 +62,7 @@ type Options struct {
 	// Length and Guess are the caller's word on one run, and zero without it.
 	Length, Guess float64
 	SuccessRate   *float64
-	// Retried is false when the caller says that a failed item is not run again.
+	// Retried is false when a failed item is not run again.
 	Retried bool
 	// Cap is made of DailyRunCap and RunsLeftToday, and without them allows any number.
 	Cap                        plan.Allowance
@@ -83,6 +83,11 @@ type Options struct {
 func (s Source) Gather(args request.EstimateArgs) (Work, error) {
 	work := Work{Now: s.Now, Zone: s.Zone(args.Timezone), Ahead: request.Or(args.QueueAhead, 0)}
 	if err := work.readOptions(args); err != nil {
+		return work, err
+	}
+	var err error
+	args.Lane, err = s.laneAskedAbout(args)
+	if err != nil {
 		return work, err
 	}
 	if err := s.addSources(&work, args); err != nil {

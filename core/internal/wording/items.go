@@ -8,6 +8,7 @@ import (
 
 	"github.com/eta/eta/core/internal/forecast"
 	"github.com/eta/eta/core/internal/plan"
+	"github.com/eta/eta/core/internal/verdict"
 )
 
 // ItemTiming is an item with its likely start and end, in seconds from now.
@@ -106,6 +107,9 @@ func (e estimate) decider() string {
 
 func (e estimate) unknownBatch() string {
 	batch := e.work.Batch
+	if e.work.Name == "" {
+		return "No lane has a run of batch " + quoted(batch.ID) + ". Check its name, or say which lane it will run in."
+	}
 	words := "No run of batch " + quoted(batch.ID) + " is recorded in this lane, and"
 	if batch.Finished > 0 {
 		words = "Batch " + quoted(batch.ID) + " has " + count(batch.Finished, "finished run") + ", but"
@@ -115,6 +119,7 @@ func (e estimate) unknownBatch() string {
 
 func (e estimate) noteItems(noted *Noted) {
 	work := e.work
+	e.noteBatch(noted)
 	if e.Refusal != 0 {
 		return
 	}
@@ -138,6 +143,20 @@ func (e estimate) noteItems(noted *Noted) {
 	}
 	if batch := work.Batch; batch != nil && batch.Earlier == 0 {
 		noted.note("no_earlier_batch", "No earlier batch is like this one, so the range covers only the items that were given.")
+	}
+}
+
+// noteBatch says when a batch is taken to be new or over, since a mistyped name or a stopped batch looks the same.
+func (e estimate) noteBatch(noted *Noted) {
+	work := e.work
+	batch := work.Batch
+	switch {
+	case batch == nil || batch.Earlier == 0:
+	case batch.Finished == 0 && e.Refusal == 0 && len(work.Running) == 0:
+		noted.note("batch_not_begun", "No run of batch %s is recorded in this lane, so it is taken to start now.", quoted(batch.ID))
+	case batch.Finished > 0 && e.Refusal == verdict.NothingLeft:
+		noted.note("batch_over", "Batch %s has %s, and earlier batches show no more to come by now. "+
+			"If it is still going, list the items that are running or left.", quoted(batch.ID), count(batch.Finished, "finished run"))
 	}
 }
 
