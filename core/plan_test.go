@@ -72,6 +72,7 @@ func TestABoardKeepsItsDependenciesWhateverElseIsGiven(t *testing.T) {
 
 func TestARunningRunNeedsNoStart(t *testing.T) {
 	runs := steadyRuns("work", 40, 600)
+	unhindered := estimate(t, nil, core.EstimateArgs{RunningMinutes: []float64{9}, AvgRunMinutes: new(10.0), Method: "simulation"})
 	for name, args := range map[string]core.EstimateArgs{
 		"a queue":           {QueueAhead: new(20)},
 		"a cap of zero":     {DailyRunCap: new(0)},
@@ -83,9 +84,14 @@ func TestARunningRunNeedsNoStart(t *testing.T) {
 		args.RemainingItems = new(1)
 		args.RunningMinutes = []float64{9}
 		wantWithin(t, name, estimate(t, runs, args), 60, 15)
+		args.AvgRunMinutes = new(10.0)
+		wantWithin(t, name+" and a known length", estimate(t, runs, args), 60, 15)
+		wantWithin(t, name+" and no history", estimate(t, nil, args), *unhindered.LikelySeconds, 15)
 	}
 	args := core.EstimateArgs{RemainingItems: new(2), RunningMinutes: []float64{1}, RunsLeftToday: new(0)}
 	wantWithin(t, "one more after the reset", estimate(t, steadyRuns("work", 40, 4*hour), args), 16*hour, 600)
+	args.AvgRunMinutes = new(240.0)
+	wantWithin(t, "one more of a known length", estimate(t, runs, args), 16*hour, 600)
 }
 
 func TestAllowancesThatLeaveNoETA(t *testing.T) {
@@ -188,6 +194,7 @@ func TestAFailingCronJobIsNotRetried(t *testing.T) {
 	if next := secondsUntil(t, answer.KeyNumbers.Cron.NextLikelyAt); math.Abs(next-2400) > 30 {
 		t.Errorf("the next run ends in %v s", next)
 	}
+	wantWithin(t, "a known length", estimateIn(t, context, core.EstimateArgs{CronJob: "abc", AvgRunMinutes: new(5.0)}), 300, 0)
 	if answer := estimateIn(t, context, core.EstimateArgs{CronJob: "abc", RetryFailures: new(true)}); answer.Status != "unbounded" {
 		t.Errorf("when it is retried: %s", answer.Answer)
 	}
@@ -321,5 +328,42 @@ func TestABatchUnderWay(t *testing.T) {
 	answer = estimate(t, stagedBatches(1), args)
 	if !slices.Equal(answer.Chain, []string{"deploy", "test"}) {
 		t.Errorf("after a finished item, and against the learned order: %q", answer.Lines())
+	}
+}
+
+func TestABatchNamesItsLane(t *testing.T) {
+	ask := func(runs hostabi.Runs, args core.EstimateArgs) (core.Answer, error) {
+		return core.Estimate(nil, core.Request[core.EstimateArgs]{Args: args, Context: worldAt(noon, "UTC", runs)})
+	}
+	runs := append(stagedBatches(1), steadyRuns("other", 40, 5)...)
+	answer, err := ask(runs, core.EstimateArgs{Batch: "now"})
+	if err != nil || answer.Lane == nil || *answer.Lane != "work" {
+		t.Fatalf("got %q, %v", answer.Lines(), err)
+	}
+	wantWithin(t, "two stages are left", answer, 200, 15)
+
+	answer, err = ask(runs, core.EstimateArgs{Batch: "nwo"})
+	if err != nil || !strings.Contains(answer.Answer, `No lane has a run of batch "nwo"`) {
+		t.Errorf("in no lane: %q, %v", answer.Answer, err)
+	}
+
+	runs[len(runs)-1].Batch = "now"
+	if _, err := ask(runs, core.EstimateArgs{Batch: "now"}); err == nil || !strings.Contains(err.Error(), `"other", "work"`) {
+		t.Errorf("in two lanes: %v", err)
+	}
+	items := []core.Item{{Item: "test", Lane: "work", After: []string{"build"}}}
+	answer, err = ask(runs, core.EstimateArgs{Batch: "now", Items: items})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantWithin(t, "an item with its own lane", answer, 100, 15)
+}
+
+func TestABatchTakenToBeNewOrOverSaysSo(t *testing.T) {
+	for finished, want := range [][]string{{"batch_not_begun"}, {}, {}, {"batch_over"}} {
+		answer := estimate(t, stagedBatches(finished), core.EstimateArgs{Batch: "now", RetryFailures: new(false)})
+		if !slices.Equal(answer.NoteCodes, want) {
+			t.Errorf("with %d finished: %q", finished, answer.Lines())
+		}
 	}
 }

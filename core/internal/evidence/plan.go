@@ -54,6 +54,10 @@ func (s Source) addPlan(work *Work, args request.EstimateArgs) error {
 	if work.Length > 0 && len(p.own.Runs) == 0 {
 		p.own.SuccessRate = cmp.Or(work.SuccessRate, new(1.0))
 	}
+	// A cron job's failed run waits for its schedule. Only the formula, asked for by name, counts it as retried.
+	if work.Method != "formula" {
+		work.Retried = request.Or(args.RetryFailures, p.Cron == nil || len(p.Sources) > 1)
+	}
 	allowances := p.allowances()
 	p.piece = plan.Item{Count: 1, Awaited: true, Retried: p.retries(allowances)}
 	if work.Length == 0 {
@@ -95,13 +99,12 @@ func (p *planner) allowances() (allowances []plan.Allowance) {
 	return allowances
 }
 
-// retries reports whether a failed run is made again at once. A cron job's waits for its schedule
-// instead, and none is made under an allowance that is never renewed.
+// retries reports whether a failed run is made again at once. None is made under an allowance that is never renewed.
 func (p *planner) retries(allowances []plan.Allowance) bool {
 	if slices.ContainsFunc(allowances, func(allowance plan.Allowance) bool { return allowance.Each == 0 }) {
 		return false
 	}
-	return request.Or(p.args.RetryFailures, p.Cron == nil || len(p.Sources) > 1)
+	return p.Retried
 }
 
 // count lets the caller's own counts replace those of the sources.

@@ -85,10 +85,22 @@ func method(work *evidence.Work) string {
 	switch {
 	case work.Method == Formula || work.Method == Simulation:
 		return work.Method
-	case work.NeedsPlan || work.Length == 0 && hasFinishedRun(work.Plan.Lanes[plan.Own]):
+	case work.NeedsPlan || formulaDelaysRunning(work):
+		return Simulation
+	case work.Length == 0 && hasFinishedRun(work.Plan.Lanes[plan.Own]):
 		return Simulation
 	}
 	return Formula
+}
+
+// formulaDelaysRunning reports whether the formula would make a run that has started wait for the queue or the cap.
+func formulaDelaysRunning(work *evidence.Work) bool {
+	if len(work.Running) == 0 {
+		return false
+	}
+	queued := work.Ahead > 0 && len(work.Running) == work.Items
+	capped := work.Cap.Each == 0 || work.Cap.Left < float64(work.Items+work.Ahead)
+	return queued || capped
 }
 
 // hasFinishedRun reports whether the lane has a run with a length, or one of its items has in another lane.
