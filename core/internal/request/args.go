@@ -57,10 +57,14 @@ type UsageLimit struct {
 func Retries(a EstimateArgs) bool { return a.RetryFailures == nil || *a.RetryFailures }
 
 func (a EstimateArgs) complete() error {
-	if a.RemainingItems == nil && len(a.RunningMinutes) == 0 && len(a.Items) == 0 && a.Batch == "" && a.KanbanAssignee == "" && a.CronJob == "" {
-		return Errorf(MissingArgument, "remaining_items is required unless items, batch, kanban_assignee, cron_job or running_minutes is given: say how many items are left")
+	counted := a.RemainingItems != nil || len(a.RunningMinutes) > 0 || len(a.Items) > 0
+	if counted || a.Batch != "" || a.KanbanAssignee != "" || a.CronJob != "" {
+		return nil
 	}
-	return nil
+	if a.Items != nil {
+		return Errorf(MissingArgument, "items is empty: list what is left, or give remaining_items, which may be 0")
+	}
+	return Errorf(MissingArgument, "remaining_items is required unless items, batch, kanban_assignee, cron_job or running_minutes is given: say how many items are left")
 }
 
 // RecordRunArgs describes one finished run.

@@ -96,10 +96,25 @@ func (r *rule) decodeObject(c *cursor, index int, object reflect.Value) error {
 	return r.place(index, c.eachKey(func(key string) error {
 		i := slices.Index(names, key)
 		if i < 0 {
-			return Errorf(UnknownArgument, "%.60s is no field; %s", key, Suggest(key, names))
+			return Errorf(UnknownArgument, "%.60s is no field; %s", key, suggestField(key, names))
 		}
 		return element.decodeField(c, i, object)
 	}))
+}
+
+// suggestField knows what other tools call an item's fields. By its letters alone, "name" would be "lane".
+func suggestField(typed string, names []string) string {
+	var meant string
+	switch strings.ToLower(typed) {
+	case "name", "id", "task", "job", "test":
+		meant = "item"
+	case "needs", "depends_on", "deps", "dependencies", "parents":
+		meant = "after"
+	}
+	if slices.Contains(names, meant) {
+		typed = meant
+	}
+	return Suggest(typed, names)
 }
 
 // decodeShorthand reads text that stands for a whole object, as a name does for an item.

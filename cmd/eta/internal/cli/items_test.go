@@ -60,6 +60,10 @@ func TestBrokenItemsFilesAreNotTakenForNames(t *testing.T) {
 		`["a"]]`:                         "not valid JSON at item 2",
 		"{\"item\":\"a\"}\n{\"item\":":   "cut off at item 2",
 		`[{"name":"a"}]`:                 "items[0].name is no field",
+		"item,after\na,\nb,a\n":          "a table's header",
+		"Item\r\na\r\n":                  "a table's header",
+		"lane\titem\nci\ta\n":            "a table's header",
+		`{"items": ["a", "b"]}`:          "keep only the list",
 		"a\x00b\x00":                     "not text",
 		strings.Repeat("x", headBytes+1): "item 1 is over 64 kB",
 	} {

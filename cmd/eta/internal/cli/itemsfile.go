@@ -9,7 +9,9 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"golang.org/x/text/encoding/unicode"
@@ -148,7 +150,17 @@ func (l *itemList) readValue(decoder *json.Decoder) error {
 	if err := decoder.Decode(&item); err != nil {
 		return l.brokenJSON(err)
 	}
+	if l.count == 0 && wrapsItems(item) {
+		return errors.New(`its list is inside {"items": ...}; keep only the list`)
+	}
 	return l.add(item)
+}
+
+func wrapsItems(value json.RawMessage) bool {
+	var wrapper struct {
+		Items []json.RawMessage `json:"items"`
+	}
+	return json.Unmarshal(value, &wrapper) == nil && wrapper.Items != nil
 }
 
 func (l *itemList) brokenJSON(err error) error {
@@ -172,6 +184,8 @@ func (l *itemList) readLines(lines *bufio.Scanner) error {
 		case line[0] == '"' && json.Valid(line), line[0] == '{' && json.Valid(line) && !sawPlainName:
 		case isJSON(line) || bytes.HasPrefix(line, []byte("```")):
 			return fmt.Errorf("it mixes names with %.40q; keep only JSON, or only names one a line", line)
+		case l.count == 0 && isTableHeader(line):
+			return fmt.Errorf("it starts with a table's header, %.40q; keep only the names, one a line, or give JSON", line)
 		default:
 			sawPlainName = true
 			line, _ = json.Marshal(string(line)) // text always encodes
@@ -184,6 +198,12 @@ func (l *itemList) readLines(lines *bufio.Scanner) error {
 		return fmt.Errorf("item %d is over %d kB long; give names one a line", l.count+1, headBytes>>10)
 	}
 	return lines.Err()
+}
+
+// isTableHeader reports whether a line is a row of cells, one of which is "item".
+func isTableHeader(line []byte) bool {
+	cells := strings.FieldsFunc(string(line), func(letter rune) bool { return strings.ContainsRune(",;|\t", letter) })
+	return slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(strings.Trim(cell, `" `), "item") })
 }
 
 // scanAnyLines ends a line at CR as well as LF. The blank line that CRLF then makes is skipped.

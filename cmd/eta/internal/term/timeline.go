@@ -1,6 +1,10 @@
 package term
 
-import "github.com/eta/eta/core"
+import (
+	"strconv"
+
+	"github.com/eta/eta/core"
+)
 
 // timeline writes each item's likely start and end, counted from now. Its lane shows when it is not the question's.
 func (s *Screen) timeline(answer core.Answer) {
@@ -14,6 +18,9 @@ func (s *Screen) timeline(answer core.Answer) {
 		name := Fit(Escape(item.Item), longestName)
 		if name == "" {
 			name = "(no name)"
+		}
+		if item.Count > 1 {
+			name += " ×" + strconv.Itoa(item.Count)
 		}
 		if item.Lane != "" && answer.Lane != nil && item.Lane != *answer.Lane {
 			name += " (" + item.Lane + ")"
