@@ -88,7 +88,8 @@ func TestSampleHomeCron(t *testing.T) {
 	readme, ask := buildSampleHome(t)
 	for _, row := range tableRows(t, readme, "| Job id | Name |") {
 		for _, job := range row[:2] {
-			answer := ask("cron", job)
+			// The table is hermes-eta's, which takes a job's failed run to be retried.
+			answer := ask("cron", job, "--method", "formula")
 			n, c := answer.KeyNumbers, answer.KeyNumbers.Cron
 			var next *float64
 			if c.NextRunAt != nil {
@@ -98,5 +99,8 @@ func TestSampleHomeCron(t *testing.T) {
 			wantRow(t, row, row[0], row[1], c.Succeeded, c.Failed, c.Skipped, orZero(n.Runs24h), orZero(n.FailStreak),
 				c.MedianRunMinutes, n.RunningElapsedMinutes, c.Quiet, next, answer.Status)
 		}
+	}
+	if answer := ask("cron", "backup-sync"); answer.Status != "ok" {
+		t.Errorf("a failing job is not retried, and so has a range: %s", answer.Answer)
 	}
 }
