@@ -193,41 +193,44 @@ func (c *conditional) mixture(class int) *mixture {
 	if class == withPeers {
 		pools[peerPool] = priorPeers
 	}
-	var likelihoods []weights
+	var trials []trial
 	for i, at := range slices.Backward(c.placed) {
-		if len(likelihoods) == fitRuns {
+		if len(trials) == fitRuns {
 			break
 		}
 		if at.class != class {
 			continue
 		}
-		if likelihood, known := c.likelihood(i); known {
-			likelihoods = append(likelihoods, likelihood)
+		if tried, known := c.try(i); known {
+			trials = append(trials, tried)
 		}
 	}
-	c.mixtures[class] = newMixture(fitWeights(priorWeights(pools), likelihoods))
+	c.mixtures[class] = fitMixture(priorWeights(pools), trials)
 	return c.mixtures[class]
 }
 
-// likelihood is how well each pool foretold a past run. One that was still empty did as well as the lane.
-func (c *conditional) likelihood(index int) (likelihood weights, known bool) {
+// try sets a past run against each pool. One that was still empty did as well as the lane's.
+func (c *conditional) try(index int) (tried trial, known bool) {
 	m := c.model
 	run := m.features.past[index]
 	at := c.placed[index]
-	lane, known := m.laneDensities(run)
+	tried, known = m.tryOnLane(run)
 	if !known {
-		return likelihood, false
+		return tried, false
 	}
-	likelihood = weights{lane, lane, lane}
+	for _, kind := range []int{adjustedPool, peerPool} {
+		tried.density[kind] = tried.density[lanePool]
+		tried.shorter[kind] = tried.shorter[lanePool]
+	}
 	if adjusted := c.adjusted[at.class]; adjusted != nil {
 		if before := adjusted.before(run); len(before) > 0 {
-			likelihood[adjustedPool] = densities(run.less(c.effects.past[index]), before, adjusted.spread, m.lane.spread)
+			tried.compare(adjustedPool, run.less(c.effects.past[index]), before, adjusted.spread, m.lane.spread)
 		}
 	}
 	if at.class == withPeers {
 		if before := at.peers.before(run); len(before) > 0 {
-			likelihood[peerPool] = densities(run, before, c.peerSpread, m.lane.spread)
+			tried.compare(peerPool, run, before, c.peerSpread, m.lane.spread)
 		}
 	}
-	return likelihood, true
+	return tried, true
 }

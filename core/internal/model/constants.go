@@ -5,10 +5,11 @@ const (
 	// A pool's spread is the mean step in log length from one run to the next. Each older step counts
 	// stepDecay less. Before there are steps it is priorSpread, which counts as priorSteps of them and
 	// fades over priorFade runs, so that a steady lane gets a narrow range.
-	stepDecay   = 0.075
-	priorSpread = 0.47
-	priorSteps  = 3.0
-	priorFade   = 16.0
+	stepDecay      = 0.075
+	priorSpread    = 0.47
+	priorSteps     = 2.0
+	chanceLikeness = 0.1
+	priorFade      = 16.0
 	// priorPeerSpread is the same for two runs of one item.
 	priorPeerSpread = 0.25
 
@@ -22,26 +23,27 @@ const (
 	fitDecay        = 0.012
 	priorWeightRuns = 3.4
 	// The prior weights of the windows.
-	priorLast1  = 0.21
+	priorLast1  = 0.12
 	priorLast4  = 0.21
 	priorLast16 = 0.37
 	priorLast64 = 0.09
-	priorAll    = 0.07
+	priorAll    = 0.18
 	// The prior weights of the other two pools, where the lane's is 1.
 	priorAdjusted = 3.0
-	priorPeers    = 6.0
+	priorPeers    = 9.0
 
 	// A copy differs from its original by a share of the spread over the pool's size.
 	jitterOverRuns = 0.28
 	// Noise grows with the spread, and has half its greatest scale at halfNoiseSpread.
-	halfNoiseSpread = 0.3
+	halfNoiseSpread = 0.25
+	hill            = 1.0
 	// A run is novel, unlike any so far, with the chance concentration / (runs + 1), as in a Dirichlet
 	// process, plus novelOverWindow / (the window's size): a lane that only its last runs foretell keeps
 	// changing. A novel run is more often longer than shorter.
 	concentration   = 1.8
 	novelOverWindow = 0.1
 	novelScale      = 1.0
-	novelSkew       = 0.18
+	novelSkew       = 0.12
 	// A whole future is faster or slower than the past, and more so when the past is short.
 	shiftScale    = 0.12
 	shiftOverRuns = 0.5
@@ -50,7 +52,7 @@ const (
 
 	// A run sometimes ignores its original's outcome and succeeds at the lane's rate, so that a streak can
 	// end. That rate starts from priorRate, which counts as priorRateRuns runs.
-	freshChance   = 0.1
+	freshChance   = 0.2
 	freshOverRuns = 0.9
 	priorRate     = 0.78
 	priorRateRuns = 10.0

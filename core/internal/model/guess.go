@@ -86,7 +86,7 @@ func (m *Model) poolOfGuess(guess float64, guessed []hostabi.Run) *pool {
 		recency := portable.Exp(float64(-guessRecency * portable.Log(float64(len(guessed)-i))))
 		weight := recency / (1 + float64(apart*apart/(similarGuess*similarGuess)))
 		seconds := run.DurationSeconds * portable.Exp(float64(guessSlope*apart))
-		outcomes[i] = original{observation: assumed(seconds), chance: weight}
+		outcomes[i] = original{seconds: seconds, chance: weight}
 		total += weight
 		squares += float64(weight * weight)
 	}
@@ -101,7 +101,7 @@ func (m *Model) poolOfGuess(guess float64, guessed []hostabi.Run) *pool {
 		effective := total * total / squares
 		known = math.Sqrt(float64(len(guessed)) * effective)
 	}
-	corrected := m.newPool(equallyLikely(append(outcomes, original{observation: assumed(guess), chance: bare})))
+	corrected := m.newPool(equallyLikely(append(outcomes, original{seconds: guess, chance: bare})))
 	meter := spreadMeter{sum: float64(deviation(corrected.past) * (known - 1)), weight: known - 1, steps: int(known - 1)}
 	corrected.noise = m.newNoise(scalesFor(meter.spread(priorSpread), known))
 	return corrected
@@ -109,7 +109,7 @@ func (m *Model) poolOfGuess(guess float64, guessed []hostabi.Run) *pool {
 
 // equallyLikely resamples runs whose chances sum to one, shortest first.
 func equallyLikely(runs []original) []observation {
-	slices.SortStableFunc(runs, func(a, b original) int { return cmp.Compare(a.log, b.log) })
+	slices.SortStableFunc(runs, func(a, b original) int { return cmp.Compare(a.seconds, b.seconds) })
 	cases := make([]observation, guessCases)
 	at := 0
 	passed := runs[0].chance
@@ -118,7 +118,7 @@ func equallyLikely(runs []original) []observation {
 			at++
 			passed += runs[at].chance
 		}
-		cases[i] = runs[at].observation
+		cases[i] = assumed(runs[at].seconds)
 	}
 	return cases
 }

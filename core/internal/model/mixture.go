@@ -24,13 +24,6 @@ func windowSize(window int) int {
 	return 1 << (2 * window)
 }
 
-// Limits on the fit, chosen for speed. More of any changes the loss by under 0.1%.
-const (
-	fitRuns   = 96
-	fitLags   = 192
-	fitRounds = 10
-)
-
 // weights has a number for each window of each pool.
 type weights [poolKinds][windows]float64
 
@@ -55,77 +48,11 @@ func (w *weights) scale(factor float64) {
 	}
 }
 
-// densities is the kernel density of a run under each window of the runs before it, in units of the
-// lane's spread.
-func densities(run observation, before []observation, spread, laneSpread float64) (density [windows]float64) {
-	width := spread * (kernelShare + kernelOverRuns/float64(len(before)))
-	sharpness := 1 / width
-	height := laneSpread * kernelShare / width
-	var sum float64
-	lag := 0
-	for window := range density {
-		for size := min(windowSize(window), len(before), fitLags); lag < size; lag++ {
-			earlier := &before[len(before)-1-lag]
-			// Student's t with three degrees of freedom.
-			distance := (run.log - earlier.log) * sharpness
-			far := 1 + float64(distance*distance)
-			if run.OK == earlier.OK {
-				sum += 1 / (far * far)
-			} else {
-				sum += otherOutcome / (far * far)
-			}
-		}
-		density[window] = float64(height*sum/float64(lag)) + leastLikelihood
-	}
-	return density
-}
-
-// fitWeights finds, by expectation-maximisation, the weights under which some runs were most likely. Their
-// likelihoods are newest first.
-func fitWeights(prior weights, likelihoods []weights) weights {
-	var kinds []int
-	for kind := range prior {
-		if prior[kind][0] > 0 {
-			kinds = append(kinds, kind)
-		}
-	}
-	fitted := prior
-	for range fitRounds {
-		credit := prior
-		credit.scale(priorWeightRuns)
-		total := priorWeightRuns
-		recency := 1.0
-		for i := range likelihoods {
-			credit.addPosterior(&fitted, &likelihoods[i], kinds, recency)
-			total += recency
-			recency = float64(recency * (1 - fitDecay))
-		}
-		fitted = credit
-		fitted.scale(1 / total)
-	}
-	return fitted
-}
-
-// addPosterior shares out an amount by the chance that each window gave a run.
-func (w *weights) addPosterior(prior, likelihood *weights, kinds []int, amount float64) {
-	var evidence float64
-	for _, kind := range kinds {
-		for window := range windows {
-			evidence += float64(prior[kind][window] * likelihood[kind][window])
-		}
-	}
-	factor := amount / evidence
-	for _, kind := range kinds {
-		for window := range windows {
-			w[kind][window] += float64(prior[kind][window] * likelihood[kind][window] * factor)
-		}
-	}
-}
-
 // mixture is the chance that a run is a copy from each window of each pool. A lane whose runs come in
 // streaks puts its weight on the short windows, and one whose names mean nothing on the lane's pool.
 type mixture struct {
 	weights weights
+	record  Record
 	// picks gives each stratum its pick, which keeps branches that cannot be predicted out of the inner loop.
 	picks [portable.Paths]pick
 }

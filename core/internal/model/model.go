@@ -5,6 +5,7 @@
 package model
 
 import (
+	"math"
 	"slices"
 
 	"github.com/eta/eta/core/internal/portable"
@@ -68,8 +69,7 @@ type Model struct {
 	predictions map[Evidence]*Prediction
 	features    *features
 	guesses     *guessRecord
-	banded      *Prediction
-	bands       []band
+	sorted      sortedOriginals
 }
 
 // Fit models a lane.
@@ -82,9 +82,11 @@ func Fit(history History) *Model {
 			m.successes++
 		}
 	}
-	m.freshRate = (float64(m.successes) + priorRate*priorRateRuns) / (float64(m.count) + priorRateRuns)
+	m.freshRate = m.longRunRate(spreadOf(past, priorSpread))
 	if len(past) == 0 {
 		past = m.assumedPast()
+	} else {
+		past = append(past, m.censored(past)...)
 	}
 	if len(past) == 0 {
 		return m
@@ -94,8 +96,41 @@ func Fit(history History) *Model {
 	if m.count > 0 && history.Length > 0 {
 		m.scale = history.Length / m.predictUnnamed().Quantile(0.5)
 		m.unnamed.scale = m.scale
+		m.sorted.of = nil
 	}
 	return m
+}
+
+// longRunRate is the posterior mean of the success rate. A lane that has never failed is trusted the
+// sooner, the steadier it is: work that goes like clockwork seldom fails.
+func (m *Model) longRunRate(spread float64) float64 {
+	failing := 1 - priorRate
+	if m.successes == m.count {
+		failing = float64(failing * min(spread/priorSpread, 1))
+	}
+	return (float64(m.successes) + float64((1-failing)*priorRateRuns)) / (float64(m.count) + priorRateRuns)
+}
+
+// censored stands in for the runs in progress when they show that the finished ones flatter the lane: the
+// first runs of a batch to end are its quickest. One run that outlasts the rest is more likely stuck.
+func (m *Model) censored(past []observation) (running []observation) {
+	// Chosen: how far back "the rest" goes, and how much longer such a run takes in all.
+	const recentRuns, stillToGo = 64, 1.3
+	var longest float64
+	for _, run := range newest(past, recentRuns) {
+		longest = max(longest, run.Seconds)
+	}
+	for _, run := range m.history.Running {
+		if run.Elapsed > longest && run.GuessSeconds == 0 && (run.Item == "" || !m.describe().seen(run.Item)) {
+			unfinished := assumed(run.Elapsed * stillToGo)
+			unfinished.end = hostabi.Instant(math.Inf(1))
+			running = append(running, unfinished)
+		}
+	}
+	if len(running) < 2 || 2*len(running) < len(m.history.Running) || m.history.Length > 0 {
+		return nil
+	}
+	return newest(running, recentRuns)
 }
 
 // assumedPast stands in for the past of a lane that has none, as if it were one run.
@@ -135,30 +170,29 @@ func (m *Model) predictUnnamed() *Prediction {
 	if m.unnamed != nil {
 		return m.unnamed
 	}
-	var likelihoods []weights
+	trials := make([]trial, 0, min(len(m.lane.past), fitRuns))
 	for _, run := range slices.Backward(newest(m.lane.past, fitRuns)) {
-		density, known := m.laneDensities(run)
-		if known {
-			likelihoods = append(likelihoods, weights{lanePool: density})
+		if tried, known := m.tryOnLane(run); known {
+			trials = append(trials, tried)
 		}
 	}
-	prior := priorWeights([poolKinds]float64{lanePool: 1})
 	m.unnamed = m.newPrediction()
-	m.unnamed.withoutPeers = newMixture(fitWeights(prior, likelihoods))
+	m.unnamed.withoutPeers = fitMixture(priorWeights([poolKinds]float64{lanePool: 1}), trials)
 	return m.unnamed
 }
 
-// laneDensities is how well the lane's windows foretold a run. It reports false when fewer than two runs
-// had ended by its start, so that no window differed from another.
-func (m *Model) laneDensities(run observation) (density [windows]float64, known bool) {
+// tryOnLane reports false when fewer than two runs had ended by the run's start, so that no window
+// differed from another.
+func (m *Model) tryOnLane(run observation) (tried trial, known bool) {
 	if run.run == nil {
-		return density, false
+		return tried, false
 	}
 	before := m.lane.before(run)
 	if len(before) < 2 {
-		return density, false
+		return tried, false
 	}
-	return densities(run, before, m.lane.spread, m.lane.spread), true
+	tried.compare(lanePool, run, before, m.lane.spread, m.lane.spread)
+	return tried, true
 }
 
 func (m *Model) newPrediction() *Prediction {

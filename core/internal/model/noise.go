@@ -1,6 +1,10 @@
 package model
 
-import "github.com/eta/eta/core/internal/portable"
+import (
+	"math"
+
+	"github.com/eta/eta/core/internal/portable"
+)
 
 // noiseSteps is how many equally likely values stand for a distribution of noise.
 const noiseSteps = 64
@@ -28,13 +32,15 @@ type noiseScales struct {
 }
 
 func scalesFor(spread, known float64) noiseScales {
-	strength := spread / (spread + halfNoiseSpread)
+	ratio := spread / halfNoiseSpread
+	square := float64(ratio * ratio)
 	return noiseScales{
 		spread: spread,
 		known:  known,
 		jitter: spread * jitterOverRuns / known,
-		novel:  strength * novelScale,
-		shift:  strength * (shiftScale + shiftOverRuns/known),
+		// A steady lane still drifts, but seldom has a run that is far off.
+		novel: novelScale * square / (1 + square),
+		shift: (shiftScale + shiftOverRuns/known) / (1 + portable.Exp(-hill*portable.Log(ratio))),
 	}
 }
 
@@ -48,7 +54,7 @@ func (m *Model) newNoise(scales noiseScales) *noise {
 	n := &noise{noiseScales: scales}
 	for i, quantile := range &m.logistic {
 		n.jitters[i] = portable.Exp(float64(scales.jitter * quantile))
-		n.novelties[i] = portable.Exp(float64(scales.novel * (quantile + novelSkew)))
+		n.novelties[i] = portable.Exp(float64(scales.novel * (quantile + float64(novelSkew*math.Abs(quantile)))))
 		n.shifts[i] = portable.Exp(float64(scales.shift * quantile))
 	}
 	return n

@@ -100,10 +100,18 @@ func (s *spreadMeter) add(step float64) {
 	s.steps++
 }
 
+// spread is a geometric mean of the prior and what was seen, which follows a steady lane sooner than an
+// arithmetic one would.
 func (s *spreadMeter) spread(prior float64) float64 {
+	if s.weight == 0 {
+		return prior
+	}
 	fade := priorFade / (priorFade + float64(s.steps+1))
-	priorWeight := float64(priorSteps * fade * fade)
-	return max((s.sum+float64(priorWeight*prior))/(s.weight+priorWeight), minSpread)
+	doubt := float64(fade * fade)
+	// Two or three runs can be alike by chance.
+	seen := s.sum/s.weight + float64(prior*chanceLikeness*doubt)
+	trust := s.weight / (s.weight + float64(priorSteps*doubt))
+	return max(float64(prior*portable.Exp(float64(trust*portable.Log(seen/prior)))), minSpread)
 }
 
 func spreadOf(past []observation, prior float64) float64 {

@@ -76,7 +76,13 @@ func (u *urn) reset(from *pool, epoch int) {
 // Draw gives the path's next run.
 func (s *Sampler) Draw(p *Prediction) Attempt {
 	key := s.salt + s.drawn
+	// Each 16 bits decide one thing.
 	random := portable.Scramble(key<<portable.PathBits | uint64(s.path))
+	novelty := portable.Uniform(random)
+	freshness := portable.Uniform(random >> 16)
+	luck := portable.Uniform(random >> 32)
+	step := random >> 48 % noiseSteps
+
 	mix := p.withoutPeers
 	if p.pools[peerPool] != nil && len(s.urn(p.pools[peerPool]).balls) > 0 {
 		mix = p.withPeers
@@ -84,37 +90,45 @@ func (s *Sampler) Draw(p *Prediction) Attempt {
 	picked := mix.picks[portable.Stratum(s.path, key)]
 	from := p.pools[picked.kind]
 	balls := s.urn(from).balls
-	run := balls[picked.index(len(balls))]
+	balls = balls[:picked.index(len(balls))+1]
+	doubt := 1 / (from.known + 1 + float64(s.drawn))
+
+	run := balls[len(balls)-1]
+	switch {
+	case p.rate != nil:
+		run.ok = luck < *p.rate
+	case freshness < freshChance+float64(freshOverRuns*doubt):
+		run = s.withOutcome(balls, luck < s.model.freshRate)
+	}
 	if picked.kind == adjustedPool {
 		run.seconds *= p.effect
 	}
-
-	doubt := 1 / (from.known + 1 + float64(s.drawn))
-	step := random >> 48 % noiseSteps
 	jitter := from.jitters[step]
-	if portable.Uniform(random) < float64(concentration*doubt)+float64(picked.novel) {
+	if novelty < float64(concentration*doubt)+float64(picked.novel) {
 		run.seconds *= from.novelties[step] / float64(run.novelty)
 		run.novelty = float32(from.novelties[step])
 		jitter = 1
 	}
-	s.settleOutcome(p, &run, random, doubt)
 	s.add(p, run)
 	s.drawn++
 	return Attempt{Seconds: float64(run.seconds * jitter * from.shifts[s.shiftStep] * p.scale), OK: run.ok}
 }
 
-func (s *Sampler) settleOutcome(p *Prediction, run *ball, random uint64, doubt float64) {
-	luck := portable.Uniform(random >> 32)
-	switch {
-	case p.rate != nil:
-		run.ok = luck < *p.rate
-	case portable.Uniform(random>>16) < freshChance+float64(freshOverRuns*doubt):
-		succeeds := luck < s.model.freshRate
-		if succeeds && !run.ok && s.model.successes == 0 {
-			run.seconds *= successOverFailure
+// withOutcome finds the latest run with an outcome, because failures often have a length of their own.
+// When none is near, the last run gets that outcome.
+func (s *Sampler) withOutcome(balls []ball, ok bool) ball {
+	const near = 8
+	for i := len(balls) - 1; i >= max(len(balls)-near, 0); i-- {
+		if balls[i].ok == ok {
+			return balls[i]
 		}
-		run.ok = succeeds
 	}
+	run := balls[len(balls)-1]
+	run.ok = ok
+	if ok && s.model.successes == 0 {
+		run.seconds *= successOverFailure
+	}
+	return run
 }
 
 func (s *Sampler) add(p *Prediction, run ball) {
