@@ -34,7 +34,7 @@ type assumption struct {
 }
 
 func assume(work *evidence.Work) assumption {
-	past := &model.History{Now: hostabi.InstantOf(work.Now), SuccessRate: work.SuccessRate}
+	past := &model.History{Now: hostabi.InstantOf(work.Now), SuccessRate: work.SuccessRate, Rough: true}
 	others := history.Summarise(history.Newest(work.Others, history.Memory))
 	guessed := slices.IndexFunc(work.Plan.Items, func(item plan.Item) bool { return item.GuessSeconds > 0 })
 	switch {

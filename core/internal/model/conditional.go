@@ -205,7 +205,7 @@ func (c *conditional) mixture(class int) *mixture {
 			trials = append(trials, tried)
 		}
 	}
-	c.mixtures[class] = fitMixture(priorWeights(pools), trials)
+	c.mixtures[class] = fitMixture(priorWeights(pools, 0), trials)
 	return c.mixtures[class]
 }
 
@@ -214,7 +214,7 @@ func (c *conditional) try(index int) (tried trial, known bool) {
 	m := c.model
 	run := m.features.past[index]
 	at := c.placed[index]
-	tried, known = m.tryOnLane(run)
+	tried, known = m.tryOnLane(run, nil)
 	if !known {
 		return tried, false
 	}
@@ -223,13 +223,15 @@ func (c *conditional) try(index int) (tried trial, known bool) {
 		tried.shorter[kind] = tried.shorter[lanePool]
 	}
 	if adjusted := c.adjusted[at.class]; adjusted != nil {
-		if before := adjusted.before(run); len(before) > 0 {
-			tried.compare(adjustedPool, run.less(c.effects.past[index]), before, adjusted.spread, m.lane.spread)
+		with := reference{kind: adjustedPool, before: adjusted.before(run), spread: adjusted.spread}
+		if len(with.before) > 0 {
+			tried.compare(run.less(c.effects.past[index]), with, m.lane.spread)
 		}
 	}
 	if at.class == withPeers {
-		if before := at.peers.before(run); len(before) > 0 {
-			tried.compare(peerPool, run, before, c.peerSpread, m.lane.spread)
+		with := reference{kind: peerPool, before: at.peers.before(run), spread: c.peerSpread}
+		if len(with.before) > 0 {
+			tried.compare(run, with, m.lane.spread)
 		}
 	}
 	return tried, true

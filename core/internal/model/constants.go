@@ -18,7 +18,7 @@ const (
 	kernelOverRuns = 0.5
 	// A run with the other outcome is otherOutcome as alike, and nothing is less likely than leastLikelihood.
 	otherOutcome    = 0.23
-	leastLikelihood = 0.0005
+	leastLikelihood = 0.005
 	// Each older run counts fitDecay less in the fit, and the prior weights count as priorWeightRuns runs.
 	fitDecay        = 0.012
 	priorWeightRuns = 3.4
@@ -29,14 +29,21 @@ const (
 	priorLast64 = 0.09
 	priorAll    = 0.18
 	// The prior weights of the other two pools, where the lane's is 1.
-	priorAdjusted = 3.0
-	priorPeers    = 9.0
+	priorAdjusted = 6.0
+	priorPeers    = 18.0
+
+	// The prior weight of a cycle in the lane's runs, the chance that its lag stays from one run to the
+	// next, and the width of the kernel that it is followed by.
+	priorCycle       = 0.15
+	lagStays         = 0.65
+	cycleKernelShare = 0.25
+	peerKernel       = 1.6
 
 	// A copy differs from its original by a share of the spread over the pool's size.
 	jitterOverRuns = 0.28
 	// Noise grows with the spread, and has half its greatest scale at halfNoiseSpread.
 	halfNoiseSpread = 0.25
-	hill            = 1.0
+	hill            = 1.3
 	// A run is novel, unlike any so far, with the chance concentration / (runs + 1), as in a Dirichlet
 	// process, plus novelOverWindow / (the window's size): a lane that only its last runs foretell keeps
 	// changing. A novel run is more often longer than shorter.

@@ -15,30 +15,60 @@ type trial struct {
 	shorter weights
 }
 
+// likeness is Student's t kernel with three degrees of freedom.
+func likeness(run, earlier *observation, sharpness float64) float64 {
+	distance := (run.log - earlier.log) * sharpness
+	far := 1 + float64(distance*distance)
+	if run.OK != earlier.OK {
+		return otherOutcome / (far * far)
+	}
+	return 1 / (far * far)
+}
+
+// reference is a pool as it was when a run started.
+type reference struct {
+	kind   int
+	before []observation
+	spread float64
+	// nextLag is nil where no cycle was followed.
+	nextLag lagBelief
+}
+
 // compare fills in one pool's part of a trial.
-func (t *trial) compare(kind int, run observation, before []observation, spread, laneSpread float64) {
-	width := spread * (kernelShare + kernelOverRuns/float64(len(before)))
+func (t *trial) compare(run observation, with reference, laneSpread float64) {
+	width := with.spread * (kernelShare + kernelOverRuns/float64(len(with.before)))
+	if with.kind != lanePool {
+		width *= peerKernel
+	}
 	sharpness := 1 / width
 	height := laneSpread * kernelShare / width
-	var sum float64
-	var lag, shorter int
+	density := &t.density[with.kind]
+	shorter := &t.shorter[with.kind]
+	var alike, below, inCycle, belowInCycle float64
+	lag := 0
 	for window := range windows {
-		for size := min(windowSize(window), len(before), fitLags); lag < size; lag++ {
-			earlier := &before[len(before)-1-lag]
-			distance := (run.log - earlier.log) * sharpness
-			if distance > 1 {
-				shorter++
+		for size := min(windowSize(window), len(with.before), fitLags); lag < size; lag++ {
+			earlier := &with.before[len(with.before)-1-lag]
+			like := likeness(&run, earlier, sharpness)
+			var isBelow float64
+			if earlier.log < run.log-width {
+				isBelow = 1
 			}
-			likeness := 1.0
-			if run.OK != earlier.OK {
-				likeness = otherOutcome
+			alike += like
+			below += isBelow
+			if lag < len(with.nextLag) {
+				inCycle += float64(like * float64(with.nextLag[lag]))
+				belowInCycle += float64(isBelow * float64(with.nextLag[lag]))
 			}
-			// Student's t with three degrees of freedom.
-			far := 1 + float64(distance*distance)
-			sum += likeness / (far * far)
 		}
-		t.density[kind][window] = float64(height*sum/float64(lag)) + leastLikelihood
-		t.shorter[kind][window] = float64(shorter) / float64(lag)
+		density[window] = float64(height*alike/float64(lag)) + leastLikelihood
+		shorter[window] = below / float64(lag)
+	}
+	density[cycleSource] = density[windows-1]
+	shorter[cycleSource] = shorter[windows-1]
+	if with.nextLag != nil {
+		density[cycleSource] = float64(height*inCycle) + leastLikelihood
+		shorter[cycleSource] = belowInCycle
 	}
 }
 
@@ -72,19 +102,19 @@ func fitMixture(prior weights, trials []trial) *mixture {
 
 func (w *weights) dot(other *weights, kinds []int) (sum float64) {
 	for _, kind := range kinds {
-		for window := range windows {
-			sum += float64(w[kind][window] * other[kind][window])
+		for source := range sources {
+			sum += float64(w[kind][source] * other[kind][source])
 		}
 	}
 	return sum
 }
 
-// addPosterior shares out an amount by the chance that each window gave a run.
+// addPosterior shares out an amount by the chance that each source gave a run.
 func (w *weights) addPosterior(prior, likelihood *weights, kinds []int, amount float64) {
 	factor := amount / prior.dot(likelihood, kinds)
 	for _, kind := range kinds {
-		for window := range windows {
-			w[kind][window] += float64(prior[kind][window] * likelihood[kind][window] * factor)
+		for source := range sources {
+			w[kind][source] += float64(prior[kind][source] * likelihood[kind][source] * factor)
 		}
 	}
 }

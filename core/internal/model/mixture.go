@@ -14,8 +14,13 @@ const (
 	poolKinds
 )
 
-// windows is how many stretches of a pool a copy may come from: its last 1, 4, 16 or 64 runs, or all.
-const windows = 5
+// A copy comes from one of five windows of a pool: its last 1, 4, 16 or 64 runs, or all. In the lane's pool
+// it may come from one cycle back instead.
+const (
+	windows     = 5
+	cycleSource = windows
+	sources     = windows + 1
+)
 
 func windowSize(window int) int {
 	if window == windows-1 {
@@ -24,12 +29,13 @@ func windowSize(window int) int {
 	return 1 << (2 * window)
 }
 
-// weights has a number for each window of each pool.
-type weights [poolKinds][windows]float64
+// weights has a number for each source of each pool.
+type weights [poolKinds][sources]float64
 
 // priorWeights shares out the chance of each pool among its windows.
-func priorWeights(pools [poolKinds]float64) (prior weights) {
-	var total float64
+func priorWeights(pools [poolKinds]float64, cycle float64) (prior weights) {
+	prior[lanePool][cycleSource] = cycle
+	total := cycle
 	for kind := range prior {
 		for window, share := range [windows]float64{priorLast1, priorLast4, priorLast16, priorLast64, priorAll} {
 			prior[kind][window] = float64(pools[kind] * share)
@@ -42,8 +48,8 @@ func priorWeights(pools [poolKinds]float64) (prior weights) {
 
 func (w *weights) scale(factor float64) {
 	for kind := range w {
-		for window := range windows {
-			w[kind][window] = float64(w[kind][window] * factor)
+		for source := range sources {
+			w[kind][source] = float64(w[kind][source] * factor)
 		}
 	}
 }
@@ -53,13 +59,18 @@ func (w *weights) scale(factor float64) {
 type mixture struct {
 	weights weights
 	record  Record
+	// nextLag is nil with no cycle, and lags holds its cases.
+	nextLag lagBelief
+	lags    [lagCases]int32
 	// picks gives each stratum its pick, which keeps branches that cannot be predicted out of the inner loop.
 	picks [portable.Paths]pick
 }
 
 // pick is a spot in a window of a pool.
 type pick struct {
-	kind, size int32
+	kind int32
+	// size is zero for a pick from one cycle back.
+	size int32
 	// depth is how far back in the window, in 65,536ths.
 	depth int32
 	novel float32
@@ -70,13 +81,13 @@ func newMixture(w weights) *mixture {
 	stratum := 0
 	var passed float64
 	for kind := range w {
-		for window, weight := range w[kind] {
+		for source, weight := range w[kind] {
 			for ; stratum < portable.Paths; stratum++ {
 				within := portable.Middle(stratum, portable.Paths) - passed
 				if within >= weight {
 					break
 				}
-				mix.picks[stratum] = newPick(kind, window, within/weight)
+				mix.picks[stratum] = newPick(kind, source, within/weight)
 			}
 			passed += weight
 		}
@@ -84,26 +95,28 @@ func newMixture(w weights) *mixture {
 	return mix
 }
 
-func newPick(kind, window int, depth float64) pick {
-	p := pick{kind: int32(kind), size: int32(windowSize(window)), depth: int32(min(depth*0x10000, 0xffff))}
+func newPick(kind, source int, depth float64) pick {
+	p := pick{kind: int32(kind), depth: int32(min(depth*0x10000, 0xffff))}
+	if source == cycleSource {
+		return p
+	}
+	p.size = int32(windowSize(source))
 	if kind != peerPool {
 		p.novel = float32(novelOverWindow / float64(p.size))
 	}
 	return p
 }
 
-// index is the picked run's place in a pool of some size.
-func (p pick) index(runs int) int {
-	return runs - 1 - int(p.depth)*min(int(p.size), runs)>>16
-}
-
 // chance is that of the run of a pool that has lag runs after it.
 func (m *mixture) chance(kind, lag, runs int) (chance float64) {
-	for window, weight := range m.weights[kind] {
+	for window, weight := range m.weights[kind][:windows] {
 		size := min(windowSize(window), runs)
 		if lag < size {
 			chance += weight / float64(size)
 		}
+	}
+	if kind == lanePool && lag < len(m.nextLag) {
+		chance += float64(m.weights[kind][cycleSource] * float64(m.nextLag[lag]))
 	}
 	return chance
 }

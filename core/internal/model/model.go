@@ -34,6 +34,8 @@ type History struct {
 	// Length, unless zero, is a typical length in seconds that is given or assumed. It rescales the runs,
 	// and without any it stands alone.
 	Length float64
+	// Rough says that Length is assumed. Standing alone, it then counts as no more than one run would.
+	Rough bool
 	// SuccessRate, unless nil, replaces the outcomes of the past.
 	SuccessRate *float64
 }
@@ -92,7 +94,11 @@ func Fit(history History) *Model {
 		return m
 	}
 	m.lane = m.newPool(past)
-	m.lane.noise = m.newNoise(scalesFor(spreadOf(past, priorSpread), float64(len(past))))
+	scales := scalesFor(spreadOf(past, priorSpread), float64(len(past)))
+	if m.count == 0 && history.Length > 0 && !history.Rough {
+		scales = scalesOfKnownLength()
+	}
+	m.lane.noise = m.newNoise(scales)
 	if m.count > 0 && history.Length > 0 {
 		m.scale = history.Length / m.predictUnnamed().Quantile(0.5)
 		m.unnamed.scale = m.scale
@@ -170,20 +176,29 @@ func (m *Model) predictUnnamed() *Prediction {
 	if m.unnamed != nil {
 		return m.unnamed
 	}
+	followed := followCycle(m.lane)
 	trials := make([]trial, 0, min(len(m.lane.past), fitRuns))
 	for _, run := range slices.Backward(newest(m.lane.past, fitRuns)) {
-		if tried, known := m.tryOnLane(run); known {
+		if tried, known := m.tryOnLane(run, followed); known {
 			trials = append(trials, tried)
 		}
 	}
 	m.unnamed = m.newPrediction()
-	m.unnamed.withoutPeers = fitMixture(priorWeights([poolKinds]float64{lanePool: 1}), trials)
+	pools := [poolKinds]float64{lanePool: 1}
+	if followed == nil {
+		m.unnamed.withoutPeers = fitMixture(priorWeights(pools, 0), trials)
+		return m.unnamed
+	}
+	mix := fitMixture(priorWeights(pools, priorCycle), trials)
+	mix.nextLag = followed.after(len(m.lane.past))
+	mix.lags = mix.nextLag.cases()
+	m.unnamed.withoutPeers = mix
 	return m.unnamed
 }
 
 // tryOnLane reports false when fewer than two runs had ended by the run's start, so that no window
 // differed from another.
-func (m *Model) tryOnLane(run observation) (tried trial, known bool) {
+func (m *Model) tryOnLane(run observation, followed cycle) (tried trial, known bool) {
 	if run.run == nil {
 		return tried, false
 	}
@@ -191,7 +206,7 @@ func (m *Model) tryOnLane(run observation) (tried trial, known bool) {
 	if len(before) < 2 {
 		return tried, false
 	}
-	tried.compare(lanePool, run, before, m.lane.spread, m.lane.spread)
+	tried.compare(run, reference{lanePool, before, m.lane.spread, followed.after(len(before))}, m.lane.spread)
 	return tried, true
 }
 

@@ -44,6 +44,12 @@ func scalesFor(spread, known float64) noiseScales {
 	}
 }
 
+// scalesOfKnownLength is for a typical length that the caller vouches for, with no run to show its spread.
+// Chosen: one run in ten is half as long again, as in the formula.
+func scalesOfKnownLength() noiseScales {
+	return noiseScales{spread: 0.3, known: 50, jitter: 0.15, novel: 0.3, shift: 0.08}
+}
+
 // noise is a set of scales with the factors that they give.
 type noise struct {
 	noiseScales

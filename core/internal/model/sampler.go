@@ -19,7 +19,9 @@ type Sampler struct {
 	// epoch counts the paths begun, and shiftStep says how fast this one is.
 	epoch     int
 	shiftStep int
-	urns      []urn
+	// lagCase is negative until the path first draws from a cycle.
+	lagCase int
+	urns    []urn
 }
 
 // urn is a pool with the runs that one path has added.
@@ -47,6 +49,7 @@ func (s *Sampler) Begin(path int) {
 	s.path = path
 	s.drawn = 0
 	s.epoch++
+	s.lagCase = -1
 	s.shiftStep = portable.Stratum(path, s.salt+keyShift) * noiseSteps / portable.Paths
 	if missing := s.model.pools - len(s.urns); missing > 0 {
 		s.urns = append(s.urns, make([]urn, missing)...)
@@ -90,7 +93,7 @@ func (s *Sampler) Draw(p *Prediction) Attempt {
 	picked := mix.picks[portable.Stratum(s.path, key)]
 	from := p.pools[picked.kind]
 	balls := s.urn(from).balls
-	balls = balls[:picked.index(len(balls))+1]
+	balls = balls[:s.index(picked, mix, len(balls))+1]
 	doubt := 1 / (from.known + 1 + float64(s.drawn))
 
 	run := balls[len(balls)-1]
@@ -112,6 +115,17 @@ func (s *Sampler) Draw(p *Prediction) Attempt {
 	s.add(p, run)
 	s.drawn++
 	return Attempt{Seconds: float64(run.seconds * jitter * from.shifts[s.shiftStep] * p.scale), OK: run.ok}
+}
+
+// index is the picked run's place in a pool of some size. A path keeps to one lag of a cycle.
+func (s *Sampler) index(picked pick, mix *mixture, runs int) int {
+	if picked.size > 0 {
+		return runs - 1 - int(picked.depth)*min(int(picked.size), runs)>>16
+	}
+	if s.lagCase < 0 {
+		s.lagCase = int(picked.depth) * lagCases >> 16
+	}
+	return runs - 1 - int(mix.lags[s.lagCase])
 }
 
 // withOutcome finds the latest run with an outcome, because failures often have a length of their own.

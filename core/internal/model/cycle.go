@@ -1,0 +1,76 @@
+package model
+
+import "github.com/eta/eta/core/internal/portable"
+
+// Work often comes round again in the same order: a test suite, a pipeline's stages, a job that is slow
+// every Monday. Without names that shows only in the lengths. A hidden Markov model follows it: each run is
+// like the one that lies some lag before it, and the lag tends to stay the same from one run to the next.
+
+const (
+	// fewestCycleRuns is the least past in which a cycle is looked for. Chosen.
+	fewestCycleRuns = 9
+	// unlikeItsLag keeps one odd run from ruling out a lag. Chosen.
+	unlikeItsLag = 0.01
+	// lagCases equally likely lags stand for the belief about the next run's.
+	lagCases = 64
+)
+
+// lagBelief is the chance of each lag, from the latest run back.
+type lagBelief []float32
+
+// cycle holds the belief about the next run's lag, for each count of runs that were known.
+type cycle []lagBelief
+
+// followCycle runs the forward algorithm over the runs that are fitted to. It is nil for a short past.
+func followCycle(lane *pool) cycle {
+	past := lane.past
+	if len(past) < fewestCycleRuns {
+		return nil
+	}
+	beliefs := make(cycle, len(past)+1)
+	sharpness := 1 / (lane.spread * cycleKernelShare)
+	first := max(len(past)-fitRuns-fewestCycleRuns, 1)
+	space := make(lagBelief, (len(past)-first)*min(len(past), fitLags))
+	for i := first; i < len(past); i++ {
+		belief := space[:min(i, fitLags)]
+		space = space[len(belief):]
+		afresh := (1 - lagStays) / float64(len(belief))
+		var total float64
+		for lag := range belief {
+			chance := afresh
+			if lag < len(beliefs[i]) {
+				chance += float64(lagStays * float64(beliefs[i][lag]))
+			}
+			chance = float64(chance * (likeness(&past[i], &past[i-1-lag], sharpness) + unlikeItsLag))
+			belief[lag] = float32(chance)
+			total += chance
+		}
+		scale := float32(1 / total)
+		for lag := range belief {
+			belief[lag] *= scale
+		}
+		beliefs[i+1] = belief
+	}
+	return beliefs
+}
+
+// after is the belief once some runs were known, or nil.
+func (c cycle) after(runs int) lagBelief {
+	if runs >= len(c) {
+		return nil
+	}
+	return c[runs]
+}
+
+func (b lagBelief) cases() (lags [lagCases]int32) {
+	lag := 0
+	passed := float64(b[0])
+	for i := range lags {
+		for lag < len(b)-1 && passed < portable.Middle(i, lagCases) {
+			lag++
+			passed += float64(b[lag])
+		}
+		lags[i] = int32(lag)
+	}
+	return lags
+}
