@@ -38,7 +38,7 @@ var displayScenarios = []scenario{
 	}},
 	{"a wait pauses the run and those above it, not its siblings", func(s *session) {
 		s.knows("session", twelveMinutes...).knows("subagent/scout", threeMinutes...).start(0).subagent(0, "a", "s").subagent(0, "b", "s").tick(10)
-		s.on(20, "wait", "a").does("save signal signal").tick(140).shows("paused ~12m", "paused ~3m", "live ~49s")
+		s.on(20, "wait", "a").does("save signal signal").tick(140).shows("paused ~12m", "paused ~3m", "live ~50s")
 		s.expect(s.State.Runs[0].UserWait.Since == millis(20), "userWait.since")
 		s.on(150, "resume", "a").does("save signal signal").expect(s.State.Runs[0].UserWait.Ms == 130_000, "userWait.ms")
 		s.on(200, "finish", "a").does("record save").expect(s.runs[len(s.runs)-1].DurationSeconds == 70, "the working time recorded")
@@ -52,7 +52,7 @@ var displayScenarios = []scenario{
 		s.knows("session", 200_000, 220_000).start(0).tick(10).shows("live 24h+")
 	}},
 	{"with nothing to go on it shows the elapsed time", func(s *session) {
-		s.start(0).tick(10).does("save").todo(20, 1, 4).tick(300).shows("elapsed 5m").todo(400, 2, 4).shows("live ~10m")
+		s.start(0).tick(10).does("save").todo(20, 1, 4).tick(300).shows("elapsed 5m").todo(400, 2, 4).shows("live ~8m")
 	}},
 }
 

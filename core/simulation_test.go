@@ -165,7 +165,7 @@ func TestDeadlines(t *testing.T) {
 		answer, _ := ask(deadline)
 		chances = append(chances, *answer.ChanceByDeadline)
 	}
-	if chances[0] != 0 || chances[1] > 0.05 || math.Abs(chances[2]-0.55) > 0.2 || chances[3] < 0.99 || chances[3] == 1 {
+	if chances[0] != 0 || chances[1] > 0.05 || math.Abs(chances[2]-0.85) > 0.1 || chances[3] < 0.99 || chances[3] == 1 {
 		t.Errorf("got %v", chances)
 	}
 }

@@ -74,6 +74,7 @@ func (f *Forecast) describe(work *evidence.Work, fitted *fitted, assumed assumpt
 	}
 
 	typical := fitted.current(first).Prediction
+	f.Record = typical.Record()
 	if lead != nil {
 		f.Trend = trend(lead.Runs, lead.Now)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/eta/eta/core/internal/evidence"
 	"github.com/eta/eta/core/internal/formula"
 	"github.com/eta/eta/core/internal/history"
+	"github.com/eta/eta/core/internal/model"
 	"github.com/eta/eta/core/internal/plan"
 	"github.com/eta/eta/core/internal/verdict"
 	"github.com/eta/eta/hostabi"
@@ -41,6 +42,8 @@ type Forecast struct {
 	// RiskCost is the time that the risk takes in a late finish.
 	RiskCost float64
 	Trend    Trend
+	// Record says how well the odds have held on the runs that the first item goes by.
+	Record model.Record
 	// GiveUp is the chance that an item reaches its failure limit and waits for a person.
 	GiveUp float64
 	// FailingLane is the lane whose failures leave no honest ETA.

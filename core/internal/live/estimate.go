@@ -91,7 +91,7 @@ func (s *step) estimateFromHistory(run *Run) {
 	if outlives > 0 {
 		run.Tracking.RetryMs = math.Ceil(float64(outlives*second)) + second
 	}
-	past := model.History{Now: now, Runs: runs, Batch: t.Names.Batch}
+	past := model.History{Now: now, Runs: runs}
 	running := model.Running{Evidence: model.Evidence{Item: t.Names.Item, Tags: t.Names.Tags}, Elapsed: worked / second}
 	planned, err := s.source.RunInProgress(run.Lane, past, running)
 	if err != nil {

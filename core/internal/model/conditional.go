@@ -53,6 +53,10 @@ func (m *Model) predictNamed(evidence Evidence) *Prediction {
 	p := m.newPrediction()
 	p.seen = f.seen(evidence.Item)
 	p.effect = portable.Exp(c.effects.on(evidence.Item, tags))
+	if p.seen && m.history.Length == 0 {
+		// Other items that run long say nothing against its own past.
+		p.scale = 1
+	}
 	class := peerless
 	if c.shape.named && !p.seen {
 		class = unseen
@@ -135,7 +139,7 @@ func (c *conditional) peersOf(item string, tags tagValues) *pool {
 	if c.peerNoise[size] == nil {
 		scales := scalesFor(c.peerSpread, float64(size+min(c.peerSteps.steps, memory)))
 		scales.jitter = c.peerSpread * jitterOverRuns / float64(size)
-		scales.shift *= explainedShift
+		scales.shift *= unexplainedShift
 		c.peerNoise[size] = c.model.newNoise(scales)
 	}
 	peers.noise = c.peerNoise[size]
@@ -168,7 +172,7 @@ func (c *conditional) newAdjusted(past []observation, prior float64) *pool {
 	}
 	adjusted := c.model.newPool(newest(past, memory))
 	scales := scalesFor(spreadOf(adjusted.past, prior), float64(len(adjusted.past)))
-	scales.shift *= explainedShift
+	scales.shift *= unexplainedShift
 	adjusted.noise = c.model.newNoise(scales)
 	return adjusted
 }

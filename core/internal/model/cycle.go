@@ -28,7 +28,7 @@ func followCycle(lane *pool) cycle {
 		return nil
 	}
 	beliefs := make(cycle, len(past)+1)
-	sharpness := 1 / (lane.spread * cycleKernelShare)
+	sharpness := 1 / (lane.spread * kernelShare)
 	first := max(len(past)-fitRuns-fewestCycleRuns, 1)
 	space := make(lagBelief, (len(past)-first)*min(len(past), fitLags))
 	for i := first; i < len(past); i++ {

@@ -1,5 +1,7 @@
 package model
 
+import "math"
+
 // Limits on the fit, chosen for speed. More of any changes the loss by under 0.1%.
 const (
 	fitRuns   = 96
@@ -37,9 +39,6 @@ type reference struct {
 // compare fills in one pool's part of a trial.
 func (t *trial) compare(run observation, with reference, laneSpread float64) {
 	width := with.spread * (kernelShare + kernelOverRuns/float64(len(with.before)))
-	if with.kind != lanePool {
-		width *= peerKernel
-	}
 	sharpness := 1 / width
 	height := laneSpread * kernelShare / width
 	density := &t.density[with.kind]
@@ -134,4 +133,13 @@ func recordOf(fitted *weights, trials []trial, kinds []int) Record {
 		}
 	}
 	return record
+}
+
+// Poor reports whether more runs outlasted the mark than chance explains: twice the honest tenth, and
+// 2.5 standard deviations above it.
+func (r Record) Poor() bool {
+	const fewestRuns = 10
+	honest := float64(r.Runs) / 10
+	excess := float64(r.Outlasted) - honest
+	return r.Runs >= fewestRuns && excess >= honest && excess > 2.5*math.Sqrt(0.9*honest)
 }

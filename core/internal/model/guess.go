@@ -17,6 +17,8 @@ const (
 	guessRecency = 0.8
 	// A guess twice as long means a run 2^guessSlope times as long: big guesses overshoot more.
 	guessSlope = 0.8
+	// priorGuessSpread makes one run in ten about five times as long as a guess that nothing corrects.
+	priorGuessSpread = 0.3
 	// guessCases equally likely lengths stand for the weighted ones.
 	guessCases = 256
 	// Guesses whose logs differ by less than sameGuess share a pool, so that a long list needs few.
@@ -103,7 +105,7 @@ func (m *Model) poolOfGuess(guess float64, guessed []hostabi.Run) *pool {
 	}
 	corrected := m.newPool(equallyLikely(append(outcomes, original{seconds: guess, chance: bare})))
 	meter := spreadMeter{sum: float64(deviation(corrected.past) * (known - 1)), weight: known - 1, steps: int(known - 1)}
-	corrected.noise = m.newNoise(scalesFor(meter.spread(priorSpread), known))
+	corrected.noise = m.newNoise(scalesFor(meter.spread(priorGuessSpread), known))
 	return corrected
 }
 

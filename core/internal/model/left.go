@@ -29,7 +29,7 @@ func TimeLeft(runs []hostabi.Run, progress Progress) (Left, bool) {
 	// The first todo is often a token one, so it says nothing of the pace.
 	if prediction == nil && progress.Done >= 2 && progress.Worked > 0 {
 		length := progress.Worked * float64(progress.Total) / float64(progress.Done)
-		prediction = Fit(History{Length: length, Rough: true}).Predict(Evidence{})
+		prediction = Fit(History{Length: length}).Predict(Evidence{})
 	}
 	if prediction == nil {
 		return Left{}, false

@@ -5,7 +5,6 @@
 package model
 
 import (
-	"math"
 	"slices"
 
 	"github.com/eta/eta/core/internal/portable"
@@ -27,8 +26,6 @@ type History struct {
 	// Others are other lanes' runs, by start, of the items asked about and of those in this lane's newest
 	// 500 runs. They are read only when an item that is asked about has a name.
 	Others []hostabi.Run
-	// Batch is the batch under way, if any.
-	Batch string
 	// Running are this lane's runs in progress.
 	Running []Running
 	// Length, unless zero, is a typical length in seconds that is given or assumed. It rescales the runs,
@@ -59,7 +56,7 @@ type Model struct {
 	lane             *pool
 	count, successes int
 	freshRate        float64
-	// scale makes the lane's typical run as long as History.Length.
+	// scale makes the lane's typical run as long as History.Length or, with none, allows for censoring.
 	scale float64
 
 	// pools counts the pools made.
@@ -87,8 +84,6 @@ func Fit(history History) *Model {
 	m.freshRate = m.longRunRate(spreadOf(past, priorSpread))
 	if len(past) == 0 {
 		past = m.assumedPast()
-	} else {
-		past = append(past, m.censored(past)...)
 	}
 	if len(past) == 0 {
 		return m
@@ -99,7 +94,11 @@ func Fit(history History) *Model {
 		scales = scalesOfKnownLength()
 	}
 	m.lane.noise = m.newNoise(scales)
-	if m.count > 0 && history.Length > 0 {
+	switch {
+	case m.count == 0:
+	case history.Length == 0:
+		m.scale = m.censoring()
+	default:
 		m.scale = history.Length / m.predictUnnamed().Quantile(0.5)
 		m.unnamed.scale = m.scale
 		m.sorted.of = nil
@@ -117,26 +116,21 @@ func (m *Model) longRunRate(spread float64) float64 {
 	return (float64(m.successes) + float64((1-failing)*priorRateRuns)) / (float64(m.count) + priorRateRuns)
 }
 
-// censored stands in for the runs in progress when they show that the finished ones flatter the lane: the
-// first runs of a batch to end are its quickest. One run that outlasts the rest is more likely stuck.
-func (m *Model) censored(past []observation) (running []observation) {
-	// Chosen: how far back "the rest" goes, and how much longer such a run takes in all.
-	const recentRuns, stillToGo = 64, 1.3
+// censoring is how much longer runs are than the finished ones show, going by the runs in progress that
+// have outlasted them all: the first runs of a batch to end are its quickest. It is a mean in log length,
+// in which a finished run counts half. Chosen.
+func (m *Model) censoring() float64 {
 	var longest float64
-	for _, run := range newest(past, recentRuns) {
+	for _, run := range m.lane.past {
 		longest = max(longest, run.Seconds)
 	}
+	var excess float64
 	for _, run := range m.history.Running {
 		if run.Elapsed > longest && run.GuessSeconds == 0 && (run.Item == "" || !m.describe().seen(run.Item)) {
-			unfinished := assumed(run.Elapsed * stillToGo)
-			unfinished.end = hostabi.Instant(math.Inf(1))
-			running = append(running, unfinished)
+			excess += portable.Log(run.Elapsed / longest)
 		}
 	}
-	if len(running) < 2 || 2*len(running) < len(m.history.Running) || m.history.Length > 0 {
-		return nil
-	}
-	return newest(running, recentRuns)
+	return portable.Exp(excess / (float64(len(m.history.Running)) + float64(float64(m.count)/2)))
 }
 
 // assumedPast stands in for the past of a lane that has none, as if it were one run.

@@ -34,13 +34,13 @@ type noiseScales struct {
 func scalesFor(spread, known float64) noiseScales {
 	ratio := spread / halfNoiseSpread
 	square := float64(ratio * ratio)
+	strength := square / (1 + square)
 	return noiseScales{
 		spread: spread,
 		known:  known,
 		jitter: spread * jitterOverRuns / known,
-		// A steady lane still drifts, but seldom has a run that is far off.
-		novel: novelScale * square / (1 + square),
-		shift: (shiftScale + shiftOverRuns/known) / (1 + portable.Exp(-hill*portable.Log(ratio))),
+		novel:  float64(strength * novelScale),
+		shift:  float64(strength * (shiftScale + shiftOverRuns/known)),
 	}
 }
 

@@ -108,6 +108,10 @@ func (e estimate) noteOdds(noted *Noted) {
 	if e.Spread != nil && e.RunsUsed >= manyRuns && math.Abs(e.Rate-e.Observed) >= rateChange {
 		noted.note("rate_changed", "Going by the latest runs, the range expects %s of the coming ones to succeed.", percent(e.Rate))
 	}
+	if e.Record.Poor() {
+		noted.note("odds_not_holding", "These odds have not been holding in this lane: %d of the last %d runs outlasted their "+
+			"9-in-10 length. Allow extra time.", e.Record.Outlasted, e.Record.Runs)
+	}
 	if e.Trend.Age > 0 {
 		noted.note("old_history", "The history is old: its newest run ended %s ago.", Duration(e.Trend.Age))
 	}
