@@ -46,7 +46,7 @@ func (m *Model) predictNamed(evidence Evidence) *Prediction {
 	f := m.describe()
 	known := f.shapeOf(evidence)
 	if known.isEmpty() {
-		return m.predictUnnamed()
+		return m.unnamed
 	}
 	c := m.conditionalOn(known)
 	tags := f.values(evidence.Tags)
@@ -175,14 +175,6 @@ func (c *conditional) newAdjusted(past []observation, prior float64) *pool {
 	scales.shift *= unexplainedShift
 	adjusted.noise = c.model.newNoise(scales)
 	return adjusted
-}
-
-func meanLog(past []observation) float64 {
-	var sum float64
-	for _, run := range past {
-		sum += run.log
-	}
-	return sum / float64(len(past))
 }
 
 // mixture weighs the pools by how well each foretold the latest runs of a class.

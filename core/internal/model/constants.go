@@ -56,8 +56,10 @@ const (
 	novelScale      = 1.0
 	novelSkew       = 0.09
 	// A whole future is faster or slower than the past, and more so when the past is short.
-	shiftScale    = 0.14
+	shiftScale    = 0.11
 	shiftOverRuns = 0.5
+	// A lane that goes in streaks shifts further, by this share of the distance between its streaks.
+	streakShift = 0.4
 	// Names and tags explain part of such shifts, and leave this share.
 	unexplainedShift = 0.6
 	// A run in progress can outlast everything seen, however steady the lane. This much of the chance goes

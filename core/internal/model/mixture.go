@@ -120,3 +120,6 @@ func (m *mixture) chance(kind, lag, runs int) (chance float64) {
 	}
 	return chance
 }
+
+// streakiness is the chance that a run is a copy of one of the lane's last four.
+func (m *mixture) streakiness() float64 { return m.weights[lanePool][0] + m.weights[lanePool][1] }

@@ -63,8 +63,10 @@ type Model struct {
 	pools    int
 	logistic noiseTable
 
+	// unnamed is the prediction for a run of which nothing is known.
+	unnamed *Prediction
+
 	// The rest is worked out when it is first needed.
-	unnamed     *Prediction
 	predictions map[Evidence]*Prediction
 	features    *features
 	guesses     *guessRecord
@@ -93,16 +95,23 @@ func Fit(history History) *Model {
 	if m.count == 0 && history.Length > 0 && !history.Rough {
 		scales = scalesOfKnownLength()
 	}
+	// The fit needs only the spread, and then settles the rest of the noise.
+	m.lane.noise = &noise{noiseScales: scales}
+	mix := m.fitLane()
+	scales.shift += float64(streakShift * mix.streakiness() * meanDeviation(newest(past, fitRuns)))
 	m.lane.noise = m.newNoise(scales)
+	m.unnamed = m.newPrediction()
+	m.unnamed.withoutPeers = mix
+
 	switch {
 	case m.count == 0:
 	case history.Length == 0:
 		m.scale = m.censoring()
 	default:
-		m.scale = history.Length / m.predictUnnamed().Quantile(0.5)
-		m.unnamed.scale = m.scale
+		m.scale = history.Length / m.unnamed.Quantile(0.5)
 		m.sorted.of = nil
 	}
+	m.unnamed.scale = m.scale
 	return m
 }
 
@@ -156,7 +165,7 @@ func (m *Model) Predict(evidence Evidence) *Prediction {
 	case evidence.GuessSeconds == 0 && m.lane == nil:
 		return nil
 	case evidence == Evidence{}:
-		return m.predictUnnamed()
+		return m.unnamed
 	case m.predictions[evidence] != nil:
 	case evidence.GuessSeconds > 0:
 		m.predictions[evidence] = m.predictGuessed(evidence)
@@ -166,10 +175,8 @@ func (m *Model) Predict(evidence Evidence) *Prediction {
 	return m.predictions[evidence]
 }
 
-func (m *Model) predictUnnamed() *Prediction {
-	if m.unnamed != nil {
-		return m.unnamed
-	}
+// fitLane weighs the lane's own sources, for a run of which nothing is known.
+func (m *Model) fitLane() *mixture {
 	followed := followCycle(m.lane)
 	trials := make([]trial, 0, min(len(m.lane.past), fitRuns))
 	for _, run := range slices.Backward(newest(m.lane.past, fitRuns)) {
@@ -177,17 +184,14 @@ func (m *Model) predictUnnamed() *Prediction {
 			trials = append(trials, tried)
 		}
 	}
-	m.unnamed = m.newPrediction()
 	pools := [poolKinds]float64{lanePool: 1}
 	if followed == nil {
-		m.unnamed.withoutPeers = fitMixture(priorWeights(pools, 0), trials)
-		return m.unnamed
+		return fitMixture(priorWeights(pools, 0), trials)
 	}
 	mix := fitMixture(priorWeights(pools, priorCycle), trials)
 	mix.nextLag = followed.after(len(m.lane.past))
 	mix.lags = mix.nextLag.cases()
-	m.unnamed.withoutPeers = mix
-	return m.unnamed
+	return mix
 }
 
 // tryOnLane reports false when fewer than two runs had ended by the run's start, so that no window

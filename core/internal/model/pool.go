@@ -121,3 +121,21 @@ func spreadOf(past []observation, prior float64) float64 {
 	}
 	return meter.spread(prior)
 }
+
+func meanLog(past []observation) float64 {
+	var sum float64
+	for _, run := range past {
+		sum += run.log
+	}
+	return sum / float64(len(past))
+}
+
+// meanDeviation is the mean distance of runs from their mean, in log length.
+func meanDeviation(past []observation) float64 {
+	centre := meanLog(past)
+	var sum float64
+	for _, run := range past {
+		sum += math.Abs(run.log - centre)
+	}
+	return sum / float64(len(past))
+}
