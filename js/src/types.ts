@@ -674,12 +674,6 @@ export interface RunFile {
   notes: string[];
 }
 
-export interface RunNames {
-  item?: string;
-  tags?: Tags;
-  batch?: string;
-}
-
 export interface RunsQuery {
   lane?: string;
   prefix?: string;
@@ -732,7 +726,6 @@ export interface Todo {
 
 export interface Tracking {
   project?: string;
-  names?: RunNames;
   kin?: string;
   seq?: number;
   seenAt: number;
@@ -741,7 +734,6 @@ export interface Tracking {
   askedMs?: number;
   asking?: boolean;
   guessMs?: number;
-  retryMs?: number;
   waits?: Wait[];
   settledMs?: number;
   settledAt?: number;
@@ -753,6 +745,7 @@ export interface Tracking {
   toolCalls?: number;
   recentTools?: string[];
   delegations?: Delegation[];
+  private?: unknown;
 }
 
 export interface Unfinished {

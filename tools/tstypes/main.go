@@ -26,7 +26,6 @@ var publicNames = map[string]string{
 	"live.Effect": "LiveEffect", "live.Run": "LiveRun", "live.Ask": "ModelAsk", "live.View": "RunEstimateView",
 	"live.Signal": "RunEstimateSignal", "live.Row": "SessionRow", "live.Estimate": "RunEstimate", "live.Failure": "EstimateFailure",
 	"hostabi.Import": "HistoryImport", "runfile.Result": "RunFile", "request.Error": "ErrorReply",
-	"live.Names": "RunNames",
 }
 
 const header = `// Generated from the Go types by tools/tstypes. Do not edit.
@@ -96,6 +95,9 @@ func listOf(element string) string {
 }
 
 func (g generator) declare(object schema.Field) string {
+	if len(object.Fields()) == 0 {
+		return "unknown"
+	}
 	name := object.Type.Name()
 	if public, renamed := publicNames[path.Base(object.Type.PkgPath())+"."+name]; renamed {
 		name = public

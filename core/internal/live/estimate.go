@@ -16,6 +16,12 @@ const firstAfter, todoEvery = 10 * second, minute
 // The sources of an estimate.
 const fromHistory, fromTodos, fromModel = "history", "todos", "model"
 
+// countdown is what the tracker keeps for estimating a run from history.
+type countdown struct {
+	// RetryMs is the working time at which the run has outlived the failures that keep history silent.
+	RetryMs float64 `json:"retryMs,omitempty"`
+}
+
 // dueAt is when the run next calls for an estimate. Nothing falls due while it waits.
 func (r *Run) dueAt() float64 {
 	t, afterWorking := r.Tracking, r.StartedAt+r.UserWait.Ms
@@ -29,8 +35,8 @@ func (r *Run) dueAt() float64 {
 	if t.TodoChanged {
 		due = t.TriggeredAt + todoEvery
 	}
-	if t.RetryMs > 0 {
-		due = min(due, afterWorking+t.RetryMs)
+	if r.private().Countdown.RetryMs > 0 {
+		due = min(due, afterWorking+r.private().Countdown.RetryMs)
 	}
 	if r.Estimate != nil && !r.Estimate.OverrunChecked {
 		due = min(due, afterWorking+r.Estimate.HighMs)
@@ -57,7 +63,7 @@ func (s *step) trigger(run *Run) {
 	t.AskedMs = run.worked(s.now)
 	t.Asking = useModel
 	t.TodoChanged = false
-	t.RetryMs = 0
+	run.private().Countdown.RetryMs = 0
 	if useModel {
 		s.asks = append(s.asks, Effect{Type: "ask", Ask: s.question(run)})
 	}
@@ -89,10 +95,10 @@ func (s *step) estimateFromHistory(run *Run) {
 	now := hostabi.InstantOf(s.source.Now)
 	runs, outlives := forecast.TrustedRuns(runs, now, worked/second)
 	if outlives > 0 {
-		run.Tracking.RetryMs = math.Ceil(float64(outlives*second)) + second
+		run.private().Countdown.RetryMs = math.Ceil(float64(outlives*second)) + second
 	}
 	past := model.History{Now: now, Runs: runs}
-	running := model.Running{Evidence: model.Evidence{Item: t.Names.Item, Tags: t.Names.Tags}, Elapsed: worked / second}
+	running := model.Running{Evidence: model.Evidence{Item: run.private().Names.Item, Tags: run.private().Names.Tags}, Elapsed: worked / second}
 	planned, err := s.source.RunInProgress(run.Lane, past, running)
 	if err != nil {
 		s.historyError = err.Error()

@@ -51,7 +51,7 @@ func (s *step) start(existing *Run, event Event) error {
 	}
 	run := &Run{RunID: event.RunID, ParentID: event.ParentID, Label: cut(event.Label, maxLabel), CallID: event.CallID, StartedAt: event.At}
 	run.Tracking = Tracking{Project: event.Project, SeenAt: s.now, Task: cut(event.Task, maxTask)}
-	run.Tracking.Names = Names{Item: event.Item, Tags: event.Tags, Batch: event.Batch}
+	run.private().Names = names{Item: event.Item, Tags: event.Tags, Batch: event.Batch}
 	place := len(s.Runs)
 	if event.ParentID != "" {
 		run.Depth = 1
@@ -114,7 +114,7 @@ func (s *step) finish(run *Run, event Event) {
 			}
 		}
 		if sample != nil {
-			run.Tracking.Names.addTo(sample)
+			run.private().Names.addTo(sample)
 		}
 		if sample != nil && sample.Success {
 			sample.GuessSeconds = run.Tracking.GuessMs / second

@@ -4,11 +4,8 @@
 package live
 
 import (
-	"cmp"
 	"math"
 	"slices"
-
-	"github.com/eta/eta/hostabi"
 )
 
 // stateVersion changes only when an older eta would misread a state.
@@ -77,7 +74,6 @@ type Failure struct {
 // Tracking is the tracker's own bookkeeping.
 type Tracking struct {
 	Project string `json:"project,omitempty"`
-	Names   Names  `json:"names,omitzero"`
 	// Kin is the prefix of the lanes that calibrate this run; empty means its own lane.
 	Kin string `json:"kin,omitempty"`
 	// Seq counts the changes to the run's view.
@@ -91,8 +87,6 @@ type Tracking struct {
 	// Asking is true until the model answers that call.
 	Asking  bool    `json:"asking,omitempty"`
 	GuessMs float64 `json:"guessMs,omitempty"`
-	// RetryMs is the working time at which the run has outlived the failures that keep history silent.
-	RetryMs float64 `json:"retryMs,omitempty"`
 
 	// Waits are those of this run and the runs below it that may still change. SettledMs covers the
 	// earlier ones, the last of which ended at SettledAt.
@@ -109,20 +103,8 @@ type Tracking struct {
 	ToolCalls   int          `json:"toolCalls,omitempty"`
 	RecentTools []string     `json:"recentTools,omitempty"`
 	Delegations []Delegation `json:"delegations,omitempty"`
-}
 
-// Names say which work a run is. Its record carries them.
-type Names struct {
-	Item  string       `json:"item,omitempty"`
-	Tags  hostabi.Tags `json:"tags,omitzero"`
-	Batch string       `json:"batch,omitempty"`
-}
-
-// addTo fills in what a host's own record of the run leaves out.
-func (n Names) addTo(run *hostabi.Run) {
-	run.Item = cmp.Or(run.Item, n.Item)
-	run.Tags = cmp.Or(run.Tags, n.Tags)
-	run.Batch = cmp.Or(run.Batch, n.Batch)
+	Private Private `json:"private,omitzero"`
 }
 
 // Delegation is a call for a subagent that has yet to start.

@@ -1,0 +1,39 @@
+package live
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"github.com/eta/eta/hostabi"
+)
+
+// Private is bookkeeping that a host stores and never reads, so it may change between releases.
+type Private struct{ kept private }
+
+// private must stay comparable, so that a copy of it is a deep one.
+type private struct {
+	Names     names     `json:"names,omitzero"`
+	Countdown countdown `json:"countdown,omitzero"`
+}
+
+// MarshalJSON writes an object.
+func (p Private) MarshalJSON() ([]byte, error) { return json.Marshal(p.kept) }
+
+// UnmarshalJSON reads what MarshalJSON wrote.
+func (p *Private) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, &p.kept) }
+
+func (r *Run) private() *private { return &r.Tracking.Private.kept }
+
+// names say which work a run is. Its record carries them.
+type names struct {
+	Item  string       `json:"item,omitempty"`
+	Tags  hostabi.Tags `json:"tags,omitzero"`
+	Batch string       `json:"batch,omitempty"`
+}
+
+// addTo fills in what a host's own record of the run leaves out.
+func (n names) addTo(run *hostabi.Run) {
+	run.Item = cmp.Or(run.Item, n.Item)
+	run.Tags = cmp.Or(run.Tags, n.Tags)
+	run.Batch = cmp.Or(run.Batch, n.Batch)
+}
