@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -167,6 +168,108 @@ func TestABatchBeforeItStartsAndAfterItEnds(t *testing.T) {
 	ended, _ := playShape(random, shape, "now", 5000)
 	if answer := askAtNoon(t, earlier, ended); answer.Status != "done" {
 		t.Errorf("got %q", answer.Lines())
+	}
+}
+
+// smallPipeline has ten batches of build (5 min), then t1 (10) beside t2 (20), then deploy (2). In the
+// batch "now", build ended so many seconds ago, and only the runs that have ended are recorded.
+func smallPipeline(sinceBuild float64) (runs hostabi.Runs) {
+	add := func(batch string, built float64) {
+		for _, job := range []struct {
+			item           string
+			start, seconds float64
+		}{{"build", -300, 300}, {"t1", 0, 600}, {"t2", 0, 1200}, {"deploy", 1200, 120}} {
+			if built+job.start+job.seconds <= 0 {
+				start := hostabi.InstantOf(noon) + hostabi.Instant(built+job.start)
+				runs = append(runs, hostabi.Run{
+					Lane: "work", Batch: batch, Item: job.item, StartedAt: start, DurationSeconds: job.seconds, Success: true,
+				})
+			}
+		}
+	}
+	for age := 10; age > 0; age-- {
+		add(fmt.Sprint(age), float64(-20_000*age))
+	}
+	add("now", -sinceBuild)
+	return runs
+}
+
+func TestEveryWayOfAskingAboutABatch(t *testing.T) {
+	for _, c := range []struct {
+		args       string
+		sinceBuild float64
+		minutes    float64
+		items      int
+	}{
+		{``, 0, 22, 3},
+		{`, "running_minutes": [0, 0]`, 0, 22, 3},
+		{`, "remaining_items": 3`, 0, 22, 3},
+		{`, "remaining_items": 3, "running_minutes": [0, 0]`, 0, 22, 3},
+		{`, "remaining_items": 3, "items": [{"item": "t1"}]`, 0, 22, 3},
+		{`, "remaining_items": 2`, 0, 20, 2},
+		{`, "remaining_items": 1`, 0, 10, 1},
+		{``, 480, 14, 3},
+		{`, "remaining_items": 3`, 480, 14, 3},
+		{`, "running_minutes": [8, 8]`, 480, 14, 3},
+		{``, 900, 7, 2},
+		{`, "running_minutes": [15]`, 900, 7, 2},
+		{``, 1260, 1, 1},
+		// Nothing is running, so t1 and t2 have yet to start.
+		{`, "items": []`, 30, 22.5, 3},
+	} {
+		var args core.EstimateArgs
+		if err := json.Unmarshal([]byte(`{"batch": "now", "retry_failures": false`+c.args+`}`), &args); err != nil {
+			t.Fatal(err)
+		}
+		answer := estimate(t, smallPipeline(c.sinceBuild), args)
+		minutes := *answer.LikelySeconds / 60
+		numbers := answer.KeyNumbers
+		if math.Abs(minutes-c.minutes) > 0.6 || *numbers.RemainingItems != c.items || *numbers.Lanes != 2 {
+			t.Errorf("%v s after build%s: got %.1f min for %d items on %d lanes, want %v min for %d on 2",
+				c.sinceBuild, c.args, minutes, *numbers.RemainingItems, *numbers.Lanes, c.minutes, c.items)
+		}
+	}
+}
+
+// steadyBatch has runs of the batch "now" that start at even intervals, and lists those still going at noon.
+func steadyBatch(count int, interval float64, seconds func(i int) float64) (runs hostabi.Runs, running []float64) {
+	for i := range count {
+		ago := interval * float64(count-i)
+		if seconds(i) > ago {
+			running = append(running, ago/60)
+			continue
+		}
+		start := hostabi.InstantOf(noon) - hostabi.Instant(ago)
+		runs = append(runs, hostabi.Run{Lane: "work", Batch: "now", StartedAt: start, DurationSeconds: seconds(i), Success: true})
+	}
+	return runs, running
+}
+
+func TestABatchLimitedByItsDispatcherKeepsItsRate(t *testing.T) {
+	runs, running := steadyBatch(300, 1, func(i int) float64 {
+		if i%40 < 4 {
+			return 9
+		}
+		return 2.5
+	})
+	for _, batch := range []string{"now", ""} {
+		for i := range runs {
+			runs[i].Batch = batch
+		}
+		args := core.EstimateArgs{Batch: batch, RemainingItems: new(600), Lanes: new(16), RunningMinutes: running}
+		args.RetryFailures = new(false)
+		answer := estimate(t, runs, args)
+		if likely := *answer.LikelySeconds; likely < 540 || likely > 660 || *answer.WorstSeconds < 1.08*likely {
+			t.Errorf("batch %q: 600 starts, one a second, took %v to %v s", batch, likely, *answer.WorstSeconds)
+		}
+	}
+}
+
+func TestABatchKeepsItsHandoverBetweenTwoRuns(t *testing.T) {
+	runs, _ := steadyBatch(30, 90, func(int) float64 { return 60 })
+	args := core.EstimateArgs{Batch: "now", RemainingItems: new(20), RetryFailures: new(false)}
+	if minutes := *estimate(t, runs, args).LikelySeconds / 60; minutes < 28 || minutes > 31 {
+		t.Errorf("20 runs, one every 90 s, took %.1f min", minutes)
 	}
 }
 

@@ -26,13 +26,12 @@ func (p *planner) addBatch() (learned []dependency) {
 	p.Batch = &Batch{ID: p.args.Batch, Finished: outlook.Finished, Earlier: outlook.Earlier}
 	if !p.LanesGiven && p.Kanban == nil {
 		p.Plan.Workers = outlook.Workers
+		p.Plan.WidthSoFar = outlook.WidthSoFar
 	}
 
 	itemOf := p.itemOf
 	for _, coming := range outlook.Items[len(p.listed):] {
 		item := p.piece
-		item.Item = coming.Name
-		item.Tags = coming.Tags
 		item.Count = coming.Count
 		item.Priority = listedPriority
 		itemOf = append(itemOf, p.Plan.Add(item))
@@ -40,13 +39,21 @@ func (p *planner) addBatch() (learned []dependency) {
 	possible := false
 	for i, from := range outlook.Items {
 		item := &p.Plan.Items[itemOf[i]]
+		if i >= len(p.listed) || p.isBlank(item) {
+			item.Item = from.Name
+			item.Tags = from.Tags
+		}
 		for _, scenario := range from.Precedents {
 			item.Scenarios = append(item.Scenarios, plan.Scenario(scenario))
 		}
 		for _, after := range from.After {
 			learned = append(learned, dependency{itemOf[i], itemOf[after]})
 		}
-		if i >= len(p.listed) && item.Expected() {
+		switch {
+		case i < len(p.listed):
+		case p.args.RemainingItems != nil:
+			p.unnamed -= item.Count
+		case item.Expected():
 			p.Items += item.Count
 		}
 		possible = possible || item.Chance() > 0
@@ -67,13 +74,24 @@ func (p *planner) underway() precedent.Underway {
 		Batch: p.args.Batch,
 		// The formula counts the items that it is given.
 		Complete: p.args.RemainingItems != nil || p.Method == "formula" && p.Listed,
+		Watched:  p.args.Items != nil || p.args.RunningMinutes != nil,
 		Workers:  request.Or(p.args.Lanes, 0),
+	}
+	if p.args.RemainingItems != nil {
+		underway.Unlisted = p.unnamed
 	}
 	for _, index := range p.itemOf {
 		item := &p.Plan.Items[index]
-		underway.Listed = append(underway.Listed, precedent.Listed{Item: item.Item, Running: item.Running, Elapsed: item.Elapsed})
+		underway.Listed = append(underway.Listed, precedent.Listed{
+			Item: item.Item, Running: item.Running, Elapsed: item.Elapsed, Blank: p.isBlank(item),
+		})
 	}
 	return underway
+}
+
+// isBlank reports whether the caller has said nothing of what an item is.
+func (p *planner) isBlank(item *plan.Item) bool {
+	return item.Evidence == p.piece.Evidence && item.Lane == plan.Own
 }
 
 // addLearnedDependencies adds those that make no circle with the caller's own.

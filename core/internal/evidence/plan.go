@@ -83,7 +83,8 @@ func (s Source) addPlan(work *Work, args request.EstimateArgs) error {
 		work.Plan.Opens, work.Scheduled = work.Cron.NextStart(p.now)
 	}
 	// On a board, the dispatcher's ticks are the time between two runs.
-	if work.Kanban == nil && len(work.Running) > 0 && work.Items+work.Ahead > len(work.Running) && work.Plan.Workers > 0 {
+	underway := len(work.Running) > 0 || work.Batch != nil
+	if work.Kanban == nil && underway && work.Items+work.Ahead > len(work.Running) && work.Plan.Workers > 0 {
 		work.Plan.Handover = precedent.Handover(p.now, work.Runs, work.Running, work.Plan.Workers)
 	}
 	return s.addOtherLanesRuns(&work.Plan)

@@ -15,10 +15,18 @@ type Plan struct {
 	Workers int
 	Pools   []int
 	Calendar
-	// Handover is the time that a worker stands idle between two runs.
-	Handover float64
+	Handover Handover
+	// WidthSoFar is the most runs of this work that have gone at once before now.
+	WidthSoFar int
 	// Review is the typical length of a step that follows the last run.
 	Review float64
+}
+
+// Handover is the time that a worker stands idle between two runs.
+type Handover struct {
+	Seconds float64
+	// RelativeError is the standard error of Seconds, as a share of it. Each path draws its own length.
+	RelativeError float64
 }
 
 // New is a plan with no items, whose own lane goes by a history.
@@ -85,6 +93,8 @@ type Scenario struct {
 	Absent bool
 	// Delay is the wait between the item's being ready and its being able to start. It holds no worker.
 	Delay float64
+	// Elapsed, unless zero, is how long the item has already run. It then needs no start.
+	Elapsed float64
 }
 
 // CurrentLane is the lane of the run that the item is at.

@@ -74,7 +74,7 @@ func split(runs []hostabi.Run, id string) (own []*hostabi.Run, others []*batch) 
 
 // currentBatch puts the running items beside the finished runs, as runs that have no end.
 func currentBatch(underway Underway, finished []*hostabi.Run) (current *batch, running []*hostabi.Run) {
-	runs := finished
+	runs := slices.Clone(finished)
 	running = make([]*hostabi.Run, len(underway.Listed))
 	for i, listed := range underway.Listed {
 		if listed.Running {

@@ -22,6 +22,11 @@ func (l *lane) delaysIn(b *batch) []float64 {
 				continue
 			}
 			ready = max(ready, b.workerFree(run))
+			// Until the last end before it, it may have waited for a run, which the simulation plays too.
+			ended := b.ended[run]
+			if ended > 0 {
+				ready = max(ready, b.spans[b.byEnd[ended-1]].end)
+			}
 		}
 		delays[job] = max(b.spans[run].start-ready, 0)
 	}

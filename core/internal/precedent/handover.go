@@ -2,36 +2,97 @@ package precedent
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
+	"github.com/eta/eta/core/internal/plan"
 	"github.com/eta/eta/hostabi"
 )
 
-// Handover is the seconds that a worker stands idle between two runs. Running holds the seconds that
-// each run in progress has run. Only work that is under way shows a handover: otherwise a gap in the
+// Handover is the time that a worker stands idle between two runs. Running holds the seconds that each
+// run in progress has run. Only a batch or work that is under way shows a handover: otherwise a gap in the
 // history may just be nobody asking for anything.
-func Handover(now hostabi.Instant, runs []hostabi.Run, running []float64, workers int) float64 {
-	if len(running) == 0 || len(runs) == 0 {
-		return 0
+func Handover(now hostabi.Instant, runs []hostabi.Run, running []float64, workers int) plan.Handover {
+	if len(runs) == 0 {
+		return plan.Handover{}
 	}
 	// Chosen: a few waves, even if the history ran on more workers.
 	recent := runs[max(len(runs)-4*workers-64, 0):]
-	newest := recent[len(recent)-1].Batch
-	// The gaps of a pipeline are its items' delays.
-	if newest != "" && inPipeline(runs, float64(now)-slices.Max(running)) {
-		return 0
+	batched := recent[len(recent)-1].Batch != ""
+	if !batched && len(running) == 0 {
+		return plan.Handover{}
 	}
-	var idle, gaps float64
-	for _, spans := range byBatch(now, recent, running) {
+	// The gaps of a pipeline are its items' delays.
+	if batched && inPipeline(runs, float64(now)-slices.Max(append([]float64{0}, running...))) {
+		return plan.Handover{}
+	}
+	batches, newest := byBatch(now, recent, running)
+	var gaps []float64
+	for place, spans := range batches {
 		t := timelineOf(spans)
+		goesOn := batched || t.spans[t.byEnd[len(spans)-1]].end == never
+		if place == newest && goesOn && t.limitedByStarts() {
+			return t.handoverAtItsRate(workers)
+		}
 		for _, one := range t.handovers() {
-			if newest == "" || !t.heldBack(one.run) {
-				idle += one.idle
-				gaps++
+			if !batched || !t.heldBack(one.run) {
+				gaps = append(gaps, one.idle)
 			}
 		}
 	}
-	return idle / max(gaps, 1)
+	return meanHandover(gaps)
+}
+
+func meanHandover(gaps []float64) plan.Handover {
+	var total, squares float64
+	for _, gap := range gaps {
+		total += gap
+	}
+	if total == 0 {
+		return plan.Handover{}
+	}
+	mean := total / float64(len(gaps))
+	for _, gap := range gaps {
+		squares += float64((gap - mean) * (gap - mean))
+	}
+	return plan.Handover{Seconds: mean, RelativeError: math.Sqrt(squares) / total}
+}
+
+// limitedByStarts reports whether what starts the runs holds them up, and not the workers. Runs mostly
+// overlap but seldom take the last free worker, and the workers stand idle for a third of the time,
+// steadily rather than in a few breaks.
+func (t *timeline) limitedByStarts() bool {
+	later := len(t.spans) - t.width
+	usual := t.usualIdle()
+	if later < t.width || 2*usual <= t.meanLength {
+		return false
+	}
+	workers := t.workersAt()
+	var idle float64
+	var overlapping, filling int
+	for i := t.width; i < len(t.spans); i++ {
+		idle += t.idleBefore(i)
+		if t.busyAt(i) > 1 {
+			overlapping++
+		}
+		if t.busyAt(i) == workers[i] {
+			filling++
+		}
+	}
+	steady := idle/float64(later) < 2*usual
+	return steady && 4*overlapping > 3*later && 2*filling < later
+}
+
+// handoverAtItsRate keeps the rate of starts so far, on any number of workers. By Little's law, a worker
+// starts a run once in every workers / rate seconds. The error is that of a Poisson count.
+func (t *timeline) handoverAtItsRate(workers int) plan.Handover {
+	starts := float64(len(t.spans) - 1)
+	cycle := float64(workers) * (t.spans[len(t.spans)-1].start - t.spans[0].start) / starts
+	idle := cycle - t.meanLength
+	if idle <= 0 {
+		return plan.Handover{}
+	}
+	return plan.Handover{Seconds: idle, RelativeError: min(cycle/idle/math.Sqrt(starts), 1)}
 }
 
 // inPipeline reports whether Learn would find earlier batches that are no pool. The newest run's batch is
@@ -47,8 +108,7 @@ func inPipeline(runs []hostabi.Run, started float64) bool {
 
 // byBatch keeps the breaks between batches out. Runs in progress join the newest run's batch if they
 // went beside it, since their workers would otherwise seem idle.
-func byBatch(now hostabi.Instant, runs []hostabi.Run, running []float64) [][]span {
-	var batches [][]span
+func byBatch(now hostabi.Instant, runs []hostabi.Run, running []float64) (batches [][]span, newest int) {
 	places := map[string]int{}
 	for i := range runs {
 		place, seen := places[runs[i].Batch]
@@ -59,7 +119,7 @@ func byBatch(now hostabi.Instant, runs []hostabi.Run, running []float64) [][]spa
 		}
 		batches[place] = append(batches[place], spanOf(&runs[i]))
 	}
-	newest := places[runs[len(runs)-1].Batch]
+	newest = places[runs[len(runs)-1].Batch]
 	var lastEnd float64
 	for _, run := range batches[newest] {
 		lastEnd = max(lastEnd, run.end)
@@ -73,31 +133,41 @@ func byBatch(now hostabi.Instant, runs []hostabi.Run, running []float64) [][]spa
 	for _, spans := range batches {
 		slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	}
-	return batches
+	return batches, newest
 }
 
-// handovers gives the idle time before each run whose worker came straight from another run. The number
-// of workers at a run is the lesser of the most that went at once up to it and from it on, so a worker
-// that had not come yet, or had left, is not taken to be idle.
+// workersAt gives the number of workers at each run: the lesser of the most that went at once up to it
+// and from it on. So a worker that had not come yet, or had left, is not taken to be idle.
+func (t *timeline) workersAt() []int {
+	workers := make([]int, len(t.spans))
+	most := 0
+	for i := range slices.Backward(t.spans) {
+		most = max(most, t.busyAt(i))
+		workers[i] = most
+	}
+	most = 0
+	for i := range t.spans {
+		most = max(most, t.busyAt(i))
+		workers[i] = min(workers[i], most)
+	}
+	return workers
+}
+
+// handovers gives the idle time before each run whose worker came straight from another run.
 func (t *timeline) handovers() []handover {
 	var longest float64
-	later := make([]int, len(t.spans)+1)
-	for i, run := range slices.Backward(t.spans) {
-		later[i] = max(later[i+1], t.busyAt(i))
+	for _, run := range t.spans {
 		if run.end != never {
 			longest = max(longest, run.end-run.start)
 		}
 	}
 	var found []handover
-	sofar := 0
-	for i, run := range t.spans {
-		sofar = max(sofar, t.busyAt(i))
-		workers := min(sofar, later[i])
+	for i, workers := range t.workersAt() {
 		if i < workers {
 			continue
 		}
 		freed := t.byEnd[i-workers]
-		idle := run.start - t.spans[freed].end
+		idle := t.spans[i].start - t.spans[freed].end
 		// A gap longer than any run is a break. A worker that sat out a whole run was not wanted.
 		latest := t.byEnd[t.ended[i]-1]
 		satOut := latest != freed && t.spans[latest].start >= t.spans[freed].earliestEnd()

@@ -30,7 +30,7 @@ func TestHandoverDoesNotDependOnTheWidthAskedFor(t *testing.T) {
 				runs, end := poolRuns(batch, handover, widths...)
 				for _, workers := range []int{1, 2, 4, 40} {
 					what := fmt.Sprintf("batch %q ran on %v and goes on with %d", batch, widths, workers)
-					got := Handover(end+60, runs, []float64{60}, workers)
+					got := Handover(end+60, runs, []float64{60}, workers).Seconds
 					wantBetween(t, what, got, handover*0.8, handover+2)
 				}
 			}
@@ -40,8 +40,8 @@ func TestHandoverDoesNotDependOnTheWidthAskedFor(t *testing.T) {
 
 func TestGapsCountOnlyUnderWay(t *testing.T) {
 	runs, end := poolRuns("", 30, 1)
-	wantBetween(t, "with nothing running", Handover(end, runs, nil, 1), 0, 0)
-	wantBetween(t, "with no history", Handover(end, nil, []float64{1}, 1), 0, 0)
+	wantBetween(t, "with nothing running", Handover(end, runs, nil, 1).Seconds, 0, 0)
+	wantBetween(t, "with no history", Handover(end, nil, []float64{1}, 1).Seconds, 0, 0)
 }
 
 func TestAPipelinesGapsAreNotCountedTwice(t *testing.T) {
@@ -50,6 +50,18 @@ func TestAPipelinesGapsAreNotCountedTwice(t *testing.T) {
 	for _, earlier := range []int{1, 10} {
 		runs := slow.history(earlier)
 		wantBetween(t, "delay", Learn(slow.underway(runs, 1)).meanDelay("task5"), 79, 81)
-		wantBetween(t, "handover", Handover(now, runs, []float64{1}, 1), 0, 0)
+		wantBetween(t, "handover", Handover(now, runs, []float64{1}, 1).Seconds, 0, 0)
 	}
+}
+
+func TestHandoverIsLessSureFromFewerGaps(t *testing.T) {
+	runs := []hostabi.Run{}
+	for i := range 60 {
+		runs = append(runs, hostabi.Run{StartedAt: hostabi.Instant(120*i + 15*(i%2)), DurationSeconds: 100})
+	}
+	few := Handover(600, runs[:5], []float64{1}, 1)
+	many := Handover(7200, runs, []float64{1}, 1)
+	wantBetween(t, "seconds", few.Seconds, 20, 20)
+	wantBetween(t, "error from 4 gaps", few.RelativeError, 0.37, 0.38)
+	wantBetween(t, "error from 59 gaps", many.RelativeError, 0.09, 0.1)
 }

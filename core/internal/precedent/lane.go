@@ -11,7 +11,7 @@ func laneOf(underway Underway, earlier []*batch, current *batch, running []*host
 	l := &lane{now: float64(underway.Now), earlier: earlier, current: current}
 	l.first = make(map[string]int, len(earlier[0].runs))
 	l.jobs = make([]job, 0, len(earlier[0].runs))
-	l.watched = underway.Watched || underway.Complete || len(current.runs) > 0 && current.end() == never
+	l.watched = underway.Watched || len(current.runs) > 0 && current.end() == never
 	l.named = namesRecur(shownNames(underway, current), earlier)
 	l.numberEarlier()
 	l.mergeOrders()
@@ -41,28 +41,18 @@ func shownNames(underway Underway, current *batch) []string {
 
 // numberCurrent finds the jobs of the batch under way: first those that have started, then those listed.
 func (l *lane) numberCurrent(underway Underway, running []*hostabi.Run) {
-	_, hasUnnamed := l.first[""]
-	var unnamed []*int
-	number := func(name string, job *int) {
-		if name == "" && !hasUnnamed && !underway.Complete {
-			unnamed = append(unnamed, job)
-			return
-		}
-		*job = l.nextJob(name, l.current)
-	}
-	l.current.jobs = slices.Repeat([]int{-1}, len(l.current.runs))
+	l.current.jobs = make([]int, len(l.current.runs))
 	places := make(map[*hostabi.Run]int, len(l.current.runs))
 	for i, run := range l.current.runs {
-		number(run.Item, &l.current.jobs[i])
+		l.current.jobs[i] = l.nextJob(run.Item, l.current)
 		places[run] = i
 	}
-	l.listed = slices.Repeat([]int{-1}, len(underway.Listed))
+	l.listed = make([]int, len(underway.Listed))
 	for i, listed := range underway.Listed {
 		if !listed.Running {
-			number(listed.Item, &l.listed[i])
+			l.listed[i] = l.nextJob(listed.Item, l.current)
 		}
 	}
-	l.guessJobs(unnamed)
 	l.waiting = make([]bool, len(l.jobs))
 	for i, run := range running {
 		if run == nil {
@@ -70,26 +60,6 @@ func (l *lane) numberCurrent(underway Underway, running []*hostabi.Run) {
 		} else {
 			l.listed[i] = l.current.jobs[places[run]]
 		}
-	}
-}
-
-// guessJobs takes unnamed work, in a lane whose runs all have names, to be the usual jobs that come next.
-// Otherwise it would be counted twice.
-func (l *lane) guessJobs(unnamed []*int) {
-	taken := make([]bool, len(l.jobs))
-	for _, job := range slices.Concat(l.current.jobs, l.listed) {
-		if job >= 0 {
-			taken[job] = true
-		}
-	}
-	for _, job := range l.sequence {
-		if len(unnamed) > 0 && !taken[job] && l.usual(job) {
-			*unnamed[0] = job
-			unnamed = unnamed[1:]
-		}
-	}
-	for _, job := range unnamed {
-		*job = l.addJob("")
 	}
 }
 

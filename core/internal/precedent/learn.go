@@ -14,6 +14,7 @@ func Learn(underway Underway) Outlook {
 		outlook.Items = append(outlook.Items, Item{Name: listed.Item, Count: 1})
 	}
 	current, running := currentBatch(underway, finished)
+	outlook.WidthSoFar = current.width
 	if len(earlier) == 0 {
 		if outlook.Workers == 0 {
 			outlook.Workers = max(current.width, 1)
@@ -21,10 +22,18 @@ func Learn(underway Underway) Outlook {
 		return outlook
 	}
 	earlier = wholeBatches(earlier, float64(underway.Runs[0].StartedAt), float64(underway.Now))
+	if underway.Unlisted > 0 || slices.ContainsFunc(underway.Listed, Listed.unnamed) {
+		underway.Listed, outlook.Items = nameNext(underway, finished, earlier)
+		current, running = currentBatch(underway, finished)
+	}
 	l := laneOf(underway, earlier, current, running)
 	outlook.Earlier = len(l.earlier)
 	if outlook.Workers == 0 {
 		outlook.Workers = l.workers()
+	}
+	if !l.watched {
+		// Runs that are not listed hide part of the width.
+		outlook.WidthSoFar = max(current.width, min(l.earlier[0].width, outlook.Workers))
 	}
 	ordered := l.learnOrder(outlook.Workers)
 	rest := restOf(l, underway.Complete, ordered, outlook.Workers)

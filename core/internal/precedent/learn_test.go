@@ -43,6 +43,7 @@ func TestAPoolIsAWidthAndNotEdges(t *testing.T) {
 				pool := benchmark(200, workers)
 				pool.shuffled = shuffled
 				underway := pool.underway(pool.history(earlier), 500)
+				underway.Watched = true
 				outlook := Learn(underway)
 				delayed := slices.ContainsFunc(outlook.Items, func(item Item) bool { return item.Precedents != nil })
 				if outlook.Workers != workers || outlook.edges() > 0 || delayed || len(outlook.Items)+outlook.Finished != 200 {
@@ -323,7 +324,7 @@ func TestAnyHistoryGivesAnOutlookThatCanBePlayed(t *testing.T) {
 		if !reflect.DeepEqual(outlook, Learn(underway)) {
 			t.Fatalf("two outlooks for %+v", underway)
 		}
-		wantBetween(t, "handover", Handover(now, underway.Runs, []float64{random.Float64() * 50}, outlook.Workers), 0, 20)
+		wantBetween(t, "handover", Handover(now, underway.Runs, []float64{random.Float64() * 50}, outlook.Workers).Seconds, 0, 20)
 	}
 }
 

@@ -14,8 +14,9 @@ type Underway struct {
 	Listed []Listed
 	// Complete says that the caller has counted what is left, so nothing is added.
 	Complete bool
-	// Watched says that every running item is listed, even if there is none. Otherwise a list with no
-	// running item may just be silent about them.
+	// Unlisted is how many items that count has beyond the listed ones.
+	Unlisted int
+	// Watched says that every running item is listed, even if there is none.
 	Watched bool
 	// Workers is 0 unless the caller gave it.
 	Workers int
@@ -27,6 +28,8 @@ type Listed struct {
 	Running bool
 	// Elapsed is the seconds that a running item has run.
 	Elapsed float64
+	// Blank says that nothing else is known of the item, so that it may be given a name.
+	Blank bool
 }
 
 // Outlook is the rest of a batch.
@@ -34,6 +37,8 @@ type Outlook struct {
 	// Items are the listed ones, in their order, then those still to come, in the order in which they start.
 	Items   []Item
 	Workers int
+	// WidthSoFar is the most runs of this batch that have gone at once.
+	WidthSoFar int
 	// Earlier counts the earlier batches that the outlook rests on.
 	Earlier int
 	// Finished counts the runs of this batch that have ended.
@@ -58,4 +63,6 @@ type Precedent struct {
 	Absent bool
 	// Delay is the seconds between the item's being ready and its being able to start. It holds no worker.
 	Delay float64
+	// Elapsed is the seconds for which the item has already run, though the caller did not say so.
+	Elapsed float64
 }

@@ -23,13 +23,14 @@ type rest struct {
 	// workerFree is since when a job that is ready has had a worker to start on.
 	workerFree float64
 	// patience is how long a job can be later than ever before without doubt that it is coming.
-	patience float64
-	// overtaken jobs have not started, though one that waits for them has.
+	patience  float64
 	overtaken []bool
+	// unseenStarts has, for each worker that may be running a job unseen, since when it can have been.
+	unseenStarts []float64
 }
 
 func restOf(l *lane, complete, ordered bool, workers int) *rest {
-	r := &rest{lane: l, complete: complete, passed: make([]float64, len(l.jobs)), overtaken: make([]bool, len(l.jobs))}
+	r := &rest{lane: l, complete: complete, passed: make([]float64, len(l.jobs)), overtaken: l.overtakenJobs()}
 	for _, b := range l.earlier {
 		delays := make([]float64, len(l.jobs))
 		if ordered {
@@ -38,14 +39,23 @@ func restOf(l *lane, complete, ordered bool, workers int) *rest {
 		r.delays = append(r.delays, delays)
 		r.patience = max(r.patience, slices.Max(delays), b.meanLength)
 	}
-	for _, job := range slices.Backward(l.sequence) {
-		for _, before := range l.jobs[job].after {
-			r.overtaken[before] = r.overtaken[before] || r.overtaken[job] || l.current.has(job)
-		}
+	if !l.watched {
+		r.unseenStarts = l.unseenStarts(workers, l.pool || !ordered)
 	}
 	r.workerFree = l.workerFreeSince(workers, l.pool || !ordered)
 	r.weights = r.weigh()
 	return r
+}
+
+// overtakenJobs marks those that some job of this batch waits for. If they have not started, they were passed over.
+func (l *lane) overtakenJobs() []bool {
+	overtaken := make([]bool, len(l.jobs))
+	for _, job := range slices.Backward(l.sequence) {
+		for _, before := range l.jobs[job].after {
+			overtaken[before] = overtaken[before] || overtaken[job] || l.current.has(job)
+		}
+	}
+	return overtaken
 }
 
 // workerFreeSince is cautious where jobs take turns: only since the last start or end, and a handover.
@@ -95,7 +105,7 @@ func (r *rest) overdue(job, age int, ready float64) bool {
 		return false
 	}
 	shows := r.delays[age][job]
-	if !r.watched && !r.waiting[job] {
+	if !r.watched {
 		run := r.earlier[age].spanOf(job)
 		shows += run.end - run.start
 	}
@@ -116,9 +126,14 @@ func (r *rest) scenarios() [][]Precedent {
 		}
 		// The golden ratio spreads each batch's scenarios evenly over what chance decides.
 		_, chance := math.Modf(float64((float64(scenario) + 0.5) * (math.Phi - 1)))
+		unseen := r.unseenStarts
 		for _, job := range r.sequence {
 			ready := r.readyAt(job, r.passed)
-			precedent := r.precedent(job, age, ready, chance)
+			precedent, delay := r.precedent(job, age, ready, chance)
+			if len(unseen) > 0 && ready != never && precedent == (Precedent{}) && !r.current.has(job) {
+				precedent.Elapsed = r.ranUnseen(job, max(ready+delay, unseen[0]))
+				unseen = unseen[1:]
+			}
 			r.pass(job, ready, precedent.Absent)
 			if precedent == (Precedent{}) {
 				continue
@@ -133,24 +148,27 @@ func (r *rest) scenarios() [][]Precedent {
 }
 
 // precedent is what a job did in an earlier batch. If what this batch has shown rules that out, it is
-// what the job did in another, picked by chance, which lies between 0 and 1.
-func (r *rest) precedent(job, age int, ready, chance float64) Precedent {
+// what the job did in another, picked by chance, which lies between 0 and 1. Delay is the whole of the
+// job's delay, with the part that has passed.
+func (r *rest) precedent(job, age int, ready, chance float64) (precedent Precedent, delay float64) {
 	if r.current.has(job) {
-		return Precedent{}
+		return Precedent{}, 0
 	}
 	if r.complete && !r.waiting[job] {
-		return Precedent{Absent: true}
+		return Precedent{Absent: true}, 0
 	}
+	followed := age
 	if !r.possible(job, age, ready) {
-		age = r.pickPossible(job, ready, chance)
+		followed = r.pickPossible(job, ready, chance)
 	}
-	if age < 0 {
-		return r.unprecedented(job, ready, chance)
+	if followed < 0 {
+		return r.unprecedented(job, ready, chance), r.delays[age][job]
 	}
-	if !r.earlier[age].has(job) {
-		return Precedent{Absent: true}
+	if !r.earlier[followed].has(job) {
+		return Precedent{Absent: true}, 0
 	}
-	return Precedent{Delay: max(r.delays[age][job]-max(r.now-ready, 0), 0)}
+	delay = r.delays[followed][job]
+	return Precedent{Delay: max(delay-max(r.now-ready, 0), 0)}, delay
 }
 
 func (r *rest) possible(job, age int, ready float64) bool {

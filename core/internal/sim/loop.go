@@ -11,11 +11,16 @@ const (
 	keyTick
 	keyScenario
 	keyCoins
+	// The coins take the keys that follow theirs.
+	keyHandover = keyReview - 1
 )
 
 // reviewScale makes a review take its given time at the median and twice that at the 90th percentile,
 // as in the formula: ln 2 / ln 9.
 const reviewScale = 0.3155
+
+// logisticScale is the scale of a logistic distribution whose standard deviation is 1: √3 / π.
+const logisticScale = 0.5513
 
 type eventKind uint8
 
@@ -46,6 +51,11 @@ func (s *Simulator) Play(path int) Outcome {
 
 func (s *Simulator) begin(path int) {
 	s.pathState = pathState{path: path, scenario: portable.Stratum(path, keyScenario), lastFreed: none, lastEnded: none}
+	s.AtOnce = s.plan.WidthSoFar
+	if handover := s.plan.Handover; handover.Seconds > 0 {
+		scale := logisticScale * handover.RelativeError
+		s.handover = float64(handover.Seconds * portable.LogLogistic(scale, s.share(keyHandover)))
+	}
 	s.events = s.events[:0]
 	s.ready.clear()
 	s.followUps.clear()
@@ -67,7 +77,7 @@ func (s *Simulator) begin(path int) {
 			s.waiting += it.Count
 		}
 		if it.Running {
-			s.resume(it, running)
+			s.resume(it, it.remaining, running)
 			running++
 		} else if it.dependencies == 0 {
 			s.released = append(s.released, it)

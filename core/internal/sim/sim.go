@@ -78,6 +78,7 @@ type pathState struct {
 	now  float64
 	// scenario is this path's stratum among the scenarios.
 	scenario int
+	handover float64
 	busy     int
 	// Of what is awaited, open counts items that have not ended, and waiting and going count runs.
 	open, waiting, going int
@@ -115,6 +116,8 @@ type item struct {
 	// remaining is what a running item may have left.
 	remaining []model.Attempt
 	overdue   bool
+	// remainingIn is the same for each scenario in which the item has already started.
+	remainingIn [][]model.Attempt
 	// stragglers is nil for an item of one run.
 	stragglers *stragglers
 }
@@ -165,6 +168,7 @@ func New(p *plan.Plan, runs []Runs) *Simulator {
 		s.prepare(it, runs[i], samplers)
 		s.byRank = append(s.byRank, it)
 	}
+	s.prepareStarted()
 	slices.SortFunc(s.byRank, func(a, b *item) int { return cmp.Or(cmp.Compare(b.Priority, a.Priority), a.index-b.index) })
 	for rank, it := range s.byRank {
 		it.rank = rank

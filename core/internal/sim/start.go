@@ -18,13 +18,17 @@ func (s *Simulator) admitReleased() {
 		it := s.released[len(s.released)-1]
 		s.released = s.released[:len(s.released)-1]
 		var scenario plan.Scenario
+		place := s.scenario * len(it.Scenarios) / portable.Paths
 		if len(it.Scenarios) > 0 {
-			scenario = it.Scenarios[s.scenario*len(it.Scenarios)/portable.Paths]
+			scenario = it.Scenarios[place]
 		}
 		switch {
 		case scenario.Absent || it.Count == 0:
 			s.addWaiting(it, -it.waiting)
 			s.complete(it)
+		case scenario.Elapsed > 0:
+			// Its number lies past those of the items that are running on every path.
+			s.resume(it, it.remainingIn[place], len(s.items)+it.index)
 		case scenario.Delay > 0:
 			s.events.Push(s.now+scenario.Delay, event{item: int32(it.index), kind: delayEnded})
 		default:
@@ -126,7 +130,7 @@ func (s *Simulator) start(it *item, runs int) {
 	}
 	start := s.now
 	if s.lastFreed != none {
-		start += s.plan.Handover
+		start += s.handover
 	}
 	if !it.started {
 		it.start = start
@@ -146,10 +150,10 @@ func (s *Simulator) start(it *item, runs int) {
 }
 
 // resume takes up the nth item that is running now. It needs no worker to be free and no room in the calendar.
-func (s *Simulator) resume(it *item, nth int) {
+func (s *Simulator) resume(it *item, remaining []model.Attempt, nth int) {
 	step := it.step()
-	attempt := step.sampler.Resume(step.prediction, it.remaining, nth)
-	s.occupy(it, it.Count, 0, attempt)
+	attempt := step.sampler.Resume(step.prediction, remaining, nth)
+	s.occupy(it, it.Count, s.now, attempt)
 	if it.overdue {
 		s.OverdueDelay = max(s.OverdueDelay, attempt.Seconds)
 	}
