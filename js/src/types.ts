@@ -745,7 +745,7 @@ export interface Tracking {
   toolCalls?: number;
   recentTools?: string[];
   delegations?: Delegation[];
-  private?: unknown;
+  opaque?: unknown;
 }
 
 export interface Unfinished {

@@ -7,8 +7,8 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// Private is bookkeeping that a host stores and never reads, so it may change between releases.
-type Private struct{ kept private }
+// Opaque is bookkeeping that a host stores and never reads, so it may change between releases.
+type Opaque struct{ kept private }
 
 // private must stay comparable, so that a copy of it is a deep one.
 type private struct {
@@ -17,12 +17,12 @@ type private struct {
 }
 
 // MarshalJSON writes an object.
-func (p Private) MarshalJSON() ([]byte, error) { return json.Marshal(p.kept) }
+func (p Opaque) MarshalJSON() ([]byte, error) { return json.Marshal(p.kept) }
 
 // UnmarshalJSON reads what MarshalJSON wrote.
-func (p *Private) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, &p.kept) }
+func (p *Opaque) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, &p.kept) }
 
-func (r *Run) private() *private { return &r.Tracking.Private.kept }
+func (r *Run) private() *private { return &r.Tracking.Opaque.kept }
 
 // names say which work a run is. Its record carries them.
 type names struct {

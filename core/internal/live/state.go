@@ -104,7 +104,7 @@ type Tracking struct {
 	RecentTools []string     `json:"recentTools,omitempty"`
 	Delegations []Delegation `json:"delegations,omitempty"`
 
-	Private Private `json:"private,omitzero"`
+	Opaque Opaque `json:"opaque,omitzero"`
 }
 
 // Delegation is a call for a subagent that has yet to start.
