@@ -62,6 +62,7 @@ func (s *step) start(existing *Run, event Event) error {
 	} else if event.RunID == s.SessionID {
 		place = 0
 	}
+	run.notePrompt(run.Tracking.Task)
 	run.chooseLane(event)
 	s.Runs = slices.Insert(s.Runs, place, run)
 	if s.hear(event); event.AtOnce {

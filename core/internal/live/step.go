@@ -73,6 +73,9 @@ func Step(source evidence.Source, args Args) (Reply, error) {
 
 func (s *step) apply(event Event) error {
 	run := s.find(event.RunID)
+	if run != nil && event.Type != "start" {
+		run.noteTags(event)
+	}
 	switch {
 	case event.Type == "start":
 		return s.start(run, event)

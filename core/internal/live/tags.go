@@ -1,0 +1,35 @@
+package live
+
+import (
+	"maps"
+	"unicode/utf8"
+
+	"github.com/eta/eta/hostabi"
+)
+
+// promptTag is the length of what a run was asked to do. The text itself is never recorded.
+const promptTag = "prompt_chars"
+
+// noteTags takes what an event says of its run. A host may learn the model only at the first tool call.
+func (r *Run) noteTags(event Event) {
+	if !event.Tags.IsZero() {
+		r.addTags(event.Tags.Values())
+	}
+}
+
+func (r *Run) notePrompt(task string) {
+	if _, given := r.private().Names.Tags.Values()[promptTag]; task != "" && !given {
+		r.addTags(map[string]any{promptTag: utf8.RuneCountInString(task)})
+	}
+}
+
+// addTags keeps the tags as they were when there would be too many.
+func (r *Run) addTags(added map[string]any) {
+	kept := &r.private().Names.Tags
+	all := map[string]any{}
+	maps.Copy(all, kept.Values())
+	maps.Copy(all, added)
+	if tags, err := hostabi.NewTags(all); err == nil {
+		*kept = tags
+	}
+}
