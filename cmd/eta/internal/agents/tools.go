@@ -1,4 +1,4 @@
-// Package agents speaks the formats of AI agent hosts: the tools offered to a model and the events of hooks.
+// Package agents holds what AI agent hosts share: their one shape, and the tools offered to a model.
 package agents
 
 import (

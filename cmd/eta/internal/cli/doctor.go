@@ -12,7 +12,7 @@ import (
 
 func doctorCommand() *cli.Command {
 	return &cli.Command{
-		Name: "doctor", Usage: "Check the store, the settings and Hermes's files",
+		Name: "doctor", Usage: "Check the store, the settings and each agent",
 		Description: `Says what eta would read and how to fix each problem. It changes nothing, and exits
 with 1 when it finds a problem.`,
 		Action: doctor,
@@ -29,7 +29,13 @@ func doctor(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	checks, problems := native.Diagnose(options), 0
+	checks := native.Diagnose(options)
+	for _, agent := range agentHosts() {
+		if agent.Checks != nil {
+			checks = append(checks, agent.Checks()...)
+		}
+	}
+	problems := 0
 	for _, check := range checks {
 		if check.Status == "problem" {
 			problems++

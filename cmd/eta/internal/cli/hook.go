@@ -1,29 +1,29 @@
 package cli
 
 import (
-	"time"
+	"os"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/eta/eta/cmd/eta/internal/agents"
 	"github.com/eta/eta/native"
 )
 
-// hookStoreWait is short because the agent waits for its hook: losing one run is the smaller harm.
-const hookStoreWait = 250 * time.Millisecond
-
 func hookCommand() *cli.Command {
-	return &cli.Command{
-		Name: "hook", Usage: "Record an agent's event from standard input, silently",
-		Subcommands: []*cli.Command{claudeHookCommand(), hermesHookCommand()},
+	command := &cli.Command{Name: "hook", Usage: "Record an agent's event from standard input, silently"}
+	for _, agent := range agentHosts() {
+		command.Subcommands = append(command.Subcommands, &cli.Command{Name: agent.Name, Usage: agent.Hook.Usage, Action: runHook(agent.Hook)})
 	}
+	return command
 }
 
-// hookWaiting opens the host for an agent's hook, which must not disturb the agent whatever goes wrong.
-func hookWaiting(storeWait time.Duration, record func(*native.Host) error) cli.ActionFunc {
+// runHook must not disturb the agent, whatever goes wrong.
+func runHook(hook agents.Hook) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		defer func() { _ = recover() }()
-		if host, err := openHost(c, func(options *native.Options) { options.StoreWait = storeWait }); err == nil {
-			_ = record(host)
+		host, err := openHost(c, func(options *native.Options) { options.StoreWait = hook.StoreWait })
+		if err == nil {
+			_ = hook.Track(host, os.Stdin)
 		}
 		return nil
 	}

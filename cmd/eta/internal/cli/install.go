@@ -11,100 +11,68 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/eta/eta/cmd/eta/internal/agents"
 	"github.com/eta/eta/cmd/eta/internal/term"
 	"github.com/eta/eta/cmd/eta/internal/termux"
 )
 
 func installCommand() *cli.Command {
-	return &cli.Command{
-		Name: "install", Usage: "Add eta to an agent", ArgsUsage: "<agent>", Action: wantAgent,
-		Subcommands: []*cli.Command{installClaudeCommand(), {
-			Name: "hermes", Usage: "Write the Hermes plugin, in place of hermes-eta if that is there",
-			Description: `The terminal and Hermes then share one history. Run it again after moving or upgrading eta.
-
-Examples:
-  eta install hermes
-  eta install hermes --hermes-home ~/.hermes/profiles/writer`,
-			Action: action(installHermes),
-		}},
+	command := &cli.Command{Name: "install", Usage: "Add eta to an agent", ArgsUsage: "<agent>", Action: wantAgent}
+	for _, agent := range agentHosts() {
+		command.Subcommands = append(command.Subcommands, agentCommand(agent, agent.Install, install))
 	}
+	return command
 }
 
 func uninstallCommand() *cli.Command {
-	return &cli.Command{
-		Name: "uninstall", Usage: "Take eta out of an agent, keeping the runs", ArgsUsage: "<agent>", Action: wantAgent,
-		Subcommands: []*cli.Command{uninstallClaudeCommand(), {
-			Name: "hermes", Usage: "Remove the Hermes plugin and put hermes-eta back if it was set aside",
-			Action: action(uninstallHermes),
-		}},
+	command := &cli.Command{Name: "uninstall", Usage: "Take eta out of an agent, keeping the runs", ArgsUsage: "<agent>", Action: wantAgent}
+	for _, agent := range agentHosts() {
+		command.Subcommands = append(command.Subcommands, agentCommand(agent, agent.Uninstall, uninstall))
 	}
+	return command
+}
+
+func agentCommand(agent agents.Host, help agents.Command, run func(invocation, agents.Host) (agents.Report, error)) *cli.Command {
+	return &cli.Command{
+		Name: agent.Name, Usage: help.Usage, Description: help.Description,
+		Action: action(func(in invocation) error {
+			if err := in.wantArguments(0, 0); err != nil {
+				return err
+			}
+			report, err := run(in, agent)
+			if err != nil {
+				return err
+			}
+			return in.show(report.JSON, func() {
+				for _, line := range report.Lines {
+					in.out.Line(term.Plain, line)
+				}
+				in.out.Notes(report.Notes)
+			})
+		}),
+	}
+}
+
+func install(in invocation, agent agents.Host) (agents.Report, error) {
+	binary, err := ownPath()
+	if err != nil {
+		return agents.Report{}, err
+	}
+	otherStore := in.IsSet("store") || in.IsSet("hermes-home")
+	return agent.Install.Run(agents.Setup{Eta: in.host, Binary: binary, OtherStore: otherStore})
+}
+
+func uninstall(in invocation, agent agents.Host) (agents.Report, error) {
+	return agent.Uninstall.Run(agents.Setup{Eta: in.host})
 }
 
 // wantAgent runs when no subcommand was named.
 func wantAgent(c *cli.Context) error {
-	agents := strings.Join(commandNames(c.Command.Subcommands), " | ")
+	names := strings.Join(commandNames(c.Command.Subcommands), " | ")
 	if c.NArg() > 0 {
-		return fmt.Errorf("eta knows no agent %q; usage: %s %s", c.Args().First(), c.Command.HelpName, agents)
+		return fmt.Errorf("eta knows no agent %q; usage: %s %s", c.Args().First(), c.Command.HelpName, names)
 	}
-	return fmt.Errorf("name the agent; usage: %s %s", c.Command.HelpName, agents)
-}
-
-func installHermes(in invocation) error {
-	if err := in.wantArguments(0, 0); err != nil {
-		return err
-	}
-	binary, err := ownPath()
-	if err != nil {
-		return err
-	}
-	done, err := in.host.InstallHermes(binary)
-	if err != nil {
-		return err
-	}
-	return in.show(done, func() {
-		in.out.Linef(term.Plain, "Installed the plugin in %s. It runs %s.", done.Plugin, done.Binary)
-		for _, folder := range done.SetAside {
-			in.out.Linef(term.Plain, "Moved hermes-eta to %s; its settings and runs carry over. eta uninstall hermes puts it back.", folder)
-		}
-		in.out.Linef(term.Plain, "The terminal and Hermes share the runs in %s.", done.Store)
-		if done.Copied.Added > 0 {
-			in.out.Linef(term.Plain, "Copied %s there.", term.Plural(done.Copied.Added, "run"))
-		}
-		if dropped := done.Copied.Trimmed + done.Copied.Displaced; dropped > 0 {
-			in.out.Linef(term.Plain, "The keep_runs setting left no room there for %s.", term.Plural(dropped, "older run"))
-		}
-		if len(done.HermesEtaProfiles) > 0 {
-			in.out.Linef(term.Plain, "Profiles that still use hermes-eta: %s. To switch one, run this again with --hermes-home and its folder.", strings.Join(done.HermesEtaProfiles, ", "))
-		}
-		if done.Enabled {
-			in.out.Line(term.Plain, "Restart Hermes to load it. This profile has already had the enable step: hermes plugins enable eta")
-		} else {
-			in.out.Line(term.Plain, "Enable it in this profile, then restart Hermes: hermes plugins enable eta")
-		}
-	})
-}
-
-func uninstallHermes(in invocation) error {
-	if err := in.wantArguments(0, 0); err != nil {
-		return err
-	}
-	done, err := in.host.UninstallHermes()
-	if err != nil {
-		return err
-	}
-	return in.show(done, func() {
-		if done.Removed {
-			in.out.Linef(term.Plain, "Removed eta's plugin from %s. Restart Hermes to unload it.", done.Plugin)
-		} else {
-			in.out.Linef(term.Plain, "eta's plugin is not installed in %s.", done.Plugin)
-		}
-		if done.Restored != "" {
-			in.out.Linef(term.Plain, "Put hermes-eta back in %s.", done.Restored)
-		}
-		if done.Store != "" {
-			in.out.Linef(term.Plain, "Your runs are kept in %s.", done.Store)
-		}
-	})
+	return fmt.Errorf("name the agent; usage: %s %s", c.Command.HelpName, names)
 }
 
 // builtByGoRun matches Go's temporary build folder, and its build cache, where `go run` also keeps programs.

@@ -1,4 +1,6 @@
-package agents
+// Package hooksfile edits the JSON file in which an agent keeps its hooks, so that taking eta out again
+// gives back the same bytes.
+package hooksfile
 
 import (
 	"bytes"
@@ -18,27 +20,14 @@ import (
 
 const byteOrderMark = "\ufeff"
 
-// settings is Claude Code's settings.json, edited so that all the rest keeps its bytes.
-type settings struct {
+// File is a JSON object, edited so that all the rest keeps its bytes.
+type File struct {
 	root            *hujson.Object
 	newline, indent string
 }
 
-// ClaudeSettingsPath is the user's own settings file.
-func ClaudeSettingsPath() (string, error) {
-	folder := os.Getenv("CLAUDE_CONFIG_DIR")
-	if folder == "" {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", fmt.Errorf("%w; set CLAUDE_CONFIG_DIR to Claude Code's folder", err)
-		}
-		folder = filepath.Join(home, ".claude")
-	}
-	return filepath.Abs(filepath.Join(folder, "settings.json"))
-}
-
-// editSettings writes the file in one step, and only if edit changed it.
-func editSettings(path string, edit func(settings) error) (changed bool, err error) {
+// Edit writes the file in one step, and only if edit changed it.
+func Edit(path string, edit func(*File) error) (changed bool, err error) {
 	if _, err := os.Lstat(path); err == nil {
 		target, err := filepath.EvalSymlinks(path)
 		if err != nil {
@@ -73,8 +62,17 @@ func editSettings(path string, edit func(settings) error) (changed bool, err err
 	return true, nil
 }
 
-func editJSON(text []byte, edit func(settings) error) ([]byte, error) {
-	// hujson would also take comments, which Claude Code's settings may not have.
+// Read shows a file to look, which must not change it. A missing file is an empty one.
+func Read(path string, look func(*File)) error {
+	_, err := Edit(path, func(file *File) error {
+		look(file)
+		return nil
+	})
+	return err
+}
+
+func editJSON(text []byte, edit func(*File) error) ([]byte, error) {
+	// hujson would also take comments, which the agents' files may not have.
 	if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); bad {
 		return nil, fmt.Errorf("line %d is not JSON in UTF-8 (%w)", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), syntax)
 	}
@@ -82,53 +80,53 @@ func editJSON(text []byte, edit func(settings) error) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := settings{root: asObject(&document), newline: "\n", indent: "  "}
-	if s.root == nil {
+	f := &File{root: asObject(&document), newline: "\n", indent: "  "}
+	if f.root == nil {
 		return nil, errors.New("it is not a JSON object")
 	}
 	if bytes.Contains(text, []byte("\r\n")) {
-		s.newline = "\r\n"
+		f.newline = "\r\n"
 	}
-	if len(s.root.Members) > 0 {
-		space := string(s.root.Members[0].Name.BeforeExtra)
-		s.indent = cmp.Or(space[strings.LastIndex(space, "\n")+1:], s.indent)
+	if len(f.root.Members) > 0 {
+		space := string(f.root.Members[0].Name.BeforeExtra)
+		f.indent = cmp.Or(space[strings.LastIndex(space, "\n")+1:], f.indent)
 	}
-	if err := edit(s); err != nil {
+	if err := edit(f); err != nil {
 		return nil, err
 	}
 	return document.Pack(), nil
 }
 
-func (s settings) lineAt(depth int) hujson.Extra {
-	return hujson.Extra(s.newline + strings.Repeat(s.indent, depth))
+func (f *File) lineAt(depth int) hujson.Extra {
+	return hujson.Extra(f.newline + strings.Repeat(f.indent, depth))
 }
 
 // layOut writes a value of eta's own as the file would have it at a depth.
-func (s settings) layOut(value any, depth int) hujson.Value {
-	text, _ := json.MarshalIndent(value, strings.Repeat(s.indent, depth), s.indent) // plain data cannot fail
-	laidOut, _ := hujson.Parse(bytes.ReplaceAll(text, []byte("\n"), []byte(s.newline)))
+func (f *File) layOut(value any, depth int) hujson.Value {
+	text, _ := json.MarshalIndent(value, strings.Repeat(f.indent, depth), f.indent) // plain data cannot fail
+	laidOut, _ := hujson.Parse(bytes.ReplaceAll(text, []byte("\n"), []byte(f.newline)))
 	return laidOut
 }
 
 // ensure gives an object's member, which lies at a depth, first adding it if it is missing.
-func (s settings) ensure(object *hujson.Object, depth int, name string, value any) *hujson.Value {
+func (f *File) ensure(object *hujson.Object, depth int, name string, value any) *hujson.Value {
 	if member(object, name) == nil {
 		if len(object.Members) == 0 {
-			object.AfterExtra = s.lineAt(depth - 1)
+			object.AfterExtra = f.lineAt(depth - 1)
 		}
-		added := hujson.ObjectMember{Name: hujson.Value{BeforeExtra: s.lineAt(depth), Value: hujson.String(name)}, Value: s.layOut(value, depth)}
+		added := hujson.ObjectMember{Name: hujson.Value{BeforeExtra: f.lineAt(depth), Value: hujson.String(name)}, Value: f.layOut(value, depth)}
 		added.Value.BeforeExtra = hujson.Extra(" ")
 		object.Members = append(object.Members, added)
 	}
 	return member(object, name)
 }
 
-func (s settings) push(array *hujson.Array, depth int, value any) {
+func (f *File) push(array *hujson.Array, depth int, value any) {
 	if len(array.Elements) == 0 {
-		array.AfterExtra = s.lineAt(depth - 1)
+		array.AfterExtra = f.lineAt(depth - 1)
 	}
-	added := s.layOut(value, depth)
-	added.BeforeExtra = s.lineAt(depth)
+	added := f.layOut(value, depth)
+	added.BeforeExtra = f.lineAt(depth)
 	array.Elements = append(array.Elements, added)
 }
 

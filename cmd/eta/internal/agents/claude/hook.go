@@ -1,4 +1,4 @@
-package agents
+package claude
 
 import (
 	"cmp"
@@ -7,12 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/eta/eta/cmd/eta/internal/bounded"
+	"github.com/eta/eta/cmd/eta/internal/project"
 	"github.com/eta/eta/core"
+	"github.com/eta/eta/native"
 )
 
 // claudeHookEvents are the events that eta asks Claude Code for.
@@ -245,4 +249,19 @@ func todoChange(id taskID, text, status string) []core.LiveEvent {
 		return nil
 	}
 	return []core.LiveEvent{{Type: "todo", Todo: &core.Todo{ID: string(id), Text: text, Status: status}}}
+}
+
+func track(eta *native.Host, input io.Reader) error {
+	now, err := eta.Now()
+	if err != nil {
+		return err
+	}
+	event, err := ReadClaudeHook(input)
+	if err != nil {
+		return err
+	}
+	return event.Track(eta.Live, now, func() (root, name string) {
+		root = project.Root(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), event.Cwd, "."))
+		return root, filepath.Base(root)
+	})
 }

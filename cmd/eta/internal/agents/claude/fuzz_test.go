@@ -1,4 +1,4 @@
-package agents
+package claude
 
 import (
 	"bytes"
@@ -87,30 +87,6 @@ func FuzzClaudeHook(f *testing.F) {
 	})
 }
 
-func FuzzHermesHook(f *testing.F) {
-	f.Add(`{"hook_event_name":"subagent_start","session_id":"p","extra":{"child_session_id":"c","child_role":null,"child_goal":"g"}}`)
-	f.Add(`{"hook_event_name":"subagent_stop","extra":{"child_session_id":"c","child_role":"leaf","child_status":"completed","duration_ms":9e04}}`)
-	f.Add(`{"hook_event_name":"subagent_stop","extra":{"child_role":"orchestrator","child_status":"timeout","duration_ms":"600000"}}`)
-	f.Fuzz(func(t *testing.T, input string) {
-		event, ok := HermesEvent(strings.NewReader(input), noon)
-		if !ok {
-			return
-		}
-		session := tracker{T: t, now: noon}
-		if run := event.Sample; run != nil {
-			if session.checkRun(*run); !strings.HasPrefix(run.Lane, "subagent:") || run.Success != (event.Outcome == "") {
-				t.Fatalf("got %+v in %+v", run, event)
-			}
-		}
-		if event.SessionID == "" {
-			return
-		}
-		if reply, err := session.step(event); err != nil || (len(reply.Views) == 1) != (event.Type == "start") {
-			t.Fatalf("%+v gave %+v, %v", event, reply, err)
-		}
-	})
-}
-
 func FuzzClaudeSettings(f *testing.F) {
 	f.Add("")
 	f.Add(`{"model": "m", "disableAllHooks": true, "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "chime"}]}], "SessionEnd": []}}`)
@@ -129,16 +105,16 @@ func FuzzClaudeSettings(f *testing.F) {
 			return string(data)
 		}
 		const binary = "/Ann's tools/eta"
-		if _, err := InstallClaude(file, binary); err != nil {
+		if _, err := addTo(file, binary); err != nil {
 			if content() != before {
 				t.Fatalf("%v, yet the file is now %s", err, content())
 			}
 			return
 		}
-		if again, err := InstallClaude(file, binary); err != nil || again.Changed {
+		if again, err := addTo(file, binary); err != nil || again.Changed {
 			t.Fatalf("a second install gave %+v, %v", again, err)
 		}
-		done, err := UninstallClaude(file)
+		done, err := removeFrom(file)
 		after := content()
 		if err != nil || !done.Removed || strings.Contains(after, "Ann") && !strings.Contains(before, "Ann") {
 			t.Fatalf("uninstall gave %+v, %v, and left %s", done, err, after)
@@ -154,7 +130,7 @@ func FuzzClaudeSettings(f *testing.F) {
 // meaning reads settings without the empty hook lists, which uninstall does not give back.
 func meaning(t *testing.T, text string) map[string]any {
 	settings := map[string]any{}
-	if data := bytes.TrimSpace([]byte(strings.TrimPrefix(text, byteOrderMark))); len(data) > 0 {
+	if data := bytes.TrimSpace([]byte(strings.TrimPrefix(text, "\ufeff"))); len(data) > 0 {
 		decoder := json.NewDecoder(bytes.NewReader(data))
 		decoder.UseNumber()
 		if err := decoder.Decode(&settings); err != nil || !json.Valid(data) {

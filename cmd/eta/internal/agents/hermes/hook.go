@@ -1,4 +1,4 @@
-package agents
+package hermes
 
 import (
 	"crypto/sha256"
@@ -9,14 +9,32 @@ import (
 	"time"
 
 	"github.com/eta/eta/core"
+	"github.com/eta/eta/native"
 )
 
 const subagentStart, subagentStop = "subagent_start", "subagent_stop"
 
-// HermesEvent reads one event in the format of Hermes's shell hooks and gives it as the tracker takes it.
+func track(eta *native.Host, input io.Reader) error {
+	now, err := eta.Now()
+	if err != nil {
+		return err
+	}
+	event, ok := readEvent(input, now)
+	if ok && event.SessionID != "" {
+		if _, err = eta.Live(event); err == nil {
+			return nil
+		}
+	}
+	if event.Sample != nil {
+		return eta.AppendRun(*event.Sample)
+	}
+	return err
+}
+
+// readEvent reads one event in the format of Hermes's shell hooks and gives it as the tracker takes it.
 // It reports false for any other input. SessionID is empty when Hermes did not name the child, which
 // leaves only the Sample of use.
-func HermesEvent(input io.Reader, now time.Time) (core.LiveEvent, bool) {
+func readEvent(input io.Reader, now time.Time) (core.LiveEvent, bool) {
 	var hook struct {
 		Name   string `json:"hook_event_name"`
 		Parent string `json:"session_id"`

@@ -1,0 +1,55 @@
+// Package claude is Claude Code as an agent host: its hooks, its status line and its settings.
+package claude
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/eta/eta/cmd/eta/internal/agents"
+)
+
+const (
+	name = "claude-code"
+	// hookTimeout is how long Claude Code is told to wait for the hook.
+	hookTimeout = 10 * time.Second
+)
+
+// Host describes Claude Code.
+func Host() agents.Host {
+	return agents.Host{
+		Name: name,
+		Hook: agents.Hook{
+			Usage: "Track the turn or subagent in a Claude Code hook event",
+			// Parallel tools fire many hooks at once, and a lost event spoils a whole turn.
+			StoreWait: hookTimeout - 2*time.Second,
+			Track:     track,
+		},
+		Install: agents.Command{
+			Usage: "Add eta's hooks and status line to Claude Code's settings",
+			Description: `It edits settings.json in CLAUDE_CONFIG_DIR, or in ~/.claude, and keeps what is there. A status line
+of your own still shows. Run it again after moving eta.`,
+			Run: install,
+		},
+		Uninstall: agents.Command{Usage: "Remove eta's hooks and give back the status line it wrapped", Run: uninstall},
+	}
+}
+
+// configFolder holds the user's settings, sessions and transcripts.
+func configFolder() (string, error) {
+	folder := os.Getenv("CLAUDE_CONFIG_DIR")
+	if folder == "" {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", fmt.Errorf("%w; set CLAUDE_CONFIG_DIR to Claude Code's folder", err)
+		}
+		folder = filepath.Join(home, ".claude")
+	}
+	return filepath.Abs(folder)
+}
+
+func settingsPath() (string, error) {
+	folder, err := configFolder()
+	return filepath.Join(folder, "settings.json"), err
+}

@@ -1,0 +1,65 @@
+package agents
+
+import (
+	"fmt"
+	"io"
+	"iter"
+	"time"
+
+	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/native"
+)
+
+// Host is an agent that eta can be installed in. Each has a package of its own, which gives one of these.
+type Host struct {
+	// Name follows hook, install and uninstall on the command line.
+	Name string
+
+	Hook      Hook
+	Install   Command
+	Uninstall Command
+	// PastRuns reads the runs in the agent's own records. It is nil when install has none to read.
+	PastRuns PastRuns
+	// Checks gives doctor's findings, and none when the agent is not on this machine. It changes nothing.
+	Checks func() []native.Check
+}
+
+// Hook takes an agent's events. Nothing that it returns reaches the agent.
+type Hook struct {
+	Usage string
+	// StoreWait is how long it may wait for a session or the store, while the agent waits for it.
+	StoreWait time.Duration
+	Track     func(eta *native.Host, input io.Reader) error
+}
+
+// Command is install or uninstall.
+type Command struct {
+	Usage       string
+	Description string
+	Run         func(Setup) (Report, error)
+}
+
+// Setup is what install and uninstall are given.
+type Setup struct {
+	Eta *native.Host
+	// Binary is the path that the agent is to run eta by. Uninstall has none.
+	Binary string
+	// OtherStore is true when a flag chose the store, which a hook would not know of.
+	OtherStore bool
+}
+
+// Report is what install or uninstall did.
+type Report struct {
+	// JSON is printed for --json, and the rest for a person.
+	JSON  any
+	Lines []string
+	Notes []string
+}
+
+// Linef adds a line.
+func (r *Report) Linef(format string, args ...any) {
+	r.Lines = append(r.Lines, fmt.Sprintf(format, args...))
+}
+
+// PastRuns streams finished runs, and reports how many of its bytes it has read.
+type PastRuns func(progress func(done, total int64)) iter.Seq2[hostabi.Run, error]
