@@ -1,0 +1,60 @@
+//go:build linux
+
+package scene
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+// withClaude plays a scene with one build of Claude Code set up and eta installed. The scene starts it.
+func withClaude(t *testing.T, program string, scripts scripts, play func(*stage)) {
+	isolate(t, func() {
+		const key = "made-up"
+		s := newStage(t, scripts)
+		s.env = append(s.env, "ANTHROPIC_BASE_URL="+s.modelURL, "ANTHROPIC_API_KEY="+key,
+			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
+		must(t, os.Symlink(program, s.root+"/bin/claude"))
+		s.write(s.home+"/.claude.json", encode(object{
+			"hasCompletedOnboarding": true,
+			"customApiKeyResponses":  object{"approved": []string{key}},
+			"projects":               object{s.project: object{"hasTrustDialogAccepted": true}},
+		}))
+		s.write(s.home+"/.claude/settings.json", encode(object{
+			"permissions": object{"defaultMode": "default", "allow": []string{"Bash(sleep:*)"}},
+		}))
+		s.install("claude-code")
+		play(s)
+	})
+}
+
+func (s *stage) startClaude(args ...string) {
+	s.Helper()
+	s.open(append([]string{s.root + "/bin/claude"}, args...)...)
+	s.awaitScreen("❯")
+	s.pause(2)
+	if strings.Contains(s.screen(), "Make auto mode your default") {
+		s.press("Escape")
+		s.pause(1)
+	}
+}
+
+func bash(command string) tool { return tool{name: "Bash", input: object{"command": command}} }
+
+func TestClaudeBasic(t *testing.T) {
+	withClaude(t, *claudeProgram, scripts{
+		"plain": {answer(3)},
+		"tools": {call(1, bash("sleep 6")), answer(1)},
+	}, func(s *stage) {
+		s.startClaude()
+		s.play("plain")
+		s.expect(0, turn(3))
+
+		s.say("play tools")
+		s.awaitHook("UserPromptSubmit")
+		s.expect(1)
+		s.awaitHook("Stop")
+		s.expect(0, turn(8))
+	})
+}
