@@ -20,15 +20,34 @@ var (
 )
 
 var displayScenarios = []scenario{
-	{"a session counts down, is due, is revised once and is then over", func(s *session) {
-		s.knows("session", twelveMinutes...).start(0).shows("elapsed 1s").does("save")
+	{"a steady run counts down calmly, is almost done, and is over once far past every other", func(s *session) {
+		s.knows("session", slices.Repeat(twelveMinutes, 4)...).script(0).shows("elapsed 1s").does("save")
 		s.tick(10).shows("live ~12m").does("save signal").tick(400).shows("live ~6m").does("")
 		first := *s.State.Runs[0].Estimate
 		s.expect(first.At == millis(10) && first.Revisions == 1 && first.InitialMs == first.TotalMs && first.Calibration == 0, "a first estimate")
 		s.tick(first.TotalMs/1000).shows("due almost done").expect(*s.NextTickAt == millis(first.HighMs/1000), "a tick at highMs")
 		second := *s.tick(first.HighMs / 1000).does("save signal").State.Runs[0].Estimate
-		s.expect(second.OverrunChecked && second.Revisions == 2 && second.InitialMs == first.InitialMs && s.Readouts[0].State == "live", "one revision")
-		s.tick(second.HighMs/1000 + 1).shows("over over").does("")
+		s.expect(second.OverrunChecked && second.Revisions == 2 && second.InitialMs == first.InitialMs && s.Readouts[0].State == "live", "a revision")
+		s.tick(1600).shows("over over").tick(1700).shows("over over").does("")
+	}},
+	{"a turn with a long tail is estimated again before its time runs out", func(s *session) {
+		s.knows("session", 30, 400, 75, 1500, 20, 180, 60, 900, 45, 240).start(0).tick(10)
+		for range 5 {
+			before := s.Views[0]
+			s.expect(*s.NextTickAt < before.StartedAt+before.TotalMs, "a tick before almost done")
+			s.tick((*s.NextTickAt - millis(0)) / 1000).does("save signal")
+			s.expect(s.Readouts[0].State == "live" && s.Views[0].TotalMs > before.TotalMs, "a later end")
+		}
+	}},
+	{"a subagent at work lengthens its turn", func(s *session) {
+		before := s.start(0).tick(10).Views[0].TotalMs
+		s.at(11, core.LiveEvent{Type: "tool", Tool: "Agent"}).does("save").tick(15).does("save signal")
+		s.expect(s.Views[0].TotalMs > 1.3*before, "a later end")
+	}},
+	{"a new person goes by the prior, and a new project by the others", func(s *session) {
+		s.start(0).tick(10).shows("live ~2m").at(20, core.LiveEvent{Type: "finish", Outcome: "stopped"})
+		s.runs = runsOf(core.ProjectLanes("/home/invented/blog")+"session", slices.Repeat(twelveMinutes, 5)...)
+		s.start(30).tick(40).shows("live ~12m")
 	}},
 	{"a subagent has its own countdown, after its session's", func(s *session) {
 		s.knows("session", twelveMinutes...).knows("subagent/scout", threeMinutes...).start(0).subagent(5, "a", "s").tick(15).shows("live ~12m", "live ~3m")
@@ -51,8 +70,8 @@ var displayScenarios = []scenario{
 	{"more than a day shows no number", func(s *session) {
 		s.knows("session", 200_000, 220_000).start(0).tick(10).shows("live 24h+")
 	}},
-	{"with nothing to go on it shows the elapsed time", func(s *session) {
-		s.start(0).tick(10).does("save").todo(20, 1, 4).tick(300).shows("elapsed 5m").todo(400, 2, 4).shows("live ~8m")
+	{"with nothing to go on a script shows the elapsed time", func(s *session) {
+		s.script(0).tick(10).does("save").todo(20, 1, 4).tick(300).shows("elapsed 5m").todo(400, 2, 4).shows("live ~8m")
 	}},
 }
 

@@ -73,6 +73,11 @@ func (s *session) start(seconds float64) *session {
 	return s.at(seconds, core.LiveEvent{Type: "start", Project: project, Task: "Move the invented shop to the new layout"})
 }
 
+// script starts a run that is no agent's.
+func (s *session) script(seconds float64) *session {
+	return s.at(seconds, core.LiveEvent{Type: "start", Project: project})
+}
+
 func (s *session) subagent(seconds float64, id, parent string) *session {
 	return s.at(seconds, core.LiveEvent{Type: "start", RunID: id, ParentID: parent, AgentType: "scout", Label: "Scout " + id, CallID: "call-" + id})
 }

@@ -32,6 +32,8 @@ type Run struct {
 type RunsQuery struct {
 	Lane   string `json:"lane,omitempty"`
 	Prefix string `json:"prefix,omitempty"`
+	// Contains, unless empty, says that only lanes whose names hold this text will be used. A host may ignore it.
+	Contains string `json:"contains,omitempty"`
 	// Items, unless nil, says that only the runs of these items will be used. A host may ignore it.
 	// It is a pointer so that queries can be compared with ==.
 	Items *[]string `json:"items,omitempty"`

@@ -41,6 +41,11 @@ func (s Source) Prefixed(prefix string) (Recorded, error) {
 	return s.read(hostabi.RunsQuery{Prefix: prefix}, func(name string) bool { return strings.HasPrefix(name, prefix) })
 }
 
+// Containing reads the runs of every lane whose name holds some text.
+func (s Source) Containing(part string) (Recorded, error) {
+	return s.read(hostabi.RunsQuery{Contains: part}, func(name string) bool { return strings.Contains(name, part) })
+}
+
 // AllLanes reads every run.
 func (s Source) AllLanes() (Recorded, error) { return s.Prefixed("") }
 

@@ -38,7 +38,7 @@ type Event struct {
 	AtOnce    bool   `json:"atOnce,omitempty" doc:"start: estimate now, not after 10 seconds"`
 
 	Item  string       `json:"item,omitempty" doc:"start: which piece of work it is, such as a test or a job"`
-	Tags  hostabi.Tags `json:"tags,omitzero" doc:"start: what is known of it; text is a category and a number is a size"`
+	Tags  hostabi.Tags `json:"tags,omitzero" doc:"what is known of the run, added to what earlier events gave; text is a category and a number is a size"`
 	Batch string       `json:"batch,omitempty" doc:"start: an id shared by the runs that were started together"`
 
 	WaitID string `json:"waitId,omitempty" doc:"wait, resume: tells overlapping waits apart; a resume without one ends all of the run's own"`

@@ -82,10 +82,7 @@ func (r *Run) inherit(parent *Run, agentType string) {
 }
 
 func (r *Run) chooseLane(event Event) {
-	project := "live/"
-	if r.Tracking.Project != "" {
-		project = ProjectLanes(r.Tracking.Project)
-	}
+	project := r.Tracking.projectLanes()
 	switch {
 	case event.Lane != "":
 		r.Lane = event.Lane

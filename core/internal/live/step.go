@@ -141,7 +141,7 @@ func (s *step) nextTick() float64 {
 		next = min(next, ended.At+rememberEnds)
 	}
 	for _, run := range s.Runs {
-		next = min(next, run.expiresAt(), run.dueAt())
+		next = min(next, run.expiresAt(), s.dueAt(run))
 	}
 	return next
 }

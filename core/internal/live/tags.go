@@ -7,8 +7,12 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// promptTag is the length of what a run was asked to do. The text itself is never recorded.
-const promptTag = "prompt_chars"
+const (
+	// promptTag is the length of what a run was asked to do. The text itself is never recorded.
+	promptTag = "prompt_chars"
+	// modelTag is the id of the model that an agent runs on.
+	modelTag = "model"
+)
 
 // noteTags takes what an event says of its run. A host may learn the model only at the first tool call.
 func (r *Run) noteTags(event Event) {

@@ -35,7 +35,12 @@ type History struct {
 	Rough bool
 	// SuccessRate, unless nil, replaces the outcomes of the past.
 	SuccessRate *float64
+	// Prior, unless zero, is what is expected of a run in progress before the lane says anything.
+	Prior Prior
 }
+
+// Prior is a log-logistic distribution of lengths that counts as some runs.
+type Prior struct{ Median, Scale, Runs float64 }
 
 // Running is a run in progress.
 type Running struct {
@@ -146,6 +151,9 @@ func (m *Model) censoring() float64 {
 func (m *Model) assumedPast() []observation {
 	if m.history.Length > 0 {
 		return []observation{assumed(m.history.Length)}
+	}
+	if m.history.Prior.Runs > 0 {
+		return []observation{assumed(m.history.Prior.Median)}
 	}
 	others := m.describe().otherLanes
 	if len(others.effects) == 0 {

@@ -39,8 +39,22 @@ func (p *Prediction) bands() []band {
 		outlasting := band{centre, outlastScale, chance * outlastChance, true}
 		bands = append(bands, novel, outlasting)
 	}
-	sorted.bands = bands
-	return bands
+	sorted.bands = p.model.withPrior(bands)
+	return sorted.bands
+}
+
+// withPrior adds the prior's band. Its tail takes over where a run has outlasted most of the lane's.
+func (m *Model) withPrior(bands []band) []band {
+	prior := m.history.Prior
+	if prior.Runs == 0 {
+		return bands
+	}
+	expected := band{portable.Log(prior.Median), prior.Scale, 1, true}
+	if m.count == 0 {
+		return []band{expected}
+	}
+	expected.weight = prior.Runs / float64(m.count)
+	return append(bands, expected)
 }
 
 func (p *pool) novelChance() float64 { return concentration / (p.known + 1) }

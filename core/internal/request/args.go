@@ -29,7 +29,7 @@ type EstimateArgs struct {
 	Deadline       string       `json:"deadline,omitempty" doc:"asks for the chance of finishing by then: an instant, 17:00, \"tomorrow 9am\" or 2h"`
 	Method         string       `json:"method,omitempty" enum:"auto,simulation,formula" doc:"how to forecast (default auto)"`
 	Curve          bool         `json:"curve,omitempty" doc:"also give every percentile of the finish, for drawing"`
-	Items          []Item       `json:"items,omitempty" strict:"true" maxcount:"200000" doc:"what is left, in the order in which it starts; a larger remaining_items adds unnamed ones"`
+	Items          []Item       `json:"items,omitzero" strict:"true" maxcount:"200000" doc:"what is left, in the order in which it starts; a larger remaining_items adds unnamed ones"`
 	Batch          string       `json:"batch,omitempty" doc:"the batch under way; what is still to come is learned from the lane's earlier batches"`
 	Limits         []UsageLimit `json:"limits,omitempty" strict:"true" maxcount:"16" doc:"usage windows; a run starts only when every one has room for it"`
 	Timeline       bool         `json:"timeline,omitempty" doc:"also give each item's likely start and end"`
@@ -88,7 +88,7 @@ type HistoryArgs struct {
 // BacktestArgs says which questions to replay.
 type BacktestArgs struct {
 	Lane          string `json:"lane,omitempty" doc:"one lane; leave it out for all of them"`
-	Items         *int   `json:"items,omitempty" min:"1" max:"10000" doc:"how many items each question asks about (default 1)"`
+	Items         *int   `json:"items,omitzero" min:"1" max:"10000" doc:"how many items each question asks about (default 1)"`
 	Lanes         *int   `json:"lanes,omitempty" min:"1" max:"10000" doc:"how many runs go at once in each question (default 1)"`
 	RetryFailures *bool  `json:"retry_failures,omitempty" doc:"whether a failed item is run again (default true)"`
 	Questions     *int   `json:"questions,omitempty" min:"1" max:"20000" doc:"the most questions to ask, spread evenly over the history (default 1000)"`

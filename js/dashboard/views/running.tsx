@@ -7,6 +7,7 @@ import {
   type RunEstimateView,
   type SessionRow,
 } from "../../src/pure/index.js";
+import { lateWords } from "../../src/pure/words.js";
 import { RunEstimateChip } from "../../src/react/index.js";
 import { count, duration } from "../format.js";
 import { Empty, Heading, Loading, Paged } from "../parts.js";
@@ -63,7 +64,9 @@ function Run({ sessionId, view }: { sessionId: string; view: RunEstimateView }) 
   const { estimates } = useServer();
   const read = () => estimateReadout(view, estimates.now());
   useSyncExternalStore(onTick, () => Math.floor(read().workedMs / 1000));
-  const { state, workedMs } = read();
+  const readout = read();
+  const { state, workedMs } = readout;
+  const late = lateWords(view, readout);
   const estimated = isRunEstimated(view);
   const worked = duration(Math.floor(workedMs / 1000));
   const progress = estimated ? `${worked} of about ${formatEstimate(view.totalMs)}` : `${worked}, no estimate yet`;
@@ -81,7 +84,7 @@ function Run({ sessionId, view }: { sessionId: string; view: RunEstimateView }) 
         <div className="track" aria-hidden="true">
           {estimated && <div style={{ width: `${Math.min(workedMs / view.totalMs, 1) * 100}%` }} />}
         </div>
-        <small>{progress}</small>
+        <small>{late ? `${progress} · ${late}` : progress}</small>
       </div>
       {view.problem && <small className="run-problem">{view.problem.message}</small>}
     </li>

@@ -8,6 +8,12 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
+// lanesContaining steps through the index from one lane to the next, where DISTINCT would visit every run.
+const lanesContaining = `WITH RECURSIVE lanes(name) AS (
+	SELECT min(lane) FROM runs
+	UNION ALL SELECT (SELECT min(lane) FROM runs WHERE lane > name) FROM lanes WHERE name IS NOT NULL
+) SELECT name FROM lanes WHERE instr(name, ?) > 0`
+
 // Runs reads the selected runs, by lane and then by start.
 func (s Store) Runs(query hostabi.RunsQuery) (hostabi.Runs, error) {
 	runs := hostabi.Runs{}
@@ -17,6 +23,10 @@ func (s Store) Runs(query hostabi.RunsQuery) (hostabi.Runs, error) {
 			return err
 		}
 		inLanes, args := laneFilter(query)
+		if query.Contains != "" {
+			inLanes += " AND lane IN (" + lanesContaining + ")"
+			args = append(args, query.Contains)
+		}
 		sql := "SELECT " + runColumns(found) + " FROM runs WHERE " + inLanes + " ORDER BY lane, started_at, id"
 		var reader runReader
 		return eachRow(conn, sql, func(row *sqlite3.Stmt) { runs = append(runs, reader.read(row)) }, args...)

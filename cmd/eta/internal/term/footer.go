@@ -67,6 +67,7 @@ func footerText(view core.RunEstimateView, now time.Time) Cell {
 	readout := core.EstimateReadout(view, now)
 	text := append(Text(Dim, "eta "), Chip(view, now)...)
 	if view.Estimated() {
+		text = append(text, lateMark(view, now)...)
 		text = append(text, Span{Dim, " · " + workedText(readout) + " so far"})
 	} else {
 		text = append(text, Span{Dim, " so far, no estimate yet"})

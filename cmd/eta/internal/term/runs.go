@@ -38,6 +38,26 @@ func countdown(view core.RunEstimateView, now time.Time) Cell {
 	return chip
 }
 
+// lateText is the time left at the high mark, which four runs in five keep. It is empty where that adds
+// nothing to the chip.
+func lateText(view core.RunEstimateView, now time.Time) string {
+	readout := core.EstimateReadout(view, now)
+	late := core.FormatEstimate(view.HighMs - readout.WorkedMs)
+	if readout.LeftMs == 0 || late == core.FormatEstimate(readout.LeftMs) {
+		return ""
+	}
+	return late
+}
+
+// lateMark follows a chip where there is room.
+func lateMark(view core.RunEstimateView, now time.Time) Cell {
+	late := lateText(view, now)
+	if late == "" {
+		return nil
+	}
+	return Text(Dim, " ("+late+" if late)")
+}
+
 // RunTree writes sessions with their subagents under them.
 func (s *Screen) RunTree(rows []core.SessionRow, now time.Time) {
 	if len(rows) == 0 {
@@ -56,7 +76,7 @@ func (s *Screen) RunTree(rows []core.SessionRow, now time.Time) {
 		}
 		for i, view := range views {
 			worked := workedText(core.EstimateReadout(view, now))
-			cells := []Cell{Text(Plain, branch(views, i)+runName(view)), countdown(view, now), Text(Dim, worked)}
+			cells := []Cell{Text(Plain, branch(views, i)+runName(view)), countdown(view, now), Text(Dim, lateText(view, now)), Text(Dim, worked)}
 			if view.Depth == 0 {
 				cells = append(cells, Text(Dim, row.SessionID))
 			}
@@ -66,7 +86,13 @@ func (s *Screen) RunTree(rows []core.SessionRow, now time.Time) {
 			}
 		}
 	}
-	s.Table([]Column{{Title: "run"}, {Title: "left"}, {Title: "worked", Right: true, Spare: 1}, {Title: "session", Spare: 2}}, table)
+	s.Table([]Column{
+		{Title: "run"},
+		{Title: "left"},
+		{Title: "if late", Spare: 1},
+		{Title: "worked", Right: true, Spare: 2},
+		{Title: "session", Spare: 3},
+	}, table)
 	for _, text := range problems {
 		s.Line(Dim, text)
 	}

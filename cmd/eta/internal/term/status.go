@@ -13,7 +13,11 @@ const maxStatusLabel = 24
 
 // StatusLine writes a session on one line of at most that many columns, or any length for zero.
 func (s *Screen) StatusLine(views []core.RunEstimateView, now time.Time, columns int) {
-	s.Put(s.render(sessionStatus(views, now, columns).fit(columns)), "\n")
+	line := sessionStatus(views, now, 0, true)
+	if columns > 0 && line.Width() > columns {
+		line = sessionStatus(views, now, columns, false)
+	}
+	s.Put(s.render(line.fit(columns)), "\n")
 }
 
 // StatusRow is one run's label and countdown, styled for this screen.
@@ -22,7 +26,7 @@ func (s *Screen) StatusRow(label string, view core.RunEstimateView, now time.Tim
 }
 
 // sessionStatus names the turn and as many of its subagents as fit, and counts the rest.
-func sessionStatus(views []core.RunEstimateView, now time.Time, columns int) (line Cell) {
+func sessionStatus(views []core.RunEstimateView, now time.Time, columns int, withLateMark bool) (line Cell) {
 	more := func(count int) Cell {
 		if count == 0 {
 			return nil
@@ -33,6 +37,9 @@ func sessionStatus(views []core.RunEstimateView, now time.Time, columns int) (li
 		rest := more(len(views) - i - 1)
 		if i == 0 {
 			line = labelled(Fit(view.Label, maxStatusLabel), statusChip(view, now), rest, columns)
+			if withLateMark {
+				line = append(line, lateMark(view, now)...)
+			}
 			continue
 		}
 		longer := slices.Concat(line, Text(Dim, " · "), labelled(Fit(view.Label, maxStatusLabel), statusChip(view, now), nil, 0))
