@@ -2,6 +2,7 @@ package core_test
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -21,8 +22,8 @@ var (
 
 var displayScenarios = []scenario{
 	{"a steady run counts down calmly, is almost done, and is over once far past every other", func(s *session) {
-		s.knows("session", slices.Repeat(twelveMinutes, 4)...).script(0).shows("elapsed 1s").does("save")
-		s.tick(10).shows("live ~12m").does("save signal").tick(400).shows("live ~6m").does("")
+		s.knows("session", randomLengths(rand.New(rand.NewPCG(6, 6)), 100, 730, 0.02, 0)...).script(0).shows("elapsed 1s").does("save")
+		s.tick(10).shows("live ~12m").does("save signal").tick(390).shows("live ~6m").does("")
 		first := *s.State.Runs[0].Estimate
 		s.expect(first.At == millis(10) && first.Revisions == 1 && first.InitialMs == first.TotalMs && first.Calibration == 0, "a first estimate")
 		s.tick(first.TotalMs/1000).shows("due almost done").expect(*s.NextTickAt == millis(first.HighMs/1000), "a tick at highMs")
@@ -45,25 +46,25 @@ var displayScenarios = []scenario{
 		s.expect(s.Views[0].TotalMs > 1.3*before, "a later end")
 	}},
 	{"a new person goes by the prior, and a new project by the others", func(s *session) {
-		s.start(0).tick(10).shows("live ~2m").at(20, core.LiveEvent{Type: "finish", Outcome: "stopped"})
+		s.start(0).tick(10).shows("live ~1m").at(20, core.LiveEvent{Type: "finish", Outcome: "stopped"})
 		s.runs = runsOf(core.ProjectLanes("/home/invented/blog")+"session", slices.Repeat(twelveMinutes, 5)...)
 		s.start(30).tick(40).shows("live ~12m")
 	}},
 	{"a subagent has its own countdown, after its session's", func(s *session) {
-		s.knows("session", twelveMinutes...).knows("subagent/scout", threeMinutes...).start(0).subagent(5, "a", "s").tick(15).shows("live ~12m", "live ~3m")
+		s.knows("session", twelveMinutes...).knows("subagent/scout", threeMinutes...).start(0).subagent(5, "a", "s").tick(15).shows("live ~13m", "live ~3m")
 		view, signal := s.Views[1], s.Effects[2].Signal
 		s.expect(view.Depth == 1 && view.Label == "Scout a" && view.CallID == "call-a" && view.StartedAt == millis(5), "a subagent's view")
 		s.expect(signal.SessionID == "s" && signal.Estimate == view, "its view in the signal")
 	}},
 	{"a wait pauses the run and those above it, not its siblings", func(s *session) {
 		s.knows("session", twelveMinutes...).knows("subagent/scout", threeMinutes...).start(0).subagent(0, "a", "s").subagent(0, "b", "s").tick(10)
-		s.on(20, "wait", "a").does("save signal signal").tick(140).shows("paused ~12m", "paused ~3m", "live ~50s")
+		s.on(20, "wait", "a").does("save signal signal").tick(140).shows("paused ~12m", "paused ~3m", "live ~53s")
 		s.expect(s.State.Runs[0].UserWait.Since == millis(20), "userWait.since")
 		s.on(150, "resume", "a").does("save signal signal").expect(s.State.Runs[0].UserWait.Ms == 130_000, "userWait.ms")
-		s.on(200, "finish", "a").does("record save").expect(s.runs[len(s.runs)-1].DurationSeconds == 70, "the working time recorded")
+		s.on(200, "finish", "a").does("record save signal").expect(s.runs[len(s.runs)-1].DurationSeconds == 70, "the working time recorded")
 	}},
 	{"overlapping waits count once, even when one is corrected afterwards", func(s *session) {
-		s.start(0).subagent(0, "a", "s").subagent(0, "b", "s").on(10, "wait", "a").on(30, "wait", "b")
+		s.script(0).subagent(0, "a", "s").subagent(0, "b", "s").on(10, "wait", "a").on(30, "wait", "b")
 		s.at(50, core.LiveEvent{Type: "resume", RunID: "a", At: millis(15)}).shows("paused 25s", "elapsed 45s", "paused 30s")
 		s.on(55, "wait", "a").on(60, "resume", "b").on(70, "finish", "a").shows("elapsed 25s", "elapsed 40s")
 	}},
@@ -79,18 +80,19 @@ var triggerScenarios = []scenario{
 	{"a run that ends within 10 s is never estimated", func(s *session) {
 		s.knows("session", twelveMinutes...).withModel("").start(0).tick(9.999).does("").on(9.999, "finish", "").does("record save").shows()
 	}},
-	{"a todo change revises at most once a minute", func(s *session) {
-		s.knows("session", 300, 900, 500, 1400, 700, 400).start(0).tick(10).todo(20, 1, 6).does("save").expect(*s.NextTickAt == millis(70), "a tick a minute on")
-		first := s.Views[0].TotalMs
-		s.tick(70).does("save signal").expect(s.Views[0].TotalMs > 0.8*first, "no collapse after one quick todo")
-		s.todo(200, 1, 6).does("save").todo(210, 6, 6).does("save signal").expect(s.Views[0].TotalMs < 0.6*first, "a near end with every todo done")
+	{"a todo change revises at once, but asks the model at most once a minute", func(s *session) {
+		first := s.knows("session", 300, 900, 500, 1400, 700, 400).start(0).tick(10).Views[0].TotalMs
+		s.todo(12, 1, 6).does("save").expect(*s.NextTickAt == millis(15), "a tick once the number has settled")
+		s.tick(15).does("save signal").expect(s.Views[0].TotalMs > 0.8*first, "no collapse after one quick todo")
+		s.todo(210, 6, 6).does("save signal").expect(s.Views[0].TotalMs < 0.6*first, "a near end with every todo done")
+		s.withModel("").todo(270, 6, 7).rates(`"2":1`).todo(280, 6, 8).does("save").expect(*s.NextTickAt == millis(330), "a tick a minute on")
 	}},
 	{"a resumed run keeps its estimate", func(s *session) {
 		before := s.knows("session", twelveMinutes...).start(0).tick(10).Views[0]
 		s.withModel("").start(100).expect(s.Views[0] == before && len(s.asks) == 0, "the same view and no question")
 	}},
 	{"a new type of subagent goes by the project's other subagents", func(s *session) {
-		s.knows("subagent/other", threeMinutes...).start(0).subagent(0, "a", "s").tick(10).shows("elapsed 10s", "live ~3m")
+		s.knows("subagent/other", threeMinutes...).script(0).subagent(0, "a", "s").tick(10).shows("elapsed 10s", "live ~3m")
 	}},
 }
 
@@ -110,7 +112,7 @@ var modelScenarios = []scenario{
 			Questions map[string]struct{ Criteria []string }
 			State     map[string]any
 		}
-		_ = json.Unmarshal([]byte(s.tick(10).does("save ask").asks[0].Body), &body)
+		_ = json.Unmarshal([]byte(s.tick(10).does("save signal ask").asks[0].Body), &body)
 		s.expect(len(body.Questions["left"].Criteria) == 10 && body.State["task"] == strings.Repeat("é", 4000) && body.State["project"] == "shop" &&
 			body.State["todo_progress"] == "1 of 2 done" && body.State["tool_calls"] == 1.0, "ten levels and the inputs")
 		s.rates(`"2":0.5,"3":0.49`).shows("live ~13m").expect(s.Views[0].HighMs > 20*60_000 && s.Views[0].HighMs < 24*60_000, "a high mark near 22 min")
@@ -173,7 +175,10 @@ var disorderScenarios = []scenario{
 		s.tick(700).does("save").expect(s.State == nil && s.NextTickAt == nil, "no state")
 	}},
 	{"a run with no stop expires and is no sample", func(s *session) {
-		s.start(0).subagent(0, "a", "s").on(5*3600, "tool", "").tick(6*3600).shows("elapsed 6h").tick(11*3600).shows().expect(len(s.runs) == 0, "no sample")
+		s.script(0).subagent(0, "a", "s").on(5*3600, "tool", "").tick(6*3600).shows("elapsed 6h").tick(11*3600).shows().expect(len(s.runs) == 0, "no sample")
+	}},
+	{"a turn that has died is not kept alive by its own estimates", func(s *session) {
+		s.start(0).tick(10).tick(3600).tick(5 * 3600).tick(6 * 3600).shows()
 	}},
 	{"a restart discards the interrupted run and its subagents", func(s *session) {
 		s.start(0).subagent(1, "a", "s").on(2, "wait", "a").at(30, core.LiveEvent{Type: "start", Restart: true}).shows("elapsed 1s").does("save signal")

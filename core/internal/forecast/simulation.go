@@ -70,13 +70,14 @@ func (f *Forecast) refuseToPlay(work *evidence.Work, fitted *fitted) {
 			return
 		}
 	}
+	awaited := slices.ContainsFunc(fitted.Items, func(item plan.Item) bool { return item.Awaited })
 	switch {
 	case work.Reach.FailingAssignee != "":
 		f.Refusal = verdict.BehindFailures
 		f.FailingLane = work.Reach.FailingAssignee
-	case !slices.ContainsFunc(fitted.Items, func(item plan.Item) bool { return item.Awaited }):
+	case !awaited && history.HasLength(work.Runs):
 		f.Refusal = verdict.NotDispatched
-	case !fitted.complete:
+	case !awaited || !fitted.complete:
 		f.Refusal = verdict.NoLength
 	case work.Cron != nil && work.Cron.Stalled:
 		f.Refusal = verdict.Stalled

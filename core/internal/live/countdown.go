@@ -18,6 +18,9 @@ type countdown struct {
 	// WorkedMs is the working time at which it was made. It is stale at StaleMs, unless that is zero.
 	WorkedMs float64 `json:"workedMs,omitempty"`
 	StaleMs  float64 `json:"staleMs,omitempty"`
+	// PatienceMs is the high mark that says how long the run may be silent. It stops growing with the
+	// silence, or a run that has died would be estimated for ever.
+	PatienceMs float64 `json:"patienceMs,omitempty"`
 	// Evidence is a digest of what the run had shown.
 	Evidence string `json:"evidence,omitempty"`
 }
@@ -48,7 +51,7 @@ func (s *step) evidence(run *Run) string {
 func (s *step) estimateFromHistory(run *Run) {
 	worked := run.worked(s.now)
 	kept := &run.private().Countdown
-	*kept = countdown{WorkedMs: worked, Evidence: s.evidence(run)}
+	*kept = countdown{WorkedMs: worked, PatienceMs: kept.PatienceMs, Evidence: s.evidence(run)}
 
 	now := hostabi.InstantOf(s.source.Now)
 	runs, outlives := forecast.TrustedRuns(s.likeRuns(run), now, worked/second)
@@ -79,6 +82,9 @@ func (s *step) estimateFromHistory(run *Run) {
 		run.Estimate.OverrunChecked = true
 	default:
 		s.revise(run, worked, left.Left, source)
+		if kept.PatienceMs == 0 || s.now-run.Tracking.SeenAt <= 2*run.Estimate.InitialMs {
+			kept.PatienceMs = run.Estimate.HighMs
+		}
 		kept.StaleMs = run.Estimate.HighMs
 		if !left.MayRunOut {
 			kept.StaleMs = min(math.Ceil(worked+max(float64(left.Stale*second), settleTime)), run.Estimate.TotalMs)

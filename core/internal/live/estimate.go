@@ -98,6 +98,7 @@ func (s *step) hearModel(run *Run, event Event) {
 	s.revise(run, t.AskedMs, left, fromModel)
 	run.Estimate.Calibration = math.Round(factor*1000) / 1000
 	run.Estimate.InitialMs = t.GuessMs
+	run.private().Countdown.PatienceMs = 0
 }
 
 func (s *step) revise(run *Run, worked float64, left model.Left, source string) {

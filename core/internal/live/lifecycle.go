@@ -62,8 +62,8 @@ func (s *step) start(existing *Run, event Event) error {
 	} else if event.RunID == s.SessionID {
 		place = 0
 	}
-	run.notePrompt(run.Tracking.Task)
 	run.chooseLane(event)
+	run.notePrompt(run.Tracking.Task)
 	s.Runs = slices.Insert(s.Runs, place, run)
 	if s.hear(event); event.AtOnce {
 		s.trigger(run)
@@ -146,7 +146,7 @@ func (r *Run) expiresAt() float64 {
 	if r.UserWait.Since > 0 {
 		return r.Tracking.SeenAt + waitingLimit
 	}
-	high := request.Or(r.Estimate, Estimate{}).HighMs
+	high := cmp.Or(r.private().Countdown.PatienceMs, request.Or(r.Estimate, Estimate{}).HighMs)
 	return r.Tracking.SeenAt + max(silentLimit, high+high)
 }
 

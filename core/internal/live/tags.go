@@ -21,8 +21,10 @@ func (r *Run) noteTags(event Event) {
 	}
 }
 
+// notePrompt passes over a lane that the host chose, whose task may be a command line.
 func (r *Run) notePrompt(task string) {
-	if _, given := r.private().Names.Tags.Values()[promptTag]; task != "" && !given {
+	_, given := r.private().Names.Tags.Values()[promptTag]
+	if task != "" && !given && r.sharedEnding() != "" {
 		r.addTags(map[string]any{promptTag: utf8.RuneCountInString(task)})
 	}
 }

@@ -3,8 +3,9 @@ package model
 import "github.com/eta/eta/core/internal/portable"
 
 // AgentTurn is the prior for a coding agent's turn or subagent: half end within 70 seconds and nine in ten
-// within 7 minutes. Measured on five people's turns (docs/accuracy.md).
-func AgentTurn() Prior { return Prior{Median: 70, Scale: 0.8, Runs: 12} }
+// within 7 minutes. Measured on five people's turns (docs/accuracy.md). It counts as less than one run,
+// so that a person's own first turns outweigh it.
+func AgentTurn() Prior { return Prior{Median: 70, Scale: 0.8, Runs: 0.8} }
 
 // Progress is what a run has shown so far.
 type Progress struct {

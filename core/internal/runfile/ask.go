@@ -29,7 +29,7 @@ func Ask(r Result, args request.EstimateArgs, now time.Time) (request.EstimateAr
 	case len(args.Items) > 0:
 		args.Items = completeList(args, unfinished, at)
 	case batch != "":
-		args.Items = asItems(unfinished, args.RemainingItems, at)
+		args.Items = append(args.Items, asItems(unfinished, args.RemainingItems, at)...)
 	case slices.ContainsFunc(unfinished, Unfinished.described):
 		args.Items = asItems(unfinished, args.RemainingItems, at)
 		args.RemainingItems = cmp.Or(args.RemainingItems, new(len(unfinished)))

@@ -40,6 +40,10 @@ func (e estimate) keyNumbers() KeyNumbers {
 		RunningNow: len(work.Running), DailyRunCap: work.DailyRunCap, RunsLeftToday: work.RunsLeftToday,
 		Kanban: kanbanNumbers(work.Kanban), Cron: e.cronNumbers(),
 	}
+	if work.Kanban != nil {
+		// For a board the field has always been the tasks that could run now.
+		numbers.Lanes = new(work.Lanes)
+	}
 	for _, elapsed := range work.Running {
 		numbers.RunningElapsedMinutes = append(numbers.RunningElapsedMinutes, *minutes(elapsed))
 	}

@@ -48,7 +48,8 @@ func (in invocation) listedItems() (items []core.Item, err error) {
 		if len(listed) == 0 && !in.IsSet("batch") && !in.IsSet("remaining-items") {
 			return nil, fmt.Errorf("%s lists no items; give their names one a line, or as JSON", fileName(path))
 		}
-		items = append(items, listed...)
+		// An empty list is not nil: with a batch it says that nothing is running.
+		items = append(append([]core.Item{}, items...), listed...)
 	}
 	for _, name := range in.StringSlice("item") {
 		if name == "" {

@@ -12,13 +12,22 @@ import (
 func Root(dir string) string {
 	dir = realPath(dir)
 	for folder := dir; ; folder = filepath.Dir(folder) {
-		if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
+		if isRepository(folder) {
 			return mainWorktree(folder)
 		}
 		if folder == filepath.Dir(folder) {
 			return dir
 		}
 	}
+}
+
+// isRepository passes over a .git folder with no HEAD, as git does. Codex's sandbox leaves empty ones.
+func isRepository(folder string) bool {
+	info, err := os.Stat(filepath.Join(folder, ".git"))
+	if err == nil && info.IsDir() {
+		_, err = os.Stat(filepath.Join(folder, ".git", "HEAD"))
+	}
+	return err == nil
 }
 
 // mainWorktree follows a linked worktree back to its repository. A submodule has no commondir, and so

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -29,5 +30,15 @@ func TestWorktreesShareAProject(t *testing.T) {
 		if got := Root(filepath.Join(top, dir)); got != filepath.Join(top, want) {
 			t.Errorf("the project of %s is %s, want %s", dir, got, want)
 		}
+	}
+}
+
+func TestAnEmptyGitFolderIsNoRepository(t *testing.T) {
+	top := realPath(t.TempDir())
+	if err := os.Mkdir(filepath.Join(top, ".git"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if work := filepath.Join(top, "work"); Root(work) != work {
+		t.Errorf("the project of %s is %s", work, Root(work))
 	}
 }

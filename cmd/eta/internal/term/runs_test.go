@@ -25,11 +25,11 @@ func TestRunTree(t *testing.T) {
 	if err := screen.Flush(); err != nil {
 		t.Fatal(err)
 	}
-	const want = `run           left         worked  session
-shop/session  ~12m ⚠           1m  s1
-├ Plan        ~45s paused     45s
-│ └ \x1b[2J   –                1m
-└ late        over             1m
+	const want = `run           left         if late  worked  session
+shop/session  ~12m ⚠       14m          1m  s1
+├ Plan        ~45s paused  54s         45s
+│ └ \x1b[2J   –                         1m
+└ late        over                      1m
 ⚠ model problem (auth): bad\nkey
 `
 	if got.String() != want {
