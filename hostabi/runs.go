@@ -44,6 +44,8 @@ type History struct {
 	Runs Runs `json:"runs"`
 	// Import is nil unless the store has read a Hermes home's past runs.
 	Import *Import `json:"import,omitempty"`
+	// Usage holds the user's readings, in any order. It is used only in the answer to a query for one lane.
+	Usage []UsageReading `json:"usage,omitempty"`
 }
 
 // Import says how the one reading of a Hermes home's past runs went.

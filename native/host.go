@@ -151,7 +151,11 @@ func (h *Host) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
 		reader = h.impatientStore(hermesReadWait)
 	}
 	runs, err := readRuns(reader, query)
-	return hostabi.History{Runs: runs, Import: past}, err
+	history := hostabi.History{Runs: runs, Import: past}
+	if query.Lane != "" {
+		history.Usage = h.usageReadings()
+	}
+	return history, err
 }
 
 func readRuns(from store.Store, query hostabi.RunsQuery) (hostabi.Runs, error) {

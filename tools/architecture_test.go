@@ -37,6 +37,7 @@ var stages = []string{
 	"core/internal/request",
 	"core/internal/runfile",
 	"core/internal/history",
+	"core/internal/usage",
 	"core/internal/model",
 	"core/internal/precedent",
 	"core/internal/plan",

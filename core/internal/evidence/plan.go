@@ -78,6 +78,9 @@ func (s Source) addPlan(work *Work, args request.EstimateArgs) error {
 	p.noteRunning()
 
 	work.Plan.Allowances = allowances
+	if err := p.addLearnedLimits(); err != nil {
+		return err
+	}
 	work.Plan.Review = seconds(args.ReviewMinutes)
 	if work.Cron != nil && work.Items == 1 && len(work.Running) == 0 {
 		work.Plan.Opens, work.Scheduled = work.Cron.NextStart(p.now)

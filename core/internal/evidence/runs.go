@@ -20,6 +20,7 @@ type Recorded struct {
 	// Unavailable is the host's reason for having no history, if it has none.
 	Unavailable error
 	Import      *hostabi.Import
+	Usage       []hostabi.UsageReading
 }
 
 // Lane reads one lane's runs.
@@ -57,7 +58,7 @@ func (s Source) read(query hostabi.RunsQuery, wanted func(lane string) bool) (Re
 	if err != nil {
 		return Recorded{}, hostError("run history", err)
 	}
-	recorded := Recorded{Runs: make([]hostabi.Run, 0, len(stored.Runs)), Import: stored.Import}
+	recorded := Recorded{Runs: make([]hostabi.Run, 0, len(stored.Runs)), Import: stored.Import, Usage: stored.Usage}
 	for _, run := range stored.Runs {
 		run = request.NormalRun(run)
 		switch {

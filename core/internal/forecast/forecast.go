@@ -46,6 +46,8 @@ type Forecast struct {
 	Record model.Record
 	// GiveUp is the chance that an item reaches its failure limit and waits for a person.
 	GiveUp float64
+	// Resumes is when the work goes on after a usage window stops it, and zero unless that is likely.
+	Resumes float64
 	// FailingLane is the lane whose failures leave no honest ETA.
 	FailingLane string
 	// Named counts the items that have a name, and Seen those of them that have run before.

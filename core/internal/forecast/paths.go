@@ -115,6 +115,22 @@ func (p *paths) giveUp() float64 {
 	return float64(count) / float64(len(p.outcomes))
 }
 
+// resumes is the median end of the first stop at a usage window, or zero if most paths have none.
+func (p *paths) resumes() float64 {
+	var ends []float64
+	for i := range p.outcomes {
+		if end := p.outcomes[i].Resumes; end > 0 {
+			ends = append(ends, end)
+		}
+	}
+	if 2*len(ends) < len(p.outcomes) {
+		return 0
+	}
+	// No window resets between two of them, so the median is not interpolated.
+	slices.Sort(ends)
+	return ends[len(ends)/2]
+}
+
 // atOnce is the most runs that go at one time, on the median path.
 func (p *paths) atOnce() int {
 	counts := make([]int, len(p.outcomes))

@@ -36,6 +36,7 @@ func (f *Forecast) simulate(work *evidence.Work) {
 	f.countRuns(work, played, typical, late)
 	f.nameRisk(work, typical, late)
 	f.GiveUp = played.giveUp()
+	f.Resumes = played.resumes()
 	f.Chain = played.chain(func(item *plan.Item) bool { return item.Item != "" })
 	f.Timeline = played.timeline()
 	// A board or a batch has a width of its own, which the paths show.

@@ -13,6 +13,8 @@ type calendar struct {
 	// room is how many whole runs may start now. When that is none, closedBy says why.
 	room     float64
 	closedBy plan.Limit
+	// resumes is the end of the first stop at a usage window, or zero.
+	resumes float64
 }
 
 type allowance struct {
@@ -36,6 +38,7 @@ func newCalendar(given plan.Calendar) calendar {
 // begin starts a path whose first tick comes after a share of the time between two.
 func (c *calendar) begin(share float64) {
 	c.phase = float64(share * c.tick)
+	c.resumes = 0
 	c.room = math.Inf(1)
 	for i := range c.allowances {
 		a := &c.allowances[i]
@@ -122,6 +125,24 @@ func (c *calendar) reopens() float64 {
 	return latest
 }
 
+// noteStop is for when a run waits for room. It passes over a wait for the daily cap alone.
+func (c *calendar) noteStop() {
+	if c.resumes > 0 {
+		return
+	}
+	var atWindow bool
+	var reopens float64
+	for i := range c.allowances {
+		if a := &c.allowances[i]; a.left < 1 {
+			atWindow = atWindow || a.Limit == plan.UsageWindow
+			reopens = max(reopens, a.reset)
+		}
+	}
+	if atWindow {
+		c.resumes = reopens
+	}
+}
+
 // smallest is the fewest starts that any allowance gives a period.
 func (c *calendar) smallest() float64 {
 	smallest := math.Inf(1)
@@ -171,6 +192,9 @@ func (c *calendar) spend(f flow) (end, starts float64) {
 		}
 		starts += made
 		f.starts -= made
+		if f.starts > 0 && made == room {
+			c.noteStop()
+		}
 		if f.starts > 0 {
 			f.from = part.until
 		} else {

@@ -106,6 +106,7 @@ func (s *Simulator) advance(nextStart float64) {
 	switch own := &s.pools[plan.Own]; {
 	case len(own.parked) > 0 && s.calendar.room < 1 && s.waiting > 0 && s.free(own) > 0:
 		s.Held[s.calendar.closedBy] += next - s.now
+		s.calendar.noteStop()
 	case s.going == 0:
 		s.Idle += next - s.now
 	}
@@ -129,6 +130,7 @@ func (s *Simulator) handle(due event) {
 
 func (s *Simulator) conclude() Outcome {
 	s.Finish = s.now
+	s.Resumes = s.calendar.resumes
 	if s.worked > 0 {
 		working := s.Finish - s.Idle - s.Held[plan.DailyCap] - s.Held[plan.UsageWindow]
 		s.FailureDelay = float64(working * (s.failed / s.worked))

@@ -46,6 +46,8 @@ type Outcome struct {
 	// runs went on, and that each kind of allowance kept a worker idle.
 	FailureDelay, Idle, OverdueDelay float64
 	Held                             [plan.Limits]float64
+	// Resumes is when the work goes on after a usage window first stops it, or zero if none does.
+	Resumes float64
 	// AtOnce is the most runs that were going at one time.
 	AtOnce int
 	// GaveUp says that an item reached its failure limit.

@@ -33,8 +33,8 @@ func (e estimate) headline() string {
 	if e.Rough {
 		rough = "Rough guess:"
 	}
-	return sentences(mistyped, rough, waits, e.finish(), e.oddsInWords(), e.chanceInWords(), e.grounds(),
-		e.coverage(), e.decider(), e.cronIdleWords())
+	return sentences(mistyped, rough, waits, e.finish(), e.oddsInWords(), e.chanceInWords(), e.usageStop(),
+		e.grounds(), e.coverage(), e.decider(), e.cronIdleWords())
 }
 
 func sentences(parts ...string) string {
@@ -57,6 +57,13 @@ func (e estimate) finish() string {
 		return fmt.Sprintf("After that: %s to %s.", Duration(e.Likely), Duration(e.Worst))
 	}
 	return e.span(e.after(e.Likely), e.after(e.Worst))
+}
+
+func (e estimate) usageStop() string {
+	if e.Resumes == 0 {
+		return ""
+	}
+	return "That allows for a usage limit, which is likely to stop the work until " + e.moment(e.after(e.Resumes)) + "."
 }
 
 func (e estimate) grounds() string {

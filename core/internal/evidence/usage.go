@@ -1,0 +1,66 @@
+package evidence
+
+import (
+	"slices"
+
+	"github.com/eta/eta/core/internal/plan"
+	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/usage"
+)
+
+// addLearnedLimits adds the user's usage windows to the plan of work on their agent lanes. If all have
+// room for the work it adds none, which leaves the answer as it is without them.
+func (p *planner) addLearnedLimits() error {
+	if !p.takesLearnedLimits() {
+		return nil
+	}
+	all, err := p.source.AllLanes()
+	if err != nil {
+		return err
+	}
+	question := usage.Question{
+		Now: p.now, Readings: p.Usage, Runs: all.Runs, Lane: p.Name, Length: p.Length, Running: len(p.Running),
+	}
+	if len(p.listed) > 0 {
+		question.Tags = p.listed[0].Tags
+	}
+	var windows []plan.Allowance
+	for _, limit := range usage.Limits(question) {
+		windows = append(windows, plan.NewUsageWindow(p.now, limit))
+	}
+	starts := p.expectedStarts()
+	if slices.ContainsFunc(windows, func(window plan.Allowance) bool { return window.Left < starts }) {
+		p.Plan.Allowances = append(p.Plan.Allowances, windows...)
+		p.NeedsPlan = true
+	}
+	return nil
+}
+
+// takesLearnedLimits takes an empty list of limits as the caller's word that there are none.
+func (p *planner) takesLearnedLimits() bool {
+	if len(p.Usage) == 0 || p.args.Limits != nil || p.Method == "formula" || p.Kanban != nil || p.Cron != nil {
+		return false
+	}
+	elsewhere := func(item request.Item) bool { return item.Lane != "" && !usage.IsAgentLane(item.Lane) }
+	return usage.IsAgentLane(p.Name) && !slices.ContainsFunc(p.listed, elsewhere)
+}
+
+// expectedStarts counts the runs that have yet to start, with their retries.
+func (p *planner) expectedStarts() float64 {
+	var starts float64
+	for i := range p.Plan.Items {
+		if item := &p.Plan.Items[i]; !item.Running {
+			starts += float64(item.Count)
+		}
+	}
+	if !p.Retried || starts == 0 {
+		return starts
+	}
+	successes := 0
+	for i := range p.Runs {
+		if p.Runs[i].Success {
+			successes++
+		}
+	}
+	return starts / request.Or(p.SuccessRate, float64(successes+1)/float64(len(p.Runs)+1))
+}
