@@ -70,6 +70,10 @@ func (in invocation) usageLimits() (limits []core.UsageLimit, err error) {
 		if err != nil {
 			return nil, err
 		}
+		// An empty list is not nil, so that it turns the learned limits off.
+		if limits == nil {
+			limits = []core.UsageLimit{}
+		}
 		limits = append(limits, args.Limits...)
 	}
 	return limits, nil

@@ -14,7 +14,7 @@ import (
 func statuslineCommand() *cli.Command {
 	return &cli.Command{
 		Name: "statusline", Usage: "Print Claude Code's status line for the session on standard input",
-		Description: "Claude Code runs this; eta install claude-code sets it up. It prints nothing between turns.",
+		Description: "Claude Code runs this; eta install claude-code sets it up. Between turns it prints only a usage limit that is hit.",
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "subagents", Usage: "print the rows of the subagent panel", DisableDefaultText: true},
 			&cli.StringFlag{Name: "wrap", Usage: "first show the status line of this shell `COMMAND`"},

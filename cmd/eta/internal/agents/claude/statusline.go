@@ -102,13 +102,21 @@ func (l StatusLine) showSession(out *term.Screen, input []byte) error {
 		return err
 	}
 	rows, err := eta.Sessions(native.SessionFilter{SessionID: status.SessionID})
-	if err != nil || len(rows) == 0 {
+	if err != nil {
 		return err
 	}
-	if l.Subagents {
-		return showSubagentRows(out, status, rows[0].RunEstimates, now)
+	var views []core.RunEstimateView
+	if len(rows) > 0 {
+		views = rows[0].RunEstimates
 	}
-	out.StatusLine(rows[0].RunEstimates, now, statusColumns())
+	if l.Subagents {
+		return showSubagentRows(out, status, views, now)
+	}
+	if stop := trackUsage(eta, input, views, now); stop != nil {
+		out.StatusLineWithStop(views, *stop, now, statusColumns())
+	} else if len(views) > 0 {
+		out.StatusLine(views, now, statusColumns())
+	}
 	return nil
 }
 
