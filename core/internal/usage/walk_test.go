@@ -11,6 +11,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -65,6 +66,8 @@ type tally struct {
 	miss, forecast, rise        float64
 	asked, right, warned, comes int
 	caught                      int
+	// fullRight counts the cases in which it was right about whether the window would fill.
+	fullRight, filled int
 }
 
 func (s *tally) add(used, forecast, rise float64) {
@@ -72,6 +75,8 @@ func (s *tally) add(used, forecast, rise float64) {
 	s.miss += math.Abs(min(forecast, full-used) - rise)
 	s.forecast += min(forecast, full-used)
 	s.rise += rise
+	s.fullRight += oneIf(used+forecast >= full == (used+rise >= full))
+	s.filled += oneIf(used+rise >= full)
 	// Marks further off than 30 points are too easy to count.
 	for mark := 10 * math.Floor(used/10+1); mark <= min(used+30, full); mark += 10 {
 		warned, comes := used+forecast >= mark, used+rise >= mark
@@ -91,9 +96,10 @@ func oneIf(holds bool) int {
 }
 
 func (s *tally) String() string {
-	return fmt.Sprintf("%3d cases, rise %4.1f, forecast %4.1f, off by %4.1f; right %d/%d, warnings true %d/%d, passes foreseen %d/%d",
+	return fmt.Sprintf("%3d cases, rise %4.1f, forecast %4.1f, off by %4.1f; right %d/%d, warnings true %d/%d, "+
+		"passes foreseen %d/%d; filled %d, right about that %d",
 		s.cases, s.rise/float64(s.cases), s.forecast/float64(s.cases), s.miss/float64(s.cases),
-		s.right, s.asked, s.caught, s.warned, s.caught, s.comes)
+		s.right, s.asked, s.caught, s.warned, s.caught, s.comes, s.filled, s.fullRight)
 }
 
 // walk forecasts, after each turn, a window's rise over the next turns. The naive rule is the mean rise a turn so far.
@@ -131,13 +137,43 @@ func walk(turns []realTurn, name string, ahead int) (learned, naive tally) {
 	return learned, naive
 }
 
-func TestWalkForward(t *testing.T) {
+func realFiles(t *testing.T) []string {
 	paths, _ := filepath.Glob("../../../../shared/turns/codex-*.jsonl")
 	if len(paths) == 0 {
 		t.Skip("no real turns here")
 	}
+	return paths
+}
+
+func TestWalkForwardPastFullWindows(t *testing.T) {
+	isFull := func(r hostabi.UsageReading) bool { return r.UsedPercent >= full }
+	holds := func(limit request.UsageLimit) bool { return limit.UsedPercent >= full }
+	var made, held int
+	for _, path := range realFiles(t) {
+		var q Question
+		for _, turn := range readTurns(t, path) {
+			q.Now = turn.StartedAt
+			q.Lane = turn.run().Lane
+			windows := windowsOf("codex", known(q.Readings, q.Now), q.Now)
+			if slices.ContainsFunc(windows, func(w window) bool { return isFull(w.latest()) && w.latest().ResetsAt > q.Now }) {
+				made++
+				ended := q
+				ended.Runs = slices.DeleteFunc(slices.Clone(q.Runs), func(run hostabi.Run) bool { return end(run) > q.Now })
+				held += oneIf(slices.ContainsFunc(Limits(ended), holds))
+			}
+			q.Readings, _ = Keep(q.Readings, []hostabi.UsageReading{turn.reading("5h"), turn.reading("week")})
+			q.Runs = append(q.Runs, turn.run())
+		}
+	}
+	t.Logf("%d turns were begun in a full window, and %d of them were forecast to wait", made, held)
+	if 2*held > made {
+		t.Error("most turns that went on past a full window were forecast to wait")
+	}
+}
+
+func TestWalkForward(t *testing.T) {
 	var relativeMiss, rows float64
-	for _, path := range paths {
+	for _, path := range realFiles(t) {
 		turns := readTurns(t, path)
 		for _, name := range []string{"5h", "week"} {
 			for _, ahead := range []int{5, 10, 20} {
