@@ -317,6 +317,7 @@ export interface Execution {
 export interface History {
   runs: readonly RunInput[];
   import?: HistoryImport;
+  usage?: UsageReading[];
 }
 
 export interface HistoryArgs {
@@ -471,7 +472,7 @@ export interface LiveEvent {
   atOnce?: boolean;
   /** start: which piece of work it is, such as a test or a job */
   item?: string;
-  /** start: what is known of it; text is a category and a number is a size */
+  /** what is known of the run, added to what earlier events gave; text is a category and a number is a size */
   tags?: Tags;
   /** start: an id shared by the runs that were started together */
   batch?: string;
@@ -677,6 +678,7 @@ export interface RunFile {
 export interface RunsQuery {
   lane?: string;
   prefix?: string;
+  contains?: string;
   items?: string[];
 }
 
@@ -766,6 +768,15 @@ export interface UsageLimit {
   window_minutes: number;
   /** how much of a window one run uses */
   percent_per_run: number;
+}
+
+export interface UsageReading {
+  agent: string;
+  model?: string;
+  at: Instant;
+  window_minutes: number;
+  used_percent: number;
+  resets_at: Instant;
 }
 
 export interface UserWait {

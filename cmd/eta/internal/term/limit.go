@@ -11,7 +11,7 @@ import (
 const countdownColumns = 12
 
 // StatusLineWithStop is StatusLine with a mark for a usage limit. The mark stands alone between turns,
-// and where there is no room for both.
+// and where there is no room for both. It takes the place of the late mark, which a stop would make untrue.
 func (s *Screen) StatusLineWithStop(views []core.RunEstimateView, stop core.UsageStop, now time.Time, columns int) {
 	separator := Text(Dim, " · ")
 	reserved := 0
@@ -21,7 +21,7 @@ func (s *Screen) StatusLineWithStop(views []core.RunEstimateView, stop core.Usag
 	line := stopMark(stop, now, func(width int) bool { return columns == 0 || width+reserved <= columns })
 	room := columns - line.Width() - separator.Width()
 	if len(views) > 0 {
-		status := sessionStatus(views, now, max(room, 0))
+		status := sessionStatus(views, now, max(room, 0), false)
 		if columns == 0 || status.Width() <= room {
 			line = slices.Concat(status, separator, line)
 		}
