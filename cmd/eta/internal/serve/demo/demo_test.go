@@ -32,14 +32,20 @@ func states(t *testing.T, host *Host) (shown []string) {
 
 func TestEveryStateShowsForTheFirstMinuteAndAHalf(t *testing.T) {
 	host, now := newDemo()
+	// Almost done is true only for a moment.
+	almostDone := false
 	for second := range 90 {
 		shown := states(t, host)
-		for _, want := range []string{"live", "paused", "due", "over", "elapsed"} {
+		almostDone = almostDone || slices.Contains(shown, "due")
+		for _, want := range []string{"live", "paused", "over", "elapsed"} {
 			if !slices.Contains(shown, want) {
 				t.Fatalf("after %d seconds nothing is %s: %q", second, want, shown)
 			}
 		}
 		*now = now.Add(time.Second)
+	}
+	if !almostDone {
+		t.Error("nothing was almost done")
 	}
 }
 

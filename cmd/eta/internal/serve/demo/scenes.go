@@ -45,8 +45,8 @@ func inventScenes(now time.Time) []*scene {
 			subagent("callers", exploreLane, "List the callers of search", 160, 235),
 			subagent("index", reviewLane, "Review the new index", 225, 419)),
 		loop("upgrade", sessionLane, "Upgrade the payment library", 600, 200, pause(170, 320), pause(400, 540)),
-		loop("ci", ciLane, "Test the main branch", 540, 425),
-		loop("deploy", deployLane, "Deploy to staging", 600, 330),
+		loop("ci", ciLane, "Test the main branch", 3360, 2700),
+		loop("deploy", deployLane, "Deploy to staging", 240, 140),
 		loop("thumbnails", "thumbnails", "Rebuild thumbnails", 300, 40),
 	}
 }
