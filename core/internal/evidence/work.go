@@ -168,7 +168,8 @@ func pooled(a, b []hostabi.Run) []hostabi.Run {
 }
 
 func longestFirst(elapsed []float64) []float64 {
-	slices.SortFunc(elapsed, func(a, b float64) int { return cmp.Compare(b, a) })
+	slices.Sort(elapsed)
+	slices.Reverse(elapsed)
 	return elapsed
 }
 

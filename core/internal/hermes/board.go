@@ -5,6 +5,7 @@ package hermes
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
@@ -117,8 +118,9 @@ func readOneBoard(stored hostabi.Board, dispatch Dispatch, now hostabi.Instant) 
 			board.Tasks = append(board.Tasks, openTask(task, byTask[task.ID], dispatch, now))
 		}
 	}
-	slices.SortStableFunc(board.Tasks, func(a, b Task) int {
-		return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.CreatedAt, b.CreatedAt), cmp.Compare(a.ID, b.ID))
+	sort.SliceStable(board.Tasks, func(i, j int) bool {
+		a, b := &board.Tasks[i], &board.Tasks[j]
+		return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.CreatedAt, b.CreatedAt), cmp.Compare(a.ID, b.ID)) < 0
 	})
 	for i, task := range board.Tasks {
 		if record := board.Records[task.Assignee]; task.Running && record != nil && stalled(task.Elapsed, record.Runs) {

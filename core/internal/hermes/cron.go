@@ -3,6 +3,7 @@ package hermes
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/eta/eta/core/internal/history"
@@ -99,7 +100,7 @@ func findJob(jobs []hostabi.CronJob, asked string) (hostabi.CronJob, *Cron, erro
 
 func latest(executions []hostabi.Execution) []hostabi.Execution {
 	executions = slices.Clone(executions)
-	slices.SortStableFunc(executions, func(a, b hostabi.Execution) int { return cmp.Compare(b.ClaimedAt, a.ClaimedAt) })
+	sort.SliceStable(executions, func(a, b int) bool { return executions[a].ClaimedAt > executions[b].ClaimedAt })
 	return executions[:min(len(executions), cronExecutions)]
 }
 

@@ -1,8 +1,7 @@
 package hermes
 
 import (
-	"cmp"
-	"slices"
+	"sort"
 
 	"github.com/eta/eta/hostabi"
 )
@@ -26,8 +25,8 @@ func Sample(tasks []hostabi.Task, assignee string) []string {
 			tried = append(tried, task)
 		}
 	}
-	slices.SortStableFunc(done, func(a, b hostabi.Task) int { return cmp.Compare(b.CompletedAt, a.CompletedAt) })
-	slices.SortStableFunc(tried, func(a, b hostabi.Task) int { return cmp.Compare(b.StartedAt, a.StartedAt) })
+	sort.SliceStable(done, func(a, b int) bool { return done[a].CompletedAt > done[b].CompletedAt })
+	sort.SliceStable(tried, func(a, b int) bool { return tried[a].StartedAt > tried[b].StartedAt })
 	for turn := range sampledTasks {
 		for _, list := range [][]hostabi.Task{done, tried} {
 			if turn < len(list) {

@@ -1,8 +1,7 @@
 package model
 
 import (
-	"cmp"
-	"slices"
+	"sort"
 )
 
 // effects is an additive model of log length, fitted a term at a time to what the earlier terms left: the
@@ -57,7 +56,7 @@ func fitEffects(f *features, known shape) effects {
 		}
 		factors = append(factors, newFactor(runs, categoryTag(key)))
 	}
-	slices.SortStableFunc(factors, func(a, b factor) int { return cmp.Compare(len(a.levels), len(b.levels)) })
+	sort.SliceStable(factors, func(a, b int) bool { return len(factors[a].levels) < len(factors[b].levels) })
 	if known.named {
 		factors = append(factors, newFactor(runs, name))
 	}

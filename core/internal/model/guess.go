@@ -111,7 +111,7 @@ func (m *Model) poolOfGuess(guess float64, guessed []hostabi.Run) *pool {
 
 // equallyLikely resamples runs whose chances sum to one, shortest first.
 func equallyLikely(runs []original) []observation {
-	slices.SortStableFunc(runs, func(a, b original) int { return cmp.Compare(a.seconds, b.seconds) })
+	slices.SortFunc(runs, func(a, b original) int { return cmp.Compare(a.seconds, b.seconds) })
 	cases := make([]observation, guessCases)
 	at := 0
 	passed := runs[0].chance

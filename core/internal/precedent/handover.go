@@ -1,9 +1,9 @@
 package precedent
 
 import (
-	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/eta/eta/core/internal/plan"
 	"github.com/eta/eta/hostabi"
@@ -131,7 +131,7 @@ func byBatch(now hostabi.Instant, runs []hostabi.Run, running []float64) (batche
 		}
 	}
 	for _, spans := range batches {
-		slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+		sort.SliceStable(spans, func(a, b int) bool { return spans[a].start < spans[b].start })
 	}
 	return batches, newest
 }

@@ -1,9 +1,9 @@
 package wording
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/eta/eta/core/internal/evidence"
@@ -141,7 +141,7 @@ func (b *Board) listTasks(board *hermes.Board, made forecast.Board) {
 			b.Waiting = append(b.Waiting, WaitingTask{card, waitNoHistory, "has no finished run on this board to go by", false})
 		}
 	}
-	slices.SortStableFunc(b.Tasks, func(x, y BoardTask) int { return cmp.Compare(x.StartSeconds, y.StartSeconds) })
+	sort.SliceStable(b.Tasks, func(x, y int) bool { return b.Tasks[x].StartSeconds < b.Tasks[y].StartSeconds })
 }
 
 func (b *Board) listAssignees(board *hermes.Board, made forecast.Board, c calendar) {
