@@ -37,7 +37,7 @@ func UsageStopOf(host hostabi.Host, agent string, readings []hostabi.UsageReadin
 		turn.Left = readout.LeftMs / 1000
 	}
 	stop, err := usage.StopOf(turn, readings, func() ([]hostabi.Run, error) {
-		all, err := source.AllLanes()
+		all, err := source.Containing(usage.InAgentLanes)
 		return all.Runs, err
 	})
 	if stop == nil {

@@ -14,7 +14,7 @@ func (p *planner) addLearnedLimits() error {
 	if !p.takesLearnedLimits() {
 		return nil
 	}
-	all, err := p.source.AllLanes()
+	all, err := p.source.Containing(usage.InAgentLanes)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,9 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
+// InAgentLanes is text that the name of every agent lane holds.
+const InAgentLanes = "/s"
+
 // IsAgentLane reports whether a lane is <project>/session or <project>/subagent/<type>.
 func IsAgentLane(lane string) bool {
 	_, kind, _ := strings.Cut(lane, "/")

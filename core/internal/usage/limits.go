@@ -11,7 +11,7 @@ import (
 type Question struct {
 	Now      hostabi.Instant
 	Readings []hostabi.UsageReading
-	// Runs are those of every lane, oldest first.
+	// Runs are those of every agent lane, oldest first.
 	Runs []hostabi.Run
 	Lane string
 	// Tags are those of an item of the work. A model among them says which agent will do it.
