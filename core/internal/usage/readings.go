@@ -2,9 +2,9 @@
 package usage
 
 import (
-	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/eta/eta/hostabi"
 )
@@ -91,7 +91,7 @@ func known(readings []hostabi.UsageReading, now hostabi.Instant) []hostabi.Usage
 	readings = slices.DeleteFunc(slices.Clone(readings), func(r hostabi.UsageReading) bool {
 		return !possible(r) || r.At > now
 	})
-	slices.SortStableFunc(readings, func(a, b hostabi.UsageReading) int { return cmp.Compare(a.At, b.At) })
+	sort.SliceStable(readings, func(a, b int) bool { return readings[a].At < readings[b].At })
 	return readings[max(len(readings)-10*keptInAll, 0):]
 }
 
