@@ -10,6 +10,7 @@ import (
 
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/native/internal/machine"
 	"github.com/eta/eta/native/internal/sessions"
 	"github.com/eta/eta/native/internal/store"
 )
@@ -38,16 +39,26 @@ func (h *Host) Live(event core.LiveEvent) (core.LiveStepReply, error) {
 
 func (h *Host) stepAndAsk(event core.LiveEvent, wait time.Duration) (core.LiveStepReply, error) {
 	reply, err := h.step(event, wait)
+	h.handOnAsks(reply)
+	return reply, err
+}
+
+func (h *Host) handOnAsks(reply core.LiveStepReply) {
 	for _, effect := range reply.Effects {
 		if effect.Ask != nil {
 			h.handOn(*effect.Ask)
 		}
 	}
-	return reply, err
 }
 
 func (h *Host) step(event core.LiveEvent, wait time.Duration) (core.LiveStepReply, error) {
-	folder, key := h.liveFolder(), sessions.KeyOf(event.SessionID)
+	only := func(core.LiveState) []core.LiveEvent { return []core.LiveEvent{event} }
+	return h.applyUpdate(LiveUpdate{SessionID: event.SessionID, Events: only}, wait)
+}
+
+// applyUpdate gives the last step's reply, with the effects of all the steps.
+func (h *Host) applyUpdate(update LiveUpdate, wait time.Duration) (core.LiveStepReply, error) {
+	folder, key := h.liveFolder(), sessions.KeyOf(update.SessionID)
 	unlock, err := folder.Lock(key, wait)
 	if err != nil {
 		return core.LiveStepReply{}, err
@@ -63,26 +74,29 @@ func (h *Host) step(event core.LiveEvent, wait time.Duration) (core.LiveStepRepl
 		runs.Path = before.Store
 	}
 	model, _ := h.readModelSettings() // a bad setting costs the model, not the countdown; Diagnose names it
-	request := core.Request[core.LiveStepArgs]{Args: core.LiveStepArgs{State: before.State, Event: &event}}
-	request.Settings.RunEstimates, request.Settings.Model, request.Settings.ModelFormat = model.on, model.name, model.format
-	reply, err := core.LiveStep(liveHost{now: h.now(), runs: runs}, request)
-	if err != nil {
-		return core.LiveStepReply{}, err
-	}
-	var unrecorded error
-	for _, effect := range reply.Effects {
-		if effect.Run != nil {
-			unrecorded = cmp.Or(unrecorded, h.appendTo(runs, *effect.Run))
+	events := update.eventsFor(before)
+	onlyTick := len(events) == 1 && events[0].Type == "tick" && events[0].Note == ""
+	process := before.Process
+	if process.Gone() {
+		process = machine.Process{}
+		if onlyTick {
+			events = []core.LiveEvent{{Type: "end", SessionID: update.SessionID}}
 		}
 	}
-	changed := slices.ContainsFunc(reply.Effects, func(effect core.LiveEffect) bool { return effect.Type == "save" })
+	reply, refused := h.stepThrough(before.State, events, runs, model)
+	if reply.Views == nil {
+		return core.LiveStepReply{}, refused
+	}
+	unrecorded := h.record(runs, reply.Effects)
 	stoppedClock := !h.options.Now.IsZero()
-	if event.Type == "tick" && stoppedClock && !before.StoppedClock {
+	if onlyTick && stoppedClock && !before.StoppedClock {
 		reply.Effects = nil
 		return reply, nil // a look at some other time must not revise or expire what is really running
 	}
+	changed := slices.ContainsFunc(reply.Effects, func(effect core.LiveEffect) bool { return effect.Type == "save" })
 	if changed || corrupt || before.Running() && before.ModelOn != model.on {
 		after := sessions.Session{Store: runs.Path, ModelOn: model.on, StoppedClock: stoppedClock, State: reply.State}
+		after.Process = cmp.Or(machine.FindProcess(update.Process), process)
 		if reply.NextTickAt != nil {
 			after.NextTickAt = *reply.NextTickAt
 		}
@@ -90,7 +104,42 @@ func (h *Host) step(event core.LiveEvent, wait time.Duration) (core.LiveStepRepl
 			return core.LiveStepReply{}, err
 		}
 	}
-	return reply, unrecorded
+	return reply, cmp.Or(refused, unrecorded)
+}
+
+// stepThrough gives a reply with nil Views when no event was taken.
+func (h *Host) stepThrough(
+	state *core.LiveState, events []core.LiveEvent, runs store.Store, model modelSettings,
+) (last core.LiveStepReply, refused error) {
+	settings := core.Settings{RunEstimates: model.on, Model: model.name, ModelFormat: model.format}
+	effects := []core.LiveEffect{}
+	for _, event := range events {
+		request := core.Request[core.LiveStepArgs]{Args: core.LiveStepArgs{State: state, Event: &event}}
+		request.Settings = settings
+		reply, err := core.LiveStep(liveHost{now: h.now(), runs: runs}, request)
+		if err != nil {
+			refused = cmp.Or(refused, err)
+			continue
+		}
+		state = reply.State
+		effects = append(effects, reply.Effects...)
+		last = reply
+	}
+	last.Effects = effects
+	return last, refused
+}
+
+// record stores the runs that have finished, and deletes those that turned out not to have.
+func (h *Host) record(runs store.Store, effects []core.LiveEffect) (failure error) {
+	for _, effect := range effects {
+		if effect.Retract != nil {
+			failure = cmp.Or(failure, runs.Retract(effect.Retract.Lane, effect.Retract.ID))
+		}
+		if effect.Run != nil {
+			failure = cmp.Or(failure, h.appendTo(runs, *effect.Run))
+		}
+	}
+	return failure
 }
 
 // liveHost gives a step the clock and one store. Unlike [Host.Runs], it never imports past runs.

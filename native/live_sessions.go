@@ -55,7 +55,7 @@ func (h *Host) tickWait() time.Duration { return min(h.store.Wait, 250*time.Mill
 
 // tickIfDue gives the session as it was when the tick fails, since its countdowns still hold.
 func (h *Host) tickIfDue(session sessions.Session, modelOn bool) sessions.Session {
-	if session.NextTickAt > float64(h.now().UnixMilli()) && (modelOn || !session.ModelOn) {
+	if session.NextTickAt > float64(h.now().UnixMilli()) && (modelOn || !session.ModelOn) && !session.Process.Gone() {
 		return session
 	}
 	reply, err := h.stepAndAsk(core.LiveEvent{Type: "tick", SessionID: session.State.SessionID}, h.tickWait())

@@ -12,6 +12,7 @@ const (
 	maxRuns, maxTodos, maxOpenWaits = 1000, 1000, 1000
 	// maxTask is zidane's limit, in characters.
 	maxTask, maxLabel = 4000, 200
+	maxNote           = 256 << 10
 )
 
 // Args is one step of a session.
@@ -22,10 +23,11 @@ type Args struct {
 
 // Event is something that happened in a session. Which fields matter depends on its Type.
 type Event struct {
-	Type      string  `json:"type" required:"true" enum:"start,wait,resume,todo,tool,finish,end,tick,model" doc:"what happened"`
+	Type      string  `json:"type" required:"true" enum:"start,wait,resume,todo,tool,finish,end,tick,model,idle,reopen" doc:"what happened"`
 	SessionID string  `json:"sessionId" required:"true" doc:"the session that the run belongs to"`
 	RunID     string  `json:"runId,omitempty" doc:"the run; the session's own run by default"`
 	At        float64 `json:"at,omitempty" min:"0" doc:"when it happened, if earlier than now"`
+	Note      string  `json:"note,omitempty" verbatim:"true" doc:"the host's own text, which the state keeps until another note or an end"`
 
 	ParentID  string `json:"parentId,omitempty" doc:"start: the run that started this subagent"`
 	Project   string `json:"project,omitempty" doc:"start: the project's root folder, which names the run's lane"`
@@ -36,6 +38,8 @@ type Event struct {
 	Task      string `json:"task,omitempty" verbatim:"true" doc:"start, tool: what the run was asked to do; kept only while the model is on"`
 	Restart   bool   `json:"restart,omitempty" doc:"start: discard a run with this id, where it would otherwise be resumed"`
 	AtOnce    bool   `json:"atOnce,omitempty" doc:"start: estimate now, not after 10 seconds"`
+
+	Background bool `json:"background,omitempty" doc:"start: the subagent's waits pause its parent only while that is idle and has no other at work"`
 
 	Item  string       `json:"item,omitempty" doc:"start: which piece of work it is, such as a test or a job"`
 	Tags  hostabi.Tags `json:"tags,omitzero" doc:"what is known of the run, added to what earlier events gave; text is a category and a number is a size"`
@@ -52,6 +56,10 @@ type Event struct {
 
 	Outcome string       `json:"outcome,omitempty" enum:"ok,failed,stopped" doc:"finish: how it ended (default ok); a stopped run is no sample"`
 	Sample  *hostabi.Run `json:"sample,omitempty" doc:"finish: the host's own record of the run, to store in place of the tracker's"`
+
+	KeepSubagents bool `json:"keepSubagents,omitempty" doc:"finish: its subagents go on without it"`
+	Provisional   bool `json:"provisional,omitempty" doc:"finish: a reopen may take it back"`
+	Waited        bool `json:"waited,omitempty" doc:"reopen: the time since the finish was a wait, not work"`
 
 	Ask     int    `json:"ask,omitempty" min:"0" max:"1000000000" doc:"model: the number that the ask effect carried"`
 	Status  int    `json:"status,omitempty" min:"0" max:"999" doc:"model: the reply's HTTP status"`
@@ -86,6 +94,8 @@ func (e *Event) check(state State) error {
 		return request.Errorf(request.LimitExceeded, "a session may have %d runs, each with %d todos", maxRuns, maxTodos)
 	case slices.ContainsFunc(state.Runs, (*Run).damaged):
 		return request.Errorf(request.InvalidArgument, "state holds a time that cannot be; pass it as the last step left it, or leave it out")
+	case len(e.Note) > maxNote:
+		return request.Errorf(request.LimitExceeded, "a note may have %d bytes", maxNote)
 	case e.Done > e.Total:
 		return request.Errorf(request.InvalidArgument, "done is %d, more than the total of %d", e.Done, e.Total)
 	case e.At > 0 && e.At < firstMillisecond:

@@ -52,23 +52,34 @@ func (s *step) start(existing *Run, event Event) error {
 	run := &Run{RunID: event.RunID, ParentID: event.ParentID, Label: cut(event.Label, maxLabel), CallID: event.CallID, StartedAt: event.At}
 	run.Tracking = Tracking{Project: event.Project, SeenAt: s.now, Task: cut(event.Task, maxTask)}
 	run.private().Names = names{Item: event.Item, Tags: event.Tags, Batch: event.Batch}
-	place := len(s.Runs)
+	run.private().Subagents.Background = event.Background
 	if event.ParentID != "" {
 		run.Depth = 1
 	}
 	if parent := s.find(event.ParentID); parent != nil {
 		run.inherit(parent, event.AgentType)
-		place = slices.Index(s.Runs, parent) + len(s.downFrom(parent))
-	} else if event.RunID == s.SessionID {
-		place = 0
+	} else if event.Background {
+		run.ParentID = "" // a later run with that id did not start it
 	}
 	run.chooseLane(event)
 	run.notePrompt(run.Tracking.Task)
-	s.Runs = slices.Insert(s.Runs, place, run)
+	s.makeFinal(run.RunID)
+	s.insert(run)
 	if s.hear(event); event.AtOnce {
 		s.trigger(run)
 	}
 	return nil
+}
+
+// insert puts a run after its parent's other subagents, and the session's own run first.
+func (s *step) insert(run *Run) {
+	place := len(s.Runs)
+	if parent := s.find(run.ParentID); parent != nil {
+		place = slices.Index(s.Runs, parent) + len(s.downFrom(parent))
+	} else if run.RunID == s.SessionID {
+		place = 0
+	}
+	s.Runs = slices.Insert(s.Runs, place, run)
 }
 
 // inherit takes what the parent knows of a subagent, as some hosts say nothing of it when it starts.
@@ -102,8 +113,11 @@ func (s *step) finish(run *Run, event Event) {
 		sample.Lane = request.LaneName(sample.Lane)
 	}
 	if run == nil {
-		s.Ended = keepLast(s.Ended, Ended{event.RunID, event.At}, maxRuns)
+		s.Ended = keepLast(s.Ended, Ended{RunID: event.RunID, At: event.At}, maxRuns)
 	} else {
+		if event.KeepSubagents {
+			s.release(run, event.At)
+		}
 		s.remove(run, event.At)
 		if worked := run.worked(event.At); sample == nil && event.Outcome != "stopped" && worked > 0 {
 			sample = &hostabi.Run{
@@ -117,6 +131,9 @@ func (s *step) finish(run *Run, event Event) {
 		if sample != nil && sample.Success {
 			sample.GuessSeconds = run.Tracking.GuessMs / second
 		}
+		if event.Provisional {
+			s.keepForReopening(run, sample)
+		}
 	}
 	if sample != nil {
 		s.records = append(s.records, Effect{Type: "record", Run: sample})
@@ -128,7 +145,7 @@ func (s *step) remove(run *Run, at float64) {
 	gone := map[*Run]bool{}
 	for _, member := range s.downFrom(run) {
 		s.endWaits(member, "", at)
-		gone[member], s.Ended = true, keepLast(s.Ended, Ended{member.RunID, at}, maxRuns)
+		gone[member], s.Ended = true, keepLast(s.Ended, Ended{RunID: member.RunID, At: at}, maxRuns)
 	}
 	s.Runs = slices.DeleteFunc(s.Runs, func(other *Run) bool { return gone[other] })
 }
@@ -158,5 +175,5 @@ func (s *step) expire() {
 		}
 	}
 	// An end after now was before the clock stepped back, and would make every new start look late.
-	s.Ended = slices.DeleteFunc(s.Ended, func(ended Ended) bool { return s.now >= ended.At+rememberEnds || s.now < ended.At })
+	s.Ended = slices.DeleteFunc(s.Ended, func(ended Ended) bool { return s.now >= ended.forgottenAt() || s.now < ended.At })
 }

@@ -12,6 +12,10 @@ type Opaque struct{ kept private }
 
 // private must stay comparable, so that a copy of it is a deep one.
 type private struct {
+	Subagents subagents `json:"subagents,omitzero"`
+	// Provisional belongs to an ended run. What it points to never changes, so copies may share it.
+	Provisional *provisional `json:"provisional,omitempty"`
+
 	Names     names     `json:"names,omitzero"`
 	Countdown countdown `json:"countdown,omitzero"`
 }

@@ -19,12 +19,16 @@ type State struct {
 	Runs []*Run `json:"runs"`
 	// Ended remembers the latest ends, so that a start that comes late does not bring a run back.
 	Ended []Ended `json:"ended,omitempty"`
+	// Note is the host's own, from the latest event that had one.
+	Note string `json:"note,omitempty"`
 }
 
 // Ended is a run that is over.
 type Ended struct {
 	RunID string  `json:"runId"`
 	At    float64 `json:"at"`
+
+	Opaque Opaque `json:"opaque,omitzero"`
 }
 
 // Run is a session's own run or a subagent's.
@@ -118,19 +122,25 @@ type Delegation struct {
 func (s State) clone() State {
 	runs := make([]*Run, 0, len(s.Runs))
 	for _, old := range s.Runs {
-		if old == nil {
-			continue
+		if old != nil {
+			runs = append(runs, old.clone())
 		}
-		run, t := *old, old.Tracking
-		if run.Estimate != nil {
-			run.Estimate = new(*run.Estimate)
-		}
-		t.Waits, t.Todos, t.RecentTools, t.Delegations = slices.Clone(t.Waits), slices.Clone(t.Todos), slices.Clone(t.RecentTools), slices.Clone(t.Delegations)
-		run.Tracking = t
-		runs = append(runs, &run)
 	}
 	s.Runs, s.Ended = runs, slices.Clone(s.Ended)
 	return s
+}
+
+func (r *Run) clone() *Run {
+	run := *r
+	if run.Estimate != nil {
+		run.Estimate = new(*run.Estimate)
+	}
+	t := &run.Tracking
+	t.Waits = slices.Clone(t.Waits)
+	t.Todos = slices.Clone(t.Todos)
+	t.RecentTools = slices.Clone(t.RecentTools)
+	t.Delegations = slices.Clone(t.Delegations)
+	return &run
 }
 
 func (s *State) find(runID string) *Run {

@@ -24,12 +24,15 @@ type Reply struct {
 	HistoryError string `json:"historyError,omitempty"`
 }
 
-// Effect is one thing for the host to do: append Run, save (or delete) the state, send Signal, or send Ask.
+// Effect is one thing for the host to do: append Run, delete the stored run with the lane and id of Retract,
+// save (or delete) the state, send Signal, or send Ask.
 type Effect struct {
-	Type   string       `json:"type" enum:"record,save,signal,ask"`
+	Type   string       `json:"type" enum:"record,save,signal,ask,retract"`
 	Run    *hostabi.Run `json:"run,omitempty"`
 	Signal *Signal      `json:"signal,omitempty"`
 	Ask    *Ask         `json:"ask,omitempty"`
+
+	Retract *hostabi.Run `json:"retract,omitempty"`
 }
 
 // Signal is the payload of run:estimate.
@@ -62,6 +65,8 @@ func Step(source evidence.Source, args Args) (Reply, error) {
 	if err := s.apply(event); err != nil {
 		return Reply{}, err
 	}
+	s.Note = cmp.Or(event.Note, s.Note)
+	s.pauseIdleRuns(event.At)
 	for _, run := range s.Runs {
 		if !source.Settings.RunEstimates {
 			run.forgetModel()
@@ -85,11 +90,20 @@ func (s *step) apply(event Event) error {
 		for len(s.Runs) > 0 {
 			s.remove(s.Runs[0], event.At)
 		}
+		s.makeFinal("")
+		s.Note = ""
+	case event.Type == "reopen" && run == nil:
+		s.reopen(event)
 	case run == nil:
+	case event.Type == "idle":
+		run.private().Subagents.Awaited = true
 	case event.Type == "wait":
 		s.wait(run, event)
 	case event.Type == "resume":
 		s.endWaits(run, event.WaitID, event.At)
+		if event.WaitID == "" {
+			run.private().Subagents.Awaited = false
+		}
 	case event.Type == "todo":
 		run.Tracking.noteTodos(event, s.source.Settings.RunEstimates)
 	case event.Type == "tool":
@@ -108,7 +122,7 @@ func (s *step) reply(before State) Reply {
 	for _, view := range reply.Views {
 		reply.Readouts = append(reply.Readouts, Read(view, s.now))
 	}
-	kept := len(s.Runs)+len(s.Ended) > 0
+	kept := len(s.Runs)+len(s.Ended) > 0 || s.Note != ""
 	if kept {
 		reply.State, reply.NextTickAt = &s.State, new(s.nextTick())
 	}
@@ -138,7 +152,7 @@ func (s *step) signals(before State) (signals []Effect) {
 func (s *step) nextTick() float64 {
 	next := never
 	for _, ended := range s.Ended {
-		next = min(next, ended.At+rememberEnds)
+		next = min(next, ended.forgottenAt())
 	}
 	for _, run := range s.Runs {
 		next = min(next, run.expiresAt(), s.dueAt(run))

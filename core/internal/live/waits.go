@@ -15,16 +15,21 @@ type Wait struct {
 
 // wait pauses the run that asked and the runs above it.
 func (s *step) wait(run *Run, event Event) {
-	repeats := func(wait Wait) bool { return wait.To == 0 && wait.RunID == run.RunID && wait.WaitID == event.WaitID }
-	if slices.ContainsFunc(run.Tracking.Waits, repeats) {
+	if run.waitsFor(event.WaitID) {
 		return
 	}
-	for _, above := range s.upFrom(run) {
+	for _, above := range s.pausedBy(run) {
 		if t := &above.Tracking; len(t.Waits) < maxOpenWaits {
 			t.Waits = append(t.Waits, Wait{run.RunID, event.WaitID, max(event.At, above.StartedAt, t.SettledAt), 0})
 			above.addUpWaits()
 		}
 	}
+}
+
+func (r *Run) waitsFor(waitID string) bool {
+	return slices.ContainsFunc(r.Tracking.Waits, func(wait Wait) bool {
+		return wait.To == 0 && wait.RunID == r.RunID && wait.WaitID == waitID
+	})
 }
 
 // endWaits ends one of a run's own waits, or all of them. The end may be in the past: some hosts learn
@@ -33,7 +38,7 @@ func (s *step) endWaits(run *Run, waitID string, at float64) {
 	if len(run.Tracking.Waits) == 0 {
 		return
 	}
-	for _, above := range s.upFrom(run) {
+	for _, above := range s.pausedBy(run) {
 		for i, wait := range above.Tracking.Waits {
 			if wait.To == 0 && wait.RunID == run.RunID && (waitID == "" || wait.WaitID == waitID) {
 				above.Tracking.Waits[i].To = max(at, wait.From)

@@ -44,6 +44,8 @@ type Session struct {
 	// StoppedClock says that the session was last saved under a given time, not the real one.
 	StoppedClock bool            `json:"stoppedClock,omitempty"`
 	State        *core.LiveState `json:"state"`
+	// Process does the session's work, where that is known.
+	Process machine.Process `json:"process,omitzero"`
 }
 
 // Running reports whether any of the session's runs is still going.

@@ -75,6 +75,16 @@ func deleteRows(conn *sqlite3.Conn, rows []int64) error {
 	return executeEach(conn, "DELETE FROM runs WHERE id = ?", len(rows), func(i int) []any { return []any{rows[i]} })
 }
 
+// Retract removes the run that has an ID in a lane.
+func (s Store) Retract(lane, id string) error {
+	if id == "" || s.missing() {
+		return nil
+	}
+	return s.write(func(conn *sqlite3.Conn) error {
+		return execute(conn, "DELETE FROM runs WHERE lane = ? AND run_id = ?", lane, id)
+	})
+}
+
 // Forget removes a lane's runs and counts them.
 func (s Store) Forget(lane string) (int, error) {
 	if s.missing() {
