@@ -18,7 +18,8 @@ import (
 
 // Check is one finding of [Diagnose].
 type Check struct {
-	// Name is settings, store, timezone, live, model, hermes, config, board, cron, past_runs or plugin.
+	// Name is settings, store, timezone, live, model, hermes, config, board, cron, past_runs or plugin,
+	// or an agent's own.
 	Name string `json:"name"`
 	// Status is "ok", "note" for something that is absent or off but not broken, or "problem".
 	Status string `json:"status"`

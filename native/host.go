@@ -34,6 +34,9 @@ type Options struct {
 	// Ask hands on a question for the decision model, and must not wait for the answer. If it is nil,
 	// [Host.AskModel] runs in a goroutine, which suits a long-lived program.
 	Ask func(core.ModelAsk)
+	// CatchUp, if set, gives the events that a running session has missed, and changes nothing.
+	// [Host.Sessions] applies them first.
+	CatchUp func(core.LiveState) []core.LiveEvent
 }
 
 // Host implements [hostabi.Host]. It is safe for concurrent use and sees what other processes store.

@@ -20,8 +20,8 @@ type SessionFilter struct {
 	ThisStore bool
 }
 
-// Sessions lists the sessions that have runs going, oldest first, after ticking those that are due.
-// It writes nothing otherwise. A session that cannot be read is left out, and [Diagnose] names it.
+// Sessions lists the sessions that have runs going, oldest first, after catching up and ticking
+// those that are due. It writes nothing otherwise. A session that cannot be read is left out, and [Diagnose] names it.
 func (h *Host) Sessions(filter SessionFilter) ([]core.SessionRow, error) {
 	if h.noFolder != nil {
 		return nil, h.noFolder
@@ -40,7 +40,11 @@ func (h *Host) Sessions(filter SessionFilter) ([]core.SessionRow, error) {
 		if !session.Running() || filter.ThisStore && !machine.SameFile(session.Store, h.store.Path) {
 			continue
 		}
-		if session = h.tickIfDue(session, model.on); session.Running() {
+		session = h.catchUp(key, session)
+		if session.Running() {
+			session = h.tickIfDue(session, model.on)
+		}
+		if session.Running() {
 			rows = append(rows, core.SessionRow{SessionID: session.State.SessionID, RunEstimates: session.State.Views()})
 		}
 	}
@@ -48,6 +52,20 @@ func (h *Host) Sessions(filter SessionFilter) ([]core.SessionRow, error) {
 		return cmp.Or(cmp.Compare(a.RunEstimates[0].StartedAt, b.RunEstimates[0].StartedAt), cmp.Compare(a.SessionID, b.SessionID))
 	})
 	return rows, nil
+}
+
+// catchUp gives the session as it was when that fails, since the next look tries again.
+func (h *Host) catchUp(key sessions.Key, session sessions.Session) sessions.Session {
+	atOtherTime := !h.options.Now.IsZero() && !session.StoppedClock
+	if h.options.CatchUp == nil || atOtherTime || len(h.options.CatchUp(*session.State)) == 0 {
+		return session
+	}
+	reply, _ := h.applyUpdate(LiveUpdate{SessionID: session.State.SessionID, Events: h.options.CatchUp}, h.tickWait())
+	h.handOnAsks(reply)
+	if updated, err := h.liveFolder().Load(key); err == nil {
+		return updated
+	}
+	return session
 }
 
 // tickWait is short because whoever holds a session's lock is doing what has fallen due.

@@ -58,6 +58,7 @@ type entry struct {
 	Role    string
 	CallID  string `json:"call_id"`
 	Content json.RawMessage
+	Output  any
 }
 
 // text leaves out tool results, which may quote a subagent's prompt.
@@ -87,7 +88,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "/v1/messages":
 		m.perform(w, r, m.nextMessage(asked), func(next step) { sendMessage(w, asked, next) })
 	case "/v1/responses":
-		m.perform(w, r, m.nextResponse(asked), func(next step) { sendResponse(w, next) })
+		m.perform(w, r, m.nextResponse(asked), func(next step) { sendResponse(w, asked, next) })
 	default:
 		http.NotFound(w, r)
 	}

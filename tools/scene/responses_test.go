@@ -3,6 +3,7 @@
 package scene
 
 import (
+	"encoding/json"
 	"net/http"
 	"strings"
 )
@@ -30,11 +31,27 @@ func (m *model) nextResponse(asked conversation) *step {
 	return stepAfter(script, len(replies))
 }
 
-func sendResponse(w http.ResponseWriter, next step) {
+// latestAgent stands in a tool's input for the id of the subagent that was spawned last.
+const latestAgent = "LATEST-AGENT"
+
+func latestAgentIn(asked conversation) string {
+	var spawned struct {
+		AgentID string `json:"agent_id"`
+	}
+	for _, item := range asked.Input {
+		if output, isText := item.Output.(string); isText {
+			_ = json.Unmarshal([]byte(output), &spawned) // only spawn_agent's output fits
+		}
+	}
+	return spawned.AgentID
+}
+
+func sendResponse(w http.ResponseWriter, asked conversation, next step) {
 	var items []object
 	prefix := "first"
 	for _, used := range next.tools {
-		item := object{"type": "function_call", "call_id": newID(prefix), "name": used.name, "arguments": encode(used.input)}
+		arguments := strings.ReplaceAll(encode(used.input), latestAgent, latestAgentIn(asked))
+		item := object{"type": "function_call", "call_id": newID(prefix), "name": used.name, "arguments": arguments}
 		if used.namespace != "" {
 			item["namespace"] = used.namespace
 		}

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"time"
 
+	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
 	"github.com/eta/eta/native"
 )
@@ -18,6 +19,9 @@ type Host struct {
 	Hook      Hook
 	Install   Command
 	Uninstall Command
+	// CatchUp, if set, reads from the agent's own files what no hook has reported of a running session.
+	// It gives nothing for another agent's session.
+	CatchUp func(core.LiveState) []core.LiveEvent
 	// PastRuns reads the runs in the agent's own records. It is nil when install has none to read.
 	PastRuns PastRuns
 	// Checks gives doctor's findings, and none when the agent is not on this machine. It changes nothing.

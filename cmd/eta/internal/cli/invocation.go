@@ -49,6 +49,7 @@ func hostOptions(c *cli.Context) (native.Options, error) {
 		}
 		options.Now = now.Time()
 	}
+	options.CatchUp = catchUpWithAgents
 	options.Ask = func(ask core.ModelAsk) { askDetached(ask, options.Now) }
 	return options, nil
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"os"
 	"os/signal"
 	"syscall"
@@ -13,14 +14,51 @@ import (
 	"github.com/eta/eta/native"
 )
 
-const watchEvery = 500 * time.Millisecond
+const (
+	watchEvery = 500 * time.Millisecond
+	// lineStoreWait is short because a prompt waits for the line.
+	lineStoreWait = 50 * time.Millisecond
+)
 
 func watchCommand() *cli.Command {
 	return &cli.Command{
 		Name: "watch", Usage: "Show running sessions, subagents and commands as they count down",
 		Description: "Press q to leave. Into a pipe or a file, or with --json, it prints once.",
-		Action:      action(watch),
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "line", Usage: "print one plain line for tmux or a prompt, or nothing when idle"},
+		},
+		Action: func(c *cli.Context) error {
+			if c.Bool("line") {
+				return watchLine(c)
+			}
+			return action(watch)(c)
+		},
 	}
+}
+
+// watchLine keeps quiet about faults in eta's files, which would be repeated at every prompt. Doctor names them.
+func watchLine(c *cli.Context) error {
+	in := invocation{Context: c, out: c.App.Writer.(*term.Screen)}
+	if err := in.wantArguments(0, 0); err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		return errors.New("--line is plain text, so leave out either it or --json")
+	}
+	options, err := hostOptions(c)
+	if err != nil {
+		return err
+	}
+	options.StoreWait = lineStoreWait
+	host, err := native.Open(options)
+	if err != nil {
+		return nil
+	}
+	rows, now, _ := runningNow(host) // a fault gives no rows
+	if len(rows) > 0 {
+		in.out.Put(term.OneLine(rows, now), "\n")
+	}
+	return nil
 }
 
 func watch(in invocation) error {

@@ -1,0 +1,87 @@
+package codex
+
+import (
+	"errors"
+	"os"
+	"strings"
+
+	"github.com/eta/eta/cmd/eta/internal/agents"
+	"github.com/eta/eta/cmd/eta/internal/agents/hooksfile"
+)
+
+const trustAdvice = `start Codex and choose to trust eta's hooks at "Hooks need review", or later under /hooks`
+
+type installed struct {
+	Hooks   string `json:"hooks"`
+	Binary  string `json:"binary"`
+	Changed bool   `json:"changed"`
+	Trusted bool   `json:"trusted"`
+}
+
+type uninstalled struct {
+	Hooks   string `json:"hooks"`
+	Removed bool   `json:"removed"`
+}
+
+func install(setup agents.Setup) (agents.Report, error) {
+	if setup.OtherStore {
+		return agents.Report{}, errors.New("the hooks use eta's usual store, so leave out --store and --hermes-home; " +
+			"to move it, set ETA_HOME where Codex runs")
+	}
+	path, err := hooksPath()
+	if err != nil {
+		return agents.Report{}, err
+	}
+	changed, err := hooksfile.Edit(path, func(file *hooksfile.File) error {
+		return file.AddHooks(hooksfile.Hooks{Agent: name, Events: hookEvents, Timeout: hookTimeout}, setup.Binary)
+	})
+	if err != nil {
+		return agents.Report{}, err
+	}
+	trusted := checkTrust(path).Status == "ok"
+	report := agents.Report{JSON: installed{Hooks: path, Binary: setup.Binary, Changed: changed, Trusted: trusted}}
+	if changed {
+		report.Linef("Added eta's hooks to %s. They run %s.", path, setup.Binary)
+	} else {
+		report.Linef("eta is already installed in %s.", path)
+	}
+	if !trusted {
+		report.Linef("Codex runs no hook until you trust it, even in `codex exec`: %s.", trustAdvice)
+	}
+	report.Linef("Countdowns show in `eta watch`, in `eta serve`, and in tmux or a prompt with `eta watch --line`.")
+	return report, nil
+}
+
+func uninstall(agents.Setup) (agents.Report, error) {
+	path, err := hooksPath()
+	if err != nil {
+		return agents.Report{}, err
+	}
+	removed, err := hooksfile.Edit(path, func(file *hooksfile.File) error {
+		file.RemoveHooks(name)
+		return nil
+	})
+	if err != nil {
+		return agents.Report{}, err
+	}
+	report := agents.Report{JSON: uninstalled{Hooks: path, Removed: removed}}
+	if !removed {
+		report.Linef("eta is not installed in %s.", path)
+		return report, nil
+	}
+	report.Linef("Removed eta from %s. Your runs are kept.", path)
+	return report, removeIfEmpty(path)
+}
+
+// removeIfEmpty deletes a file that held only eta's hooks, as install made it. A link is the user's own.
+func removeIfEmpty(path string) error {
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return err
+	}
+	content, err := os.ReadFile(path)
+	if err != nil || strings.TrimSpace(string(content)) != "{}" {
+		return err
+	}
+	return os.Remove(path)
+}
