@@ -61,6 +61,7 @@ func track(eta *native.Host, input io.Reader) error {
 	if err != nil {
 		return err
 	}
+	defer sent.recordUsage(eta, now) // after the turn's end, which matters more
 	return eta.UpdateLive(native.LiveUpdate{SessionID: sent.SessionID, Events: func(state core.LiveState) []core.LiveEvent {
 		events := sent.events(state)
 		for i := range events {

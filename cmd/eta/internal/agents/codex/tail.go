@@ -33,6 +33,7 @@ type tailLine struct {
 			Command  []string
 			Duration struct{ Secs, Nanos float64 }
 		}
+		RateLimits rateLimits `json:"rate_limits"`
 	}
 }
 
