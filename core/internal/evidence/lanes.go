@@ -46,7 +46,7 @@ func (p *planner) addItemLanes() (map[string]int, error) {
 			p.EmptyLanes = append(p.EmptyLanes, name)
 			continue
 		}
-		past := &model.History{Now: p.now, Runs: runs[name], SuccessRate: p.SuccessRate}
+		past := &model.History{Runs: runs[name], SuccessRate: p.SuccessRate}
 		added[name] = len(p.Plan.Lanes)
 		p.Plan.Lanes = append(p.Plan.Lanes, plan.Lane{Name: name, History: past, Pool: plan.Own})
 	}

@@ -34,7 +34,7 @@ type assumption struct {
 }
 
 func assume(work *evidence.Work) assumption {
-	past := &model.History{Now: hostabi.InstantOf(work.Now), SuccessRate: work.SuccessRate, Rough: true}
+	past := &model.History{SuccessRate: work.SuccessRate, Rough: true}
 	others := history.Summarise(history.Newest(work.Others, history.Memory))
 	guessed := slices.IndexFunc(work.Plan.Items, func(item plan.Item) bool { return item.GuessSeconds > 0 })
 	switch {
@@ -76,7 +76,7 @@ func (f *Forecast) describe(work *evidence.Work, fitted *fitted, assumed assumpt
 	typical := fitted.current(first).Prediction
 	f.Record = typical.Record()
 	if lead != nil {
-		f.Trend = trend(lead.Runs, lead.Now)
+		f.Trend = trend(lead.Runs, hostabi.InstantOf(work.Now))
 	}
 	switch {
 	case work.Length > 0:

@@ -56,8 +56,6 @@ type Board struct {
 	// Sampled means that only a few tasks' attempts were seen; Truncated, that tasks are missing.
 	Sampled, Truncated bool
 	Impossible         int
-
-	now hostabi.Instant
 }
 
 // Dispatch is the dispatcher's settings with Hermes's defaults filled in. A cap of zero is no cap.
@@ -111,7 +109,7 @@ func readOneBoard(stored hostabi.Board, dispatch Dispatch, now hostabi.Instant) 
 	records := readRecords(byTask, now)
 	board := Board{
 		Dispatch: dispatch, Records: records.byProfile, Impossible: records.impossible,
-		Sampled: len(stored.Shown) > 0, Truncated: stored.Truncated, now: now,
+		Sampled: len(stored.Shown) > 0, Truncated: stored.Truncated,
 	}
 	for _, task := range stored.Tasks {
 		if task.Status != "done" && task.Status != "archived" {

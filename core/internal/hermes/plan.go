@@ -147,7 +147,7 @@ type plannedTask struct {
 func newPlanner(p *BoardPlan, board *Board) *planner {
 	planner := &planner{Board: board, plan: &p.Plan, lanes: map[string]int{}, released: map[int]bool{}}
 	if attempts := board.PooledAttempts(); history.HasLength(attempts) {
-		planner.pooled = &model.History{Now: board.now, Runs: attempts}
+		planner.pooled = &model.History{Runs: attempts}
 	}
 	return planner
 }
@@ -167,7 +167,7 @@ func (p *planner) lane(profile string) int {
 	}
 	past := p.pooled
 	if record := p.Records[profile]; record != nil && history.HasLength(record.Attempts) {
-		past = &model.History{Now: p.now, Runs: record.Attempts}
+		past = &model.History{Runs: record.Attempts}
 	}
 	if past == nil {
 		return noLane

@@ -51,6 +51,7 @@ func (m *Model) predictNamed(evidence Evidence) *Prediction {
 	c := m.conditionalOn(known)
 	tags := f.values(evidence.Tags)
 	p := m.newPrediction()
+	p.named = known.named
 	p.seen = f.seen(evidence.Item)
 	p.effect = portable.Exp(c.effects.on(evidence.Item, tags))
 	if p.seen && m.history.Length == 0 {

@@ -20,7 +20,6 @@ type Evidence struct {
 
 // History is what a model is fitted to.
 type History struct {
-	Now hostabi.Instant
 	// Runs are the lane's, by start. There may be none.
 	Runs []hostabi.Run
 	// Others are other lanes' runs, by start, of the items asked about and of those in this lane's newest
@@ -61,6 +60,8 @@ type Model struct {
 	lane             *pool
 	count, successes int
 	freshRate        float64
+	// longest is the length of the longest run in the lane's pool.
+	longest float64
 	// scale makes the lane's typical run as long as History.Length or, with none, allows for censoring.
 	scale float64
 
@@ -96,6 +97,9 @@ func Fit(history History) *Model {
 		return m
 	}
 	m.lane = m.newPool(past)
+	for _, run := range past {
+		m.longest = max(m.longest, run.Seconds)
+	}
 	scales := scalesFor(spreadOf(past, priorSpread), float64(len(past)))
 	if m.count == 0 && history.Length > 0 && !history.Rough {
 		scales = scalesOfKnownLength()
@@ -134,14 +138,10 @@ func (m *Model) longRunRate(spread float64) float64 {
 // have outlasted them all: the first runs of a batch to end are its quickest. It is a mean in log length,
 // in which a finished run counts half. Chosen.
 func (m *Model) censoring() float64 {
-	var longest float64
-	for _, run := range m.lane.past {
-		longest = max(longest, run.Seconds)
-	}
 	var excess float64
 	for _, run := range m.history.Running {
-		if run.Elapsed > longest && run.GuessSeconds == 0 && (run.Item == "" || !m.describe().seen(run.Item)) {
-			excess += portable.Log(run.Elapsed / longest)
+		if run.Elapsed > m.longest && run.GuessSeconds == 0 && (run.Item == "" || !m.describe().seen(run.Item)) {
+			excess += portable.Log(run.Elapsed / m.longest)
 		}
 	}
 	return portable.Exp(excess / (float64(len(m.history.Running)) + float64(float64(m.count)/2)))

@@ -14,6 +14,8 @@ type Prediction struct {
 	withoutPeers, withPeers *mixture
 	// effect multiplies a copy from the adjusted pool, and scale every copy.
 	effect, scale float64
+	// named says that the run is an item of a lane whose items have names.
+	named bool
 	// rate, unless nil, replaces the outcomes of the past.
 	rate    *float64
 	seen    bool

@@ -1,6 +1,10 @@
 package model
 
-import "github.com/eta/eta/core/internal/portable"
+import (
+	"math"
+
+	"github.com/eta/eta/core/internal/portable"
+)
 
 // Keys for what is drawn once on a path. The keys below them count attempts.
 const (
@@ -108,13 +112,24 @@ func (s *Sampler) Draw(p *Prediction) Attempt {
 	}
 	jitter := from.jitters[step]
 	if novelty < float64(concentration*doubt)+float64(picked.novel) {
-		run.seconds *= from.novelties[step] / float64(run.novelty)
-		run.novelty = float32(from.novelties[step])
+		run = p.novel(run, from.novelties[step])
 		jitter = 1
 	}
 	s.add(p, run)
 	s.drawn++
 	return Attempt{Seconds: float64(run.seconds * jitter * from.shifts[s.shiftStep] * p.scale), OK: run.ok}
+}
+
+// novel makes a run unlike its original by some factor. Named items are a set that comes round again, often
+// under a time limit, so one that passes the lane's longest run goes only half as far, in log length.
+func (p *Prediction) novel(run ball, factor float64) ball {
+	original := run.seconds / float64(run.novelty)
+	run.seconds = original * factor
+	if longest := max(p.model.longest, original); p.named && run.seconds > longest {
+		run.seconds = math.Sqrt(run.seconds * longest)
+	}
+	run.novelty = float32(run.seconds / original)
+	return run
 }
 
 // index is the picked run's place in a pool of some size. A path keeps to one lag of a cycle.
