@@ -209,7 +209,7 @@ func (h *Host) checkPastRuns() Check {
 		}
 		return fine(name, "%s", detail)
 	}
-	if wanted, err := h.readsHistory(); err == nil && !wanted {
+	if wanted, err := h.readsHermesHistory(); err == nil && !wanted {
 		return noted(name, "not read, as read_history is off", "to read them, turn it on in `eta config` and in "+h.hermes.ConfigPath())
 	}
 	if absent(path) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/native/internal/store"
 )
 
 // ImportCounts says what became of imported runs. Added, Already and Trimmed sum to the runs given.
@@ -47,6 +48,10 @@ func (h *Host) Import(files []hostabi.Runs, progress func(done, total int)) (Imp
 	if err != nil {
 		return ImportReport{}, err
 	}
+	return reportOf(outcomes), nil
+}
+
+func reportOf(outcomes []store.Outcome) ImportReport {
 	report := ImportReport{Lanes: make(map[string]ImportCounts, len(outcomes))}
 	for _, lane := range outcomes {
 		report.Lanes[lane.Lane] = ImportCounts{lane.Added, lane.Already, lane.Trimmed, lane.Displaced}
@@ -56,7 +61,7 @@ func (h *Host) Import(files []hostabi.Runs, progress func(done, total int)) (Imp
 		report.Displaced += lane.Displaced
 		report.Updated += lane.Updated
 	}
-	return report, nil
+	return report
 }
 
 // storableFiles leaves the caller's runs as they are, and copies only a file in which a name changes.

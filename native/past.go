@@ -33,7 +33,7 @@ func (h *Host) pastRuns() *hostabi.Import {
 		return nil
 	}
 	var done *hostabi.Import
-	wanted, err := h.readsHistory()
+	wanted, err := h.readsHermesHistory()
 	if wanted {
 		done, err = h.importPast()
 	}
@@ -43,17 +43,13 @@ func (h *Host) pastRuns() *hostabi.Import {
 	return done
 }
 
-// readsHistory is true only when every setting is known to allow it. The variable is how the plugin
+// readsHermesHistory is true only when every setting is known to allow it. The variable is how the plugin
 // passes on Hermes's effective setting, which config.yaml alone may not show.
-func (h *Host) readsHistory() (bool, error) {
+func (h *Host) readsHermesHistory() (bool, error) {
 	if on, _ := parseReadHistory(cmp.Or(os.Getenv("ETA_READ_HISTORY"), "true")); !on {
 		return false, nil
 	}
-	setting, err := h.Setting(readHistoryKey)
-	if err != nil {
-		return false, err
-	}
-	if on, err := parseReadHistory(setting); !on {
+	if on, err := h.ReadsHistory(); !on {
 		return false, err
 	}
 	config, err := h.hermes.Config()

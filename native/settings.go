@@ -40,7 +40,7 @@ func (h *Host) definitions() []definition {
 		{storeKey, h.defaultStore(), "the file that holds the runs", parseStore},
 		{timezoneKey, "", "the zone answers are written in, such as Europe/Dublin; empty means this computer's", parseTimezone},
 		{keepRunsKey, "2000", "how many runs each lane keeps, the latest first", func(text string) (any, error) { return parseKeepRuns(text) }},
-		{readHistoryKey, "true", "whether past subagent runs are read, once, from Hermes's session history", func(text string) (any, error) { return parseReadHistory(text) }},
+		{readHistoryKey, "true", "whether past runs are read from Hermes's history, and at install from Claude Code's and Codex's", func(text string) (any, error) { return parseReadHistory(text) }},
 		{runEstimatesKey, "false", "whether live runs ask a decision model, which is sent their task text", func(text string) (any, error) { return parseSwitch(runEstimatesKey, text) }},
 		{modelURLKey, defaultModelURL, "the whole URL that the model's questions are posted to", parseModelURL},
 		{modelKey, defaultModel, "the model's name", func(text string) (any, error) { return text, nil }},
@@ -162,6 +162,15 @@ func parseKeepRuns(text string) (int, error) {
 		return 0, fmt.Errorf("keep_runs must be a whole number from 1 to %d, not %q; set it with, say, `eta config keep_runs 2000`", maxKeepRuns, text)
 	}
 	return keep, nil
+}
+
+// ReadsHistory gives the read_history setting: whether an agent's past runs may be read without being asked for.
+func (h *Host) ReadsHistory() (bool, error) {
+	setting, err := h.Setting(readHistoryKey)
+	if err != nil {
+		return false, err
+	}
+	return parseReadHistory(setting)
 }
 
 func parseReadHistory(text string) (bool, error) { return parseSwitch(readHistoryKey, text) }

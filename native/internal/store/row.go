@@ -19,7 +19,9 @@ func insertArgs(run *hostabi.Run) []any {
 	}
 }
 
-// The places in runColumns.
+const allRunColumns = "id, lane, started_at, duration_s, ok, source, guess_s, run_id, item, batch, tags"
+
+// The places in allRunColumns.
 const (
 	rowColumn = iota
 	laneColumn
@@ -36,7 +38,7 @@ const (
 
 // runColumns selects NULL for a column that the file lacks, because reading never migrates it.
 func runColumns(found layout) string {
-	columns := strings.Fields("id lane started_at duration_s ok source guess_s run_id item batch tags")
+	columns := strings.Split(allRunColumns, ", ")
 	for i, name := range columns {
 		if !found.has(name) {
 			columns[i] = "NULL"

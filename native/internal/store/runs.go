@@ -37,11 +37,17 @@ func (s Store) Runs(query hostabi.RunsQuery) (hostabi.Runs, error) {
 	return runs, nil
 }
 
-// Append stores a run, unless its lane has that ID, and trims the lane.
+// Append stores a run, unless its lane has that ID, and trims the lane. A run from the tracker takes the
+// place of the same turn as a transcript showed it.
 func (s Store) Append(run hostabi.Run, keep int, now hostabi.Instant) error {
 	return s.write(func(conn *sqlite3.Conn) error {
 		if err := execute(conn, insertRun+" ON CONFLICT DO NOTHING", insertArgs(&run)...); err != nil {
 			return err
+		}
+		if run.Source == trackerSource && conn.Changes() > 0 {
+			if err := replaceTranscribed(conn, run, conn.LastInsertRowID()); err != nil {
+				return err
+			}
 		}
 		return trim(conn, run.Lane, keep, now)
 	})

@@ -3,11 +3,10 @@ package agents
 import (
 	"fmt"
 	"io"
-	"iter"
 	"time"
 
+	"github.com/eta/eta/cmd/eta/internal/agents/transcript"
 	"github.com/eta/eta/core"
-	"github.com/eta/eta/hostabi"
 	"github.com/eta/eta/native"
 )
 
@@ -22,8 +21,8 @@ type Host struct {
 	// CatchUp, if set, reads from the agent's own files what no hook has reported of a running session.
 	// It gives nothing for another agent's session.
 	CatchUp func(core.LiveState) []core.LiveEvent
-	// PastRuns reads the runs in the agent's own records. It is nil when install has none to read.
-	PastRuns PastRuns
+	// Transcripts describes the files that hold the agent's past runs. It is nil when install has none to read.
+	Transcripts *transcript.Format
 	// Checks gives doctor's findings, and none when the agent is not on this machine. It changes nothing.
 	Checks func() []native.Check
 }
@@ -64,6 +63,3 @@ type Report struct {
 func (r *Report) Linef(format string, args ...any) {
 	r.Lines = append(r.Lines, fmt.Sprintf(format, args...))
 }
-
-// PastRuns streams finished runs, and reports how many of its bytes it has read.
-type PastRuns func(progress func(done, total int64)) iter.Seq2[hostabi.Run, error]

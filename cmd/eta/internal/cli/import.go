@@ -8,6 +8,7 @@ import (
 	"github.com/kballard/go-shellquote"
 	"github.com/urfave/cli/v2"
 
+	"github.com/eta/eta/cmd/eta/internal/agents/transcript"
 	"github.com/eta/eta/cmd/eta/internal/term"
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
@@ -18,10 +19,12 @@ func importCommand() *cli.Command {
 	return &cli.Command{
 		Name: "import", Usage: "Store past runs from files", ArgsUsage: "FILE... (- for standard input)",
 		Description: `Reads CSV, TSV, JSON, JSON Lines, gh run list, GitHub and Jenkins JSON, GNU parallel
-job logs, Nextflow traces and sacct -P. Importing the same runs again adds nothing.
+job logs, Nextflow traces and sacct -P, and Claude Code's and Codex's transcripts or their folders.
+Importing the same runs again adds nothing.
 
 Examples:
   eta import builds.csv
+  eta import ~/.claude ~/.codex
   eta import jobs.tsv --lane render --start-column began --duration-column mins --duration-unit m
   eta import tests.csv --lane e2e --item-column test --batch-column build --tag-column browser
   gh run list -L 500 --json databaseId,attempt,workflowName,status,conclusion,startedAt,updatedAt |
@@ -32,7 +35,8 @@ Examples:
 }
 
 type importReply struct {
-	Files []importedFile `json:"files"`
+	Files       []importedFile     `json:"files"`
+	Transcripts *transcript.Report `json:"transcripts,omitempty"`
 	native.ImportReport
 }
 
@@ -53,6 +57,13 @@ func importFiles(in invocation) error {
 		paths = []string{"-"}
 	} else if err := in.wantArguments(1, -1); err != nil {
 		return err
+	}
+	transcripts, err := areTranscripts(paths)
+	if err != nil {
+		return fmt.Errorf("nothing was imported: %w", err)
+	}
+	if transcripts {
+		return importTranscripts(in, paths, options)
 	}
 	var reply importReply
 	var runs []hostabi.Runs

@@ -59,7 +59,14 @@ func install(in invocation, agent agents.Host) (agents.Report, error) {
 		return agents.Report{}, err
 	}
 	otherStore := in.IsSet("store") || in.IsSet("hermes-home")
-	return agent.Install.Run(agents.Setup{Eta: in.host, Binary: binary, OtherStore: otherStore})
+	report, err := agent.Install.Run(agents.Setup{Eta: in.host, Binary: binary, OtherStore: otherStore})
+	if err != nil || agent.Transcripts == nil {
+		return report, err
+	}
+	past, summary := in.learnPast(*agent.Transcripts)
+	report.Lines = append(report.Lines, summary)
+	report.JSON, err = withMember(report.JSON, "past", past)
+	return report, err
 }
 
 func uninstall(in invocation, agent agents.Host) (agents.Report, error) {

@@ -30,6 +30,20 @@ func isRepository(folder string) bool {
 	return err == nil
 }
 
+// Worktrees lists a project's linked worktrees, with those that were deleted but not yet pruned.
+func Worktrees(root string) []string {
+	var folders []string
+	for _, list := range []string{filepath.Join(root, ".git", "worktrees"), filepath.Join(root, "worktrees")} {
+		entries, _ := os.ReadDir(list) // most projects have none, and only a bare one has the second list
+		for _, entry := range entries {
+			if link, err := readPath(filepath.Join(list, entry.Name()), "gitdir"); err == nil {
+				folders = append(folders, filepath.Dir(link))
+			}
+		}
+	}
+	return folders
+}
+
 // mainWorktree follows a linked worktree back to its repository. A submodule has no commondir, and so
 // is a project of its own.
 func mainWorktree(folder string) string {

@@ -32,7 +32,8 @@ func Host() agents.Host {
 of your own still shows. Run it again after moving eta.`,
 			Run: install,
 		},
-		Uninstall: agents.Command{Usage: "Remove eta's hooks and give back the status line it wrapped", Run: uninstall},
+		Transcripts: transcripts(),
+		Uninstall:   agents.Command{Usage: "Remove eta's hooks and give back the status line it wrapped", Run: uninstall},
 	}
 }
 

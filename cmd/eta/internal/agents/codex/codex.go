@@ -32,8 +32,9 @@ func Host() agents.Host {
 once you have trusted them, which it asks when it next starts. Run this again after moving eta.`,
 			Run: install,
 		},
-		Uninstall: agents.Command{Usage: "Remove eta's hooks from Codex", Run: uninstall},
-		Checks:    checks,
+		Transcripts: transcripts(),
+		Uninstall:   agents.Command{Usage: "Remove eta's hooks from Codex", Run: uninstall},
+		Checks:      checks,
 	}
 }
 

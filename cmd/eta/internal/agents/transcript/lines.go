@@ -1,0 +1,92 @@
+package transcript
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"iter"
+	"reflect"
+	"time"
+)
+
+const (
+	bufferSize    = 64 << 10
+	byteOrderMark = "\ufeff"
+)
+
+// Lines decodes the file's lines, each as a struct with json tags, in memory that does not grow with a
+// line's length. Long strings are cut short. A line that is torn, or is not a JSON object, comes as nil.
+func Lines[Line any](file *File) iter.Seq[*Line] {
+	return func(yield func(*Line) bool) {
+		wanted := fieldsOf(reflect.TypeFor[Line]())
+		source := bufio.NewReaderSize(file.content, bufferSize)
+		var line abridger
+		for more := true; more; {
+			line.reset(wanted)
+			err := readLine(source, &line)
+			if err != nil && !errors.Is(err, io.EOF) {
+				file.err = err
+				return
+			}
+			more = err == nil
+			if len(line.kept) == 0 {
+				continue
+			}
+			decoded := decode[Line](&line)
+			if decoded == nil {
+				file.tornLines++
+			}
+			if !yield(decoded) {
+				return
+			}
+		}
+	}
+}
+
+func readLine(source *bufio.Reader, line *abridger) error {
+	for {
+		piece, err := source.ReadSlice('\n')
+		line.write(piece)
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return err
+		}
+	}
+}
+
+func decode[Line any](line *abridger) *Line {
+	text := bytes.TrimPrefix(line.kept, []byte(byteOrderMark))
+	if line.tooLarge || !bytes.HasPrefix(text, []byte("{")) {
+		return nil
+	}
+	decoded := new(Line)
+	if Unmarshal(text, decoded) != nil {
+		return nil
+	}
+	return decoded
+}
+
+// Unmarshal leaves out members of an unexpected kind, as lines of other types reuse the same names.
+func Unmarshal(text []byte, value any) error {
+	err := json.Unmarshal(text, value)
+	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped {
+		return nil
+	}
+	return err
+}
+
+// ParseTime reads a line's timestamp. It gives false for one that is missing or malformed.
+func ParseTime(stamp string) (time.Time, bool) {
+	at, err := time.Parse(time.RFC3339Nano, stamp)
+	return at, err == nil
+}
+
+// Milliseconds converts a figure from a file. One that is negative or over a year gives zero.
+func Milliseconds(count float64) time.Duration {
+	const year = 365 * 24 * 60 * 60 * 1000
+	if count < 0 || count > year {
+		return 0
+	}
+	return time.Duration(count * float64(time.Millisecond))
+}
