@@ -340,3 +340,43 @@ func TestCodexInTmux(t *testing.T) {
 		s.awaitScreen(`__touch ran___fg=red__H \d+s so far `)
 	})
 }
+
+func TestCodexSessions(t *testing.T) {
+	withCodex(t, scripts{"plain": {answer(2)}, "slow": {answer(30)}}, func(s *stage) {
+		s.play("plain")
+		s.say("/compact")
+		s.pause(4)
+		s.press("!")
+		s.say("sleep 1")
+		s.pause(3)
+		s.expect(0, turn(2))
+
+		s.say("play slow")
+		s.awaitHook("UserPromptSubmit")
+		shell := strings.TrimSpace(s.run(s.tmux("display-message", "-p", "#{pane_pid}")...))
+		s.run("bash", "-c", `kill -KILL -- -"$0"`, shell)
+		s.open(s.root+"/bin/codex", "--no-daemon", "resume", "--last")
+		s.awaitScreen("Ask Codex")
+		s.pause(2)
+		s.play("plain")
+		s.expect(0, turn(2))
+	})
+}
+
+// Unless told otherwise, Codex works in a daemon, which goes on when the terminal closes.
+func TestCodexDaemon(t *testing.T) {
+	withCodex(t, scripts{"plain": {answer(2)}, "slow": {answer(8)}}, func(s *stage) {
+		s.run("sed", "-i", "/daemon_auto_start/d", s.home+"/.codex/config.toml")
+		s.open(*codexProgram)
+		s.awaitScreen("Ask Codex")
+		s.pause(4)
+		s.play("plain")
+		s.expect(0, turn(2))
+
+		s.say("play slow")
+		s.awaitHook("UserPromptSubmit")
+		s.open("sleep", "infinity")
+		s.awaitHook("Stop")
+		s.expect(0, turn(8))
+	})
+}
