@@ -26,6 +26,7 @@ type storedRun struct {
 }
 
 // ImportTurns adds the turns that neither an earlier import nor the tracker has stored, in one transaction.
+// It may change the turns.
 func (s Store) ImportTurns(turns []Turn, keep int) (outcomes []Outcome, err error) {
 	err = s.write(func(conn *sqlite3.Conn) error {
 		runs, err := asStored(conn, turns)
@@ -55,8 +56,9 @@ func asStored(conn *sqlite3.Conn, turns []Turn) (hostabi.Runs, error) {
 		byID[transcribed[i].ID] = &transcribed[i]
 	}
 	runs := make(hostabi.Runs, 0, len(turns))
-	var unknown []Turn
-	for _, turn := range turns {
+	var unknown []*Turn
+	for i := range turns {
+		turn := &turns[i]
 		turn.Run.Source = transcriptSource
 		stored := byID[turn.Run.ID]
 		if stored == nil {
@@ -100,9 +102,9 @@ func replaceTranscribed(conn *sqlite3.Conn, run hostabi.Run, row int64) error {
 	if err != nil {
 		return err
 	}
-	turns := make([]Turn, len(near))
+	turns := make([]*Turn, len(near))
 	for i, stored := range near {
-		turns[i] = Turn{Run: stored.Run, EndedAt: hostabi.Instant(endOf(stored.Run))}
+		turns[i] = &Turn{Run: stored.Run, EndedAt: hostabi.Instant(endOf(stored.Run))}
 	}
 	for i, twin := range pairTwins(turns, []storedRun{{run, row}}) {
 		if twin == nil {

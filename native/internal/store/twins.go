@@ -40,7 +40,7 @@ type candidate struct {
 
 // pairTwins gives each turn's twin among the tracked runs, which are in order of start, or nil. The closest
 // pairs are made first and no run is in two, so turns that ran side by side stay apart.
-func pairTwins(turns []Turn, tracked []storedRun) []*storedRun {
+func pairTwins(turns []*Turn, tracked []storedRun) []*storedRun {
 	var candidates []candidate
 	for i, turn := range turns {
 		from := turn.Run.StartedAt - nearSeconds
@@ -66,7 +66,7 @@ func pairTwins(turns []Turn, tracked []storedRun) []*storedRun {
 	return twins
 }
 
-func compare(turn Turn, tracked hostabi.Run) resemblance {
+func compare(turn *Turn, tracked hostabi.Run) resemblance {
 	run := turn.Run
 	late := float64(tracked.StartedAt - run.StartedAt)
 	startGap := math.Abs(late)

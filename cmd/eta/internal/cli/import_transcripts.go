@@ -4,12 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/eta/eta/cmd/eta/internal/agents/transcript"
 	"github.com/eta/eta/cmd/eta/internal/term"
 	"github.com/eta/eta/core"
 )
+
+// transcriptMemory is a soft limit: the collector works harder near it, and nothing fails beyond it.
+const transcriptMemory = 150 << 20
 
 func transcriptFormats() []transcript.Format {
 	var formats []transcript.Format
@@ -71,6 +75,8 @@ func (in invocation) storeTranscripts(paths []string, formats []transcript.Forma
 	if err != nil {
 		return importReply{}, err
 	}
+	// Years of short turns would otherwise take twice the memory that they need.
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(transcriptMemory))
 	progress := term.NewProgress(in.errOut)
 	defer progress.Done()
 	turns, read := transcript.Read(paths, formats, now, func(done, total int64) {

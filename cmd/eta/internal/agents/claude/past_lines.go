@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"encoding/json"
 	"strings"
 
 	"github.com/eta/eta/cmd/eta/internal/agents/transcript"
@@ -73,7 +72,7 @@ func (b *pastBlocks) UnmarshalJSON(data []byte) error {
 		return transcript.Unmarshal(data, (*[]pastBlock)(b))
 	}
 	*b = pastBlocks{{Type: "text"}}
-	return json.Unmarshal(data, &(*b)[0].Text)
+	return transcript.Unmarshal(data, &(*b)[0].Text)
 }
 
 func (b pastBlocks) text() string {

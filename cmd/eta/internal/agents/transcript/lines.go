@@ -9,6 +9,8 @@ import (
 	"iter"
 	"reflect"
 	"time"
+
+	fastjson "github.com/segmentio/encoding/json"
 )
 
 const (
@@ -18,11 +20,13 @@ const (
 
 // Lines decodes the file's lines, each as a struct with json tags, in memory that does not grow with a
 // line's length. Long strings are cut short. A line that is torn, or is not a JSON object, comes as nil.
+// The struct is reused for the next line.
 func Lines[Line any](file *File) iter.Seq[*Line] {
 	return func(yield func(*Line) bool) {
 		wanted := fieldsOf(reflect.TypeFor[Line]())
 		source := bufio.NewReaderSize(file.content, bufferSize)
 		var line abridger
+		var decoded Line
 		for more := true; more; {
 			line.reset(wanted)
 			err := readLine(source, &line)
@@ -34,11 +38,12 @@ func Lines[Line any](file *File) iter.Seq[*Line] {
 			if len(line.kept) == 0 {
 				continue
 			}
-			decoded := decode[Line](&line)
-			if decoded == nil {
+			next := &decoded
+			if !decode(&line, next) {
+				next = nil
 				file.tornLines++
 			}
-			if !yield(decoded) {
+			if !yield(next) {
 				return
 			}
 		}
@@ -55,20 +60,22 @@ func readLine(source *bufio.Reader, line *abridger) error {
 	}
 }
 
-func decode[Line any](line *abridger) *Line {
+func decode[Line any](line *abridger, into *Line) bool {
 	text := bytes.TrimPrefix(line.kept, []byte(byteOrderMark))
 	if line.tooLarge || !bytes.HasPrefix(text, []byte("{")) {
-		return nil
+		return false
 	}
-	decoded := new(Line)
-	if Unmarshal(text, decoded) != nil {
-		return nil
-	}
-	return decoded
+	var empty Line
+	*into = empty
+	return Unmarshal(text, into) == nil
 }
 
 // Unmarshal leaves out members of an unexpected kind, as lines of other types reuse the same names.
 func Unmarshal(text []byte, value any) error {
+	// This decoder is several times faster than the standard one, but gives up at such a member.
+	if fastjson.Unmarshal(text, value) == nil {
+		return nil
+	}
 	err := json.Unmarshal(text, value)
 	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped {
 		return nil

@@ -59,12 +59,13 @@ func TestAbridgingKeepsWhatDecodingWould(t *testing.T) {
 		for piece := range slices.Chunk(text, 1+random.IntN(9)) {
 			line.write(piece)
 		}
-		if got := decode[sampleLine](&line); !reflect.DeepEqual(got, &want) {
+		var got sampleLine
+		if !decode(&line, &got) || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%s\nbecame %s", text, line.kept)
 		}
 		line.reset(fieldsOf(reflect.TypeFor[sampleLine]()))
 		line.write(text[:random.IntN(len(text))])
-		if decode[sampleLine](&line) != nil {
+		if decode(&line, &got) {
 			t.Fatalf("a torn copy of %s was read as %s", text, line.kept)
 		}
 	}

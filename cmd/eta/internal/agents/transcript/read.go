@@ -125,6 +125,7 @@ func readFile(found foundFile, formats []Format, now time.Time, meter *meter) fi
 	content := io.NewSectionReader(source, 0, found.size)
 	file := &File{Path: found.path, Now: now, content: io.TeeReader(content, meter)}
 	session := format.Read(file)
+	session.Turns = slices.Clone(session.Turns) // without spare room, as every file's turns are held at once
 	return fileResult{agent: format.Agent, session: session, tornLines: file.tornLines, err: file.err}
 }
 

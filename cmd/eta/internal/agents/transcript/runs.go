@@ -28,8 +28,9 @@ type sighting struct {
 func runsOf(sessions []Session, now time.Time, report *Report) []native.PastTurn {
 	completeSubagents(sessions)
 	projects := projectsOf(sessions)
-	var turns []native.PastTurn
-	for _, turn := range eachOnce(sessions, report) {
+	sightings := eachOnce(sessions, report)
+	turns := make([]native.PastTurn, 0, len(sightings))
+	for _, turn := range sightings {
 		outcome := turn.Outcome
 		if outcome.IsSample() && !turn.isPossible(now) {
 			outcome = Unclear
