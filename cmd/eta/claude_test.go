@@ -107,12 +107,12 @@ func TestClaudeSession(t *testing.T) {
 		t.Errorf("the subagent rows are\n%s\nwant\n%s", rows, want)
 	}
 
-	// A wait pauses the subagent and the turn, not the sibling, and another call's end does not end it.
+	// A wait pauses the subagent, not the turn or the sibling that work on, and another call's end does not end it.
 	s.hook("PreToolUse", explorer, makeTest).hook("PermissionRequest", explorer, makeTest)
 	s.after(10).hook("PostToolUse", explorer, `"tool_name":"Bash","tool_input":{"command":"ls"}`)
-	s.after(10).shows("shop ~5m paused · Explore ~40s paused · Plan ~20s")
+	s.after(10).shows("shop ~4m (5m if late) · Explore ~40s paused · Plan ~20s")
 	// The approval came 5 seconds before it is heard of.
-	s.after(10).hook("PostToolUse", explorer, makeTest, `"duration_ms":5000`).shows("shop ~5m · Explore ~35s · Plan ~10s")
+	s.after(10).hook("PostToolUse", explorer, makeTest, `"duration_ms":5000`).shows("shop ~4m · Explore ~35s · Plan ~10s")
 	s.after(5).hook("SubagentStop", explorer).hook("SubagentStop", explorer).hook("SubagentStop", `"agent_id":"unseen"`).shows("shop ~4m · Plan ~5s")
 
 	// Plan's stop never comes, and it goes with the turn.
@@ -131,16 +131,16 @@ func TestClaudeSession(t *testing.T) {
 	s.after(1).hook("UserPromptSubmit").after(9).hook("StopFailure").shows("")
 
 	s.hasRecorded(map[string]int{
-		"session 300 true": 6, "subagent/Explore 50 true": 6, "subagent/Explore 20 true": 1, "session 100 true": 1, "session 9 false": 1,
+		"session 300 true": 6, "subagent/Explore 50 true": 6, "subagent/Explore 20 true": 1, "session 125 true": 1, "session 9 false": 1,
 	})
 }
 
 func TestClaudePromptKeepsBackgroundSubagents(t *testing.T) {
 	s := newClaudeSession(t)
 	s.hook("UserPromptSubmit").hook("SubagentStart", explorer).after(2).hook("Stop", `"background_tasks":[{"type":"subagent","status":"running"}]`)
-	s.after(3).hook("UserPromptSubmit", `"prompt":"one more thing"`).shows("shop 5s so far · Explore 5s so far")
+	s.after(3).hook("UserPromptSubmit", `"prompt":"one more thing"`).shows("shop 1s so far · Explore 5s so far")
 	s.after(3).hook("SubagentStop", explorer).after(1).hook("Stop")
-	s.hasRecorded(map[string]int{"subagent/Explore 8 true": 1, "session 9 true": 1})
+	s.hasRecorded(map[string]int{"subagent/Explore 8 true": 1, "session 4 true": 1})
 }
 
 func TestClaudeWaits(t *testing.T) {

@@ -29,11 +29,12 @@ func Host() agents.Host {
 		Install: agents.Command{
 			Usage: "Add eta's hooks and status line to Claude Code's settings",
 			Description: `It edits settings.json in CLAUDE_CONFIG_DIR, or in ~/.claude, and keeps what is there. A status line
-of your own still shows. Run it again after moving eta.`,
+of your own still shows. Run it again after moving eta or updating Claude Code.`,
 			Run: install,
 		},
 		Transcripts: transcripts(),
 		Uninstall:   agents.Command{Usage: "Remove eta's hooks and give back the status line it wrapped", Run: uninstall},
+		Checks:      checks,
 	}
 }
 

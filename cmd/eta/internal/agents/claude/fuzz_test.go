@@ -65,22 +65,28 @@ func FuzzClaudeHook(f *testing.F) {
 		f.Add(start + strings.Join(hooks, "}\n"+start) + "}")
 	}
 	f.Fuzz(func(t *testing.T, lines string) {
-		session := tracker{T: t, now: noon}
+		played := tracker{T: t, now: noon}
 		for line := range strings.Lines(start + "\"UserPromptSubmit\"}\n" + lines) {
-			hook, err := ReadClaudeHook(strings.NewReader(line))
+			hook, err := readPayload(strings.NewReader(line))
 			if err != nil {
 				if json.Valid([]byte(line)) {
 					t.Fatalf("%s: %v", line, err)
 				}
 				continue
 			}
-			hook.SessionID, session.now = "s", session.now.Add(7*time.Second)
-			err = hook.Track(session.step, session.now, func() (string, string) { return "/shop", "shop" })
-			// A hook is silent, so an event that the tracker refuses is lost.
-			if failure, ok := errors.AsType[*core.Error](err); err != nil && (!ok || failure.Code != "limit_exceeded") {
-				t.Fatalf("%s: %v", line, err)
+			played.now = played.now.Add(7 * time.Second)
+			s := session{id: "s", now: float64(played.now.UnixMilli()), root: func() string { return "/shop" }}
+			if played.state != nil {
+				s.state = *played.state
 			}
-			if hook.Event == "SessionEnd" && session.state != nil && len(session.state.Runs) > 0 {
+			for _, event := range s.eventsOf(func(s *session) { s.hearHook(hook) }) {
+				_, err := played.step(event)
+				// A hook is silent, so an event that the tracker refuses is lost.
+				if failure, ok := errors.AsType[*core.Error](err); err != nil && (!ok || failure.Code != "limit_exceeded") {
+					t.Fatalf("%s: %v", line, err)
+				}
+			}
+			if hook.Event == "SessionEnd" && played.state != nil && len(played.state.Runs) > 0 {
 				t.Fatalf("%s left a run going", line)
 			}
 		}
@@ -105,13 +111,14 @@ func FuzzClaudeSettings(f *testing.F) {
 			return string(data)
 		}
 		const binary = "/Ann's tools/eta"
-		if _, err := addTo(file, binary); err != nil {
+		claude := []version{{}, lastWithSubagentRows, firstWithInterrupt}[len(before)%3]
+		if _, err := addTo(file, binary, claude); err != nil {
 			if content() != before {
 				t.Fatalf("%v, yet the file is now %s", err, content())
 			}
 			return
 		}
-		if again, err := addTo(file, binary); err != nil || again.Changed {
+		if again, err := addTo(file, binary, claude); err != nil || again.Changed {
 			t.Fatalf("a second install gave %+v, %v", again, err)
 		}
 		done, err := removeFrom(file)
@@ -139,7 +146,7 @@ func meaning(t *testing.T, text string) map[string]any {
 	}
 	hooks, _ := settings["hooks"].(map[string]any)
 	maps.DeleteFunc(hooks, func(event string, groups any) bool {
-		return slices.Contains(claudeHookEvents, event) && reflect.DeepEqual(groups, []any{})
+		return slices.Contains(firstWithInterrupt.events(), event) && reflect.DeepEqual(groups, []any{})
 	})
 	if len(hooks) == 0 {
 		delete(settings, "hooks")

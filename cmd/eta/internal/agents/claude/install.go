@@ -20,6 +20,8 @@ type installed struct {
 	Settings string `json:"settings"`
 	Binary   string `json:"binary"`
 	Changed  bool   `json:"changed"`
+	// Version is that of the Claude Code which the settings were chosen for.
+	Version string `json:"version,omitempty"`
 	// Wrapped is the user's own status line command, which eta's now runs.
 	Wrapped string   `json:"wrapped,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
@@ -40,7 +42,7 @@ func install(setup agents.Setup) (agents.Report, error) {
 	if err != nil {
 		return agents.Report{}, err
 	}
-	done, err := addTo(path, setup.Binary)
+	done, err := addTo(path, setup.Binary, installedVersion())
 	if err != nil {
 		return agents.Report{}, err
 	}
@@ -57,10 +59,13 @@ func install(setup agents.Setup) (agents.Report, error) {
 }
 
 // addTo adds eta's hooks and status lines to a settings file, or brings those it has up to date.
-func addTo(path, binary string) (done installed, err error) {
+func addTo(path, binary string, claude version) (done installed, err error) {
 	done = installed{Settings: path, Binary: binary}
+	if claude.known() {
+		done.Version = claude.String()
+	}
 	done.Changed, err = hooksfile.Edit(path, func(settings *hooksfile.File) error {
-		hooks := hooksfile.Hooks{Agent: name, Events: claudeHookEvents, Timeout: hookTimeout}
+		hooks := hooksfile.Hooks{Agent: name, Events: claude.events(), Timeout: hookTimeout}
 		if err := settings.AddHooks(hooks, binary); err != nil {
 			return err
 		}
@@ -68,8 +73,13 @@ func addTo(path, binary string) (done installed, err error) {
 		if err != nil {
 			return err
 		}
-		if !addSubagentRows(settings, binary) {
+		setSubagentRows(settings, binary, claude)
+		if settings.Has("subagentStatusLine") && !hasSubagentRows(settings) {
 			done.Notes = append(done.Notes, "subagentStatusLine is yours and was left alone; subagents still show in the main status line.")
+		}
+		if !claude.known() {
+			done.Notes = append(done.Notes, "`claude --version` gave no version, so eta added only what suits every one. "+
+				"Put claude on the PATH and run this again for the rest.")
 		}
 		if settings.IsTrue("disableAllHooks") {
 			done.Notes = append(done.Notes, "disableAllHooks is true in that file, so nothing will show until you turn it off.")
@@ -104,15 +114,18 @@ func addStatusLine(settings *hooksfile.File, binary string) (wrapped string, err
 	return wrapped, nil
 }
 
-// addSubagentRows reports false when the user has rows of their own.
-func addSubagentRows(settings *hooksfile.File, binary string) bool {
+// setSubagentRows leaves alone any rows of the user's own.
+func setSubagentRows(settings *hooksfile.File, binary string, claude version) {
 	command := hooksfile.Quote(binary) + " statusline --subagents" + hooksfile.Signature
-	settings.Add(hooksfile.Handler{Type: "command", Command: command}, "subagentStatusLine")
-	if !hasSubagentRows(settings) {
-		return false
+	switch {
+	case !hasSubagentRows(settings) && claude.hasSubagentRows():
+		settings.Add(hooksfile.Handler{Type: "command", Command: command}, "subagentStatusLine")
+	case !hasSubagentRows(settings):
+	case claude.hasSubagentRows():
+		settings.SetText(command, "subagentStatusLine", "command")
+	default:
+		settings.Remove("subagentStatusLine")
 	}
-	settings.SetText(command, "subagentStatusLine", "command")
-	return true
 }
 
 func hasSubagentRows(settings *hooksfile.File) bool {

@@ -29,7 +29,10 @@ const (
 // statusInput is what Claude Code sends a status line.
 type statusInput struct {
 	SessionID string `json:"session_id"`
-	Columns   int    `json:"columns"`
+	PromptID  string `json:"prompt_id"`
+	Cwd       string `json:"cwd"`
+	Model     struct{ ID string }
+	Columns   int `json:"columns"`
 	Tasks     []struct {
 		ID          string `json:"id"`
 		Name        string `json:"name"`
@@ -87,7 +90,9 @@ func wrappedStatus(ctx context.Context, command string, input []byte) string {
 
 func (l StatusLine) showSession(out *term.Screen, input []byte) error {
 	var status statusInput
-	if err := json.Unmarshal(input, &status); err != nil {
+	err := json.Unmarshal(input, &status)
+	// The subagent panel's input may name the model as a hook's does, in a string.
+	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !mistyped {
 		return fmt.Errorf("the input is not Claude Code's status line JSON: %w", err)
 	}
 	if status.SessionID == "" {
@@ -100,6 +105,10 @@ func (l StatusLine) showSession(out *term.Screen, input []byte) error {
 	now, err := eta.Now()
 	if err != nil {
 		return err
+	}
+	if !l.Subagents {
+		// The countdowns still hold if this fails, and the next status line tries again.
+		_ = reportTo(eta, status.SessionID, status.Cwd, now, func(s *session) { s.hearStatus(status) })
 	}
 	rows, err := eta.Sessions(native.SessionFilter{SessionID: status.SessionID})
 	if err != nil {

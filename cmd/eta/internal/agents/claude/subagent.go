@@ -1,0 +1,92 @@
+package claude
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/eta/eta/core"
+)
+
+// maxSleepers is as many as the tracker can reopen.
+const maxSleepers = 16
+
+func (s *session) noteSubagent(id string, background bool) {
+	if s.Subagents == nil {
+		s.Subagents = map[string]bool{}
+	}
+	if len(s.Subagents) < maxRemembered {
+		s.Subagents[id] = s.Subagents[id] || background
+	}
+}
+
+// startSubagent also hears a subagent wake, when work that it left in the background has ended.
+func (s *session) startSubagent(hook payload) {
+	if s.isRunning(hook.AgentID) {
+		s.send(core.LiveEvent{Type: "resume", RunID: hook.AgentID})
+		return
+	}
+	_, ofThisTurn := s.Subagents[hook.AgentID]
+	if !s.Messaged && slices.Contains(s.Sleepers, hook.AgentID) {
+		awaited := ofThisTurn && s.isRunning(s.id)
+		s.send(core.LiveEvent{Type: "reopen", RunID: hook.AgentID, Waited: !awaited})
+	}
+	parent := s.parentOf(hook.AgentType)
+	s.send(core.LiveEvent{
+		Type: "start", RunID: hook.AgentID, ParentID: parent, Background: true,
+		Project: s.root(), AgentType: hook.AgentType, Label: cmp.Or(hook.AgentType, "subagent"),
+	})
+	if parent == s.id && s.isRunning(s.id) {
+		s.noteSubagent(hook.AgentID, s.Messaged)
+	}
+	s.Messaged = false
+}
+
+// parentOf goes by who has called for such a subagent, as its start does not say.
+func (s *session) parentOf(agentType string) string {
+	for _, run := range slices.Backward(s.state.Runs) {
+		for _, call := range run.Tracking.Delegations {
+			if call.AgentType == agentType {
+				return run.RunID
+			}
+		}
+	}
+	return s.id
+}
+
+func (s *session) stopSubagent(hook payload) {
+	id := hook.AgentID
+	s.SubagentStoppedAt = s.now
+	if slices.ContainsFunc(s.children(id), func(child string) bool { return s.stillWorks(child, hook.Background) }) {
+		s.send(core.LiveEvent{Type: "resume", RunID: id})
+		s.send(core.LiveEvent{Type: "idle", RunID: id})
+		return
+	}
+	s.Sleepers = slices.DeleteFunc(s.Sleepers, func(other string) bool { return other == id })
+	leftWork := slices.ContainsFunc(hook.Background, func(task backgroundTask) bool { return task.running() && task.ID != id })
+	if leftWork && s.isRunning(id) {
+		s.Sleepers = append(s.Sleepers[max(len(s.Sleepers)+1-maxSleepers, 0):], id)
+	}
+	if hook.WasBlocked {
+		s.send(core.LiveEvent{Type: "reopen", RunID: id})
+	}
+	s.send(core.LiveEvent{Type: "finish", RunID: id, Tags: modelTag(hook.Model), Provisional: true})
+}
+
+// hearLaunch takes the result of the call that started a subagent.
+func (s *session) hearLaunch(hook payload) {
+	id := hook.Response.AgentID
+	if id == "" {
+		return
+	}
+	s.send(core.LiveEvent{Type: "tool", RunID: id, Tags: modelTag(hook.Response.Model)})
+	switch hook.Response.Status {
+	case "completed":
+		// This stands in for a SubagentStop that never came.
+		s.send(core.LiveEvent{Type: "finish", RunID: id})
+	case "async_launched":
+		s.resumeWork(hook.AgentID)
+		if hook.AgentID == "" {
+			s.noteSubagent(id, true)
+		}
+	}
+}
