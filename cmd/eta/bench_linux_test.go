@@ -23,6 +23,7 @@ func BenchmarkProcess(b *testing.B) {
 	eta := filepath.Join(b.TempDir(), "eta")
 	runProcess(b, "", "go", "build", "-trimpath", "-ldflags=-s -w", "-o", eta, ".")
 	runProcess(b, inventedRuns(2000), eta, "import", "-", "--lane", "writer")
+	b.Setenv("CLAUDE_CONFIG_DIR", b.TempDir())
 	hook := []string{eta, "hook", "claude-code"}
 	runProcess(b, `{"session_id":"s1","hook_event_name":"UserPromptSubmit"}`, hook...)
 	runProcess(b, `{"session_id":"s1","hook_event_name":"SubagentStart","agent_id":"a1","agent_type":"Explore"}`, hook...)

@@ -101,23 +101,23 @@ func TestClaudeSession(t *testing.T) {
 	s.hook("UserPromptSubmit", `"prompt":"a secret plan"`).after(5).shows("shop 5s so far")
 	s.after(5).shows("shop ~5m")
 	s.hook("PreToolUse", `"tool_name":"Agent","tool_use_id":"call1","tool_input":{"subagent_type":"Explore","prompt":"look"}`)
-	s.hook("SubagentStart", explorer).hook("SubagentStart", planner).after(10).shows("shop ~5m · Explore ~40s · Plan ~40s")
+	s.hook("SubagentStart", explorer).hook("SubagentStart", planner).after(10).shows("shop ~5m · Explore ~41s · Plan ~41s")
 	rows := s.eta(`{"session_id":"s1","columns":24,"tasks":[{"id":"call1","description":"find the slow query"},{"id":"a2"},{"id":"shell"}]}`, "statusline", "--subagents")
-	if want := `{"content":"Explore · find the… ~40s","id":"call1"}` + "\n" + `{"content":"Plan ~40s","id":"a2"}`; rows != want {
+	if want := `{"content":"Explore · find the… ~41s","id":"call1"}` + "\n" + `{"content":"Plan ~41s","id":"a2"}`; rows != want {
 		t.Errorf("the subagent rows are\n%s\nwant\n%s", rows, want)
 	}
 
 	// A wait pauses the subagent, not the turn or the sibling that work on, and another call's end does not end it.
 	s.hook("PreToolUse", explorer, makeTest).hook("PermissionRequest", explorer, makeTest)
 	s.after(10).hook("PostToolUse", explorer, `"tool_name":"Bash","tool_input":{"command":"ls"}`)
-	s.after(10).shows("shop ~4m (5m if late) · Explore ~40s paused · Plan ~20s")
+	s.after(10).shows("shop ~4m (5m if late) · Explore ~41s paused · Plan ~21s")
 	// The approval came 5 seconds before it is heard of.
-	s.after(10).hook("PostToolUse", explorer, makeTest, `"duration_ms":5000`).shows("shop ~4m · Explore ~35s · Plan ~10s")
-	s.after(5).hook("SubagentStop", explorer).hook("SubagentStop", explorer).hook("SubagentStop", `"agent_id":"unseen"`).shows("shop ~4m · Plan ~5s")
+	s.after(10).hook("PostToolUse", explorer, makeTest, `"duration_ms":5000`).shows("shop ~4m · Explore ~36s · Plan ~11s")
+	s.after(5).hook("SubagentStop", explorer).hook("SubagentStop", explorer).hook("SubagentStop", `"agent_id":"unseen"`).shows("shop ~4m · Plan ~6s")
 
 	// Plan's stop never comes, and it goes with the turn.
 	s.hook("Stop", `"background_tasks":[{"type":"subagent","status":"running"}]`)
-	s.after(60).hook("Notification", `"notification_type":"idle_prompt"`).shows("shop ~3m · Plan ~43s")
+	s.after(60).hook("Notification", `"notification_type":"idle_prompt"`).shows("shop ~3m · Plan over")
 	s.hook("UserPromptSubmit", `"prompt":"<task-notification>done</task-notification>"`)
 	s.after(10).hook("Stop", `"background_tasks":[{"type":"shell","status":"completed"}]`).shows("")
 
@@ -168,7 +168,7 @@ func TestClaudeTodosGiveAFirstEstimate(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newClaudeSession(t)
 			halfDone(s.hook("UserPromptSubmit"))
-			s.after(120).shows("shop ~3m")
+			s.after(120).shows("shop ~2m (3m if late)")
 		})
 	}
 }

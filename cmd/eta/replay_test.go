@@ -45,6 +45,9 @@ func (r sceneReplay) play(moment scene.Moment) {
 		if output := r.eta(moment, "hook", moment.Hook); output != "" {
 			r.Errorf("the hook at %v printed %q", moment.Time, output)
 		}
+	case moment.StatusLine != nil:
+		moment.Input = moment.StatusLine
+		r.eta(moment, "statusline")
 	case moment.File != "":
 		r.change(moment)
 	default:

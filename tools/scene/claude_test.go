@@ -4,6 +4,7 @@ package scene
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -25,8 +26,24 @@ func withClaude(t *testing.T, program string, scripts scripts, play func(*stage)
 			"permissions": object{"defaultMode": "default", "allow": []string{"Bash(sleep:*)"}},
 		}))
 		s.install("claude-code")
+		s.recordSessionFile()
 		play(s)
 	})
+}
+
+// withEachClaude plays a scene with both versions.
+func withEachClaude(t *testing.T, scripts scripts, play func(*stage)) {
+	t.Parallel()
+	t.Run("current", func(t *testing.T) { withClaude(t, *claudeProgram, scripts, play) })
+	t.Run("older", func(t *testing.T) { withClaude(t, *olderClaudeProgram, scripts, play) })
+}
+
+// begin starts a script as a turn.
+func (s *stage) begin(script string) {
+	s.Helper()
+	s.hooksAwaited = len(s.hooks())
+	s.say("play " + script)
+	s.awaitHook("UserPromptSubmit")
 }
 
 func (s *stage) startClaude(args ...string) {
@@ -40,7 +57,21 @@ func (s *stage) startClaude(args ...string) {
 	}
 }
 
+// selectNo moves to the last choice of a permission prompt.
+func (s *stage) selectNo() {
+	s.Helper()
+	s.await("No to be selected", func() bool {
+		s.press("Down")
+		s.pause(0.7)
+		return regexp.MustCompile(`❯ \d\. No`).MatchString(s.screen())
+	})
+}
+
 func bash(command string) tool { return tool{name: "Bash", input: object{"command": command}} }
+
+func inBackground(command string) tool {
+	return tool{name: "Bash", input: object{"command": command, "run_in_background": true}}
+}
 
 func TestClaudeBasic(t *testing.T) {
 	withClaude(t, *claudeProgram, scripts{

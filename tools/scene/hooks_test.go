@@ -17,8 +17,13 @@ import (
 )
 
 // recorder stands where eta was installed. It keeps each hook's input in a file named MICROSECONDS.AGENT,
-// which appears once eta has dealt with it.
+// which appears once eta has dealt with it, and the status line's latest input.
 const recorder = `#!/bin/bash
+if [[ $1 == statusline && -z $2 ]]; then
+	input=$(cat)
+	echo "$input" >%[2]s/tmp/status.$$ && mv %[2]s/tmp/status.$$ %[2]s/status
+	exec %[1]s "$@" <<<"$input"
+fi
 [[ $1 == hook ]] || exec %[1]s "$@"
 name=${EPOCHREALTIME/./}.$2
 cat >%[2]s/tmp/"$name"
@@ -58,7 +63,12 @@ func (s *stage) hooks() []Moment {
 // awaitHook waits for the first hook with one of these event names after the one that it last waited for.
 func (s *stage) awaitHook(events ...string) {
 	s.Helper()
-	s.await("the hook "+strings.Join(events, " or "), func() bool {
+	s.awaitHookWithin(patience, events...)
+}
+
+func (s *stage) awaitHookWithin(limit time.Duration, events ...string) {
+	s.Helper()
+	s.awaitWithin(limit, "the hook "+strings.Join(events, " or "), func() bool {
 		found := slices.IndexFunc(s.hooks()[s.hooksAwaited:], func(hook Moment) bool {
 			event, _, _ := strings.Cut(summary(hook), " ")
 			return slices.Contains(events, event)
@@ -99,6 +109,9 @@ func (s *stage) save(moments []Moment) {
 	encoder.SetEscapeHTML(false)
 	for _, moment := range moments {
 		moment.Time = moment.Time.UTC().Truncate(time.Millisecond)
+		if moment.Hook == "claude-code" {
+			moment.Input = withoutBulk(moment.Input)
+		}
 		must(s.T, encoder.Encode(moment))
 	}
 	name := strings.ReplaceAll(strings.TrimPrefix(s.Name(), "Test"), "/", "-") + ".jsonl"

@@ -10,13 +10,16 @@ import (
 // Root stands for the scene's folder in a recording. The home is Root/home and the project Root/shop.
 const Root = "/SCENE"
 
-// Moment is one line of a recording: a hook, a change to one of the agent's files, or a check.
+// Moment is one line of a recording: a hook, a status line, a change to one of the agent's files, or a check.
 type Moment struct {
 	Time time.Time `json:"time"`
 
 	// Hook names the agent that ran `eta hook` with Input.
 	Hook  string          `json:"hook,omitempty"`
 	Input json.RawMessage `json:"input,omitempty"`
+
+	// StatusLine is what Claude Code gave `eta statusline`.
+	StatusLine json.RawMessage `json:"statusLine,omitempty"`
 
 	// File gains the line Append, or else comes to hold Content.
 	File    string          `json:"file,omitempty"`

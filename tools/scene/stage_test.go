@@ -35,6 +35,7 @@ type stage struct {
 	hooksAwaited int      // how many hooks awaitHook has passed
 	stored       []Run    // what the scene has expected so far
 	moments      []Moment // the checks, and any changes to files that a replay needs
+	unsaved      bool     // the scene cannot be replayed
 }
 
 func newStage(t *testing.T, scripts scripts) *stage {
@@ -67,7 +68,7 @@ func (s *stage) finish() {
 		s.Logf("the scene's files are in %s, and its screen was:\n%s", s.root, strings.TrimSpace(screen))
 		return
 	}
-	if *saveFolder != "" {
+	if *saveFolder != "" && !s.unsaved {
 		s.save(append(hooks, s.moments...))
 	}
 	_ = os.RemoveAll(s.root) // the agent may still be writing as it dies
@@ -153,10 +154,15 @@ func duration(seconds float64) time.Duration { return time.Duration(seconds * fl
 
 func (s *stage) await(what string, happened func() bool) {
 	s.Helper()
-	deadline := time.Now().Add(patience)
+	s.awaitWithin(patience, what, happened)
+}
+
+func (s *stage) awaitWithin(limit time.Duration, what string, happened func() bool) {
+	s.Helper()
+	deadline := time.Now().Add(limit)
 	for !happened() {
 		if time.Now().After(deadline) {
-			s.Fatalf("waited %v for %s", patience, what)
+			s.Fatalf("waited %v for %s", limit, what)
 		}
 		time.Sleep(pollEvery)
 	}
@@ -180,6 +186,7 @@ func (s *stage) expect(running int, added ...Run) {
 		stored, err := check.Verify(s.eta)
 		if err == nil {
 			s.note("%d running, stored %v", running, stored)
+			s.recordStatusLine()
 			s.moments = append(s.moments, Moment{Time: time.Now(), Check: &check})
 			return
 		}

@@ -61,7 +61,7 @@ func (s *session) endSession() {
 func (s *session) hearNotification(hook payload) {
 	switch hook.Notification {
 	case "quota_auto_resume_fired":
-		s.LimitReset = true
+		s.LimitReset = s.Phase == phaseFailed
 	case "idle_prompt":
 		// It also comes while a turn that has stopped waits for its subagents.
 		if s.Phase == phaseWorking {

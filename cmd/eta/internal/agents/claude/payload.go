@@ -101,6 +101,11 @@ func (p payload) waitID() string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(p.Tool+"\x00"+p.Input.Command+p.Input.FilePath+p.Input.URL)))
 }
 
+// followsLimitReset knows Claude Code's own prompt, whose hook can overtake the notification that announces it.
+func (p payload) followsLimitReset() bool {
+	return strings.HasPrefix(p.Prompt, "Your claude.ai usage limit has reset")
+}
+
 // endedTask is background work whose end Claude Code reports by prompting itself.
 type endedTask struct {
 	id     string
@@ -110,6 +115,12 @@ type endedTask struct {
 // endedTasks is empty when a person wrote the prompt.
 func (p payload) endedTasks() (tasks []endedTask) {
 	const opening = "<task-notification>"
+	// Earlier versions report a kill in words, with no id.
+	first, _, _ := strings.Cut(p.Prompt, "\n")
+	words := strings.TrimLeft(strings.ToLower(first), "0123456789 ")
+	if strings.HasPrefix(words, "background agent") && strings.Contains(words, " stopped by the user") {
+		return []endedTask{{killed: true}}
+	}
 	if !strings.HasPrefix(p.Prompt, opening) {
 		return nil
 	}

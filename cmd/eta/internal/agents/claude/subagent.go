@@ -55,7 +55,10 @@ func (s *session) parentOf(agentType string) string {
 
 func (s *session) stopSubagent(hook payload) {
 	id := hook.AgentID
-	s.SubagentStoppedAt = s.now
+	// Compaction and suggested prompts also send a stop, and never a start.
+	if s.isRunning(id) {
+		s.SubagentStoppedAt = s.now
+	}
 	if slices.ContainsFunc(s.children(id), func(child string) bool { return s.stillWorks(child, hook.Background) }) {
 		s.send(core.LiveEvent{Type: "resume", RunID: id})
 		s.send(core.LiveEvent{Type: "idle", RunID: id})

@@ -19,16 +19,16 @@ const (
 
 func (s *session) hearPrompt(hook payload) {
 	ended := hook.endedTasks()
-	queued := hook.PromptID != "" && hook.PromptID == s.Prompt && s.Phase == phaseWorking
+	queued := hook.PromptID != "" && hook.PromptID == s.Prompt
 	switch {
 	case len(ended) > 0:
-		s.hearEndedTasks(hook, ended, queued)
+		s.hearEndedTasks(hook, ended, queued && s.Phase == phaseWorking)
 	case queued:
 		// Later versions report a prompt when it is typed, under the running turn's id, and not when it is read.
 		if len(s.Queued) < maxRemembered {
 			s.Queued = append(s.Queued, min(utf8.RuneCountInString(hook.Prompt), maxPromptChars))
 		}
-	case s.LimitReset && s.Phase == phaseFailed:
+	case s.Phase == phaseFailed && (s.LimitReset || hook.followsLimitReset()):
 		s.carryOn(hook.PromptID)
 	default:
 		s.Queued = nil
@@ -44,7 +44,7 @@ func (s *session) hearEndedTasks(hook payload, ended []endedTask, queued bool) {
 		if task.id != s.id && s.isRunning(task.id) {
 			s.drop(task.id)
 		}
-		if _, started := s.Subagents[task.id]; started {
+		if _, started := s.Subagents[task.id]; started || task.id == "" && task.killed {
 			own = true
 			s.Doubtful = s.Doubtful || task.killed
 		}
@@ -131,10 +131,11 @@ func (s *session) busyThroughout() bool {
 func (s *session) beginUnannouncedTurn(promptID string) {
 	var start core.LiveEvent
 	rested := s.Phase != phaseWorking && s.RestedAt > 0
+	// A subagent keeps the session busy, and renews the file's time when it is answered or stops.
+	delegating := len(s.state.Runs) > 0 || s.SubagentStoppedAt >= s.RestedAt
 	switch {
 	case !rested:
-	case s.file.busy() && s.file.Since >= s.RestedAt && s.SubagentStoppedAt < s.RestedAt:
-		// A subagent's stop would have renewed that time.
+	case s.file.busy() && s.file.Since >= s.RestedAt && !delegating:
 		start.At = s.file.Since
 	case len(s.Queued) > 0:
 		start.At = s.RestedAt
@@ -159,6 +160,12 @@ func (s *session) stopTurn(hook payload) {
 			awaited = true
 			s.noteSubagent(id, true)
 		} else {
+			s.drop(id)
+		}
+	}
+	// An earlier turn's subagent may have been killed since.
+	for _, id := range s.children("") {
+		if id != s.id && hook.Background != nil && !s.stillWorks(id, hook.Background) {
 			s.drop(id)
 		}
 	}
