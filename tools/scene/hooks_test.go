@@ -116,6 +116,8 @@ func (s *stage) save(moments []Moment) {
 	}
 	name := strings.ReplaceAll(strings.TrimPrefix(s.Name(), "Test"), "/", "-") + ".jsonl"
 	recording := strings.ReplaceAll(lines.String(), s.root, Root)
+	// Claude Code names folders after the project's path, with dashes for its slashes.
+	recording = strings.ReplaceAll(recording, strings.ReplaceAll(s.root, "/", "-"), "-SCENE")
 	must(s.T, os.MkdirAll(*saveFolder, 0o755))
 	must(s.T, os.WriteFile(filepath.Join(*saveFolder, name), []byte(recording), 0o644))
 }

@@ -57,6 +57,9 @@ func checkHooks(settings *hooksfile.File, hooks map[string]string, path string) 
 		}
 	}
 	missing := slices.DeleteFunc(slices.Clone(commonEvents), func(event string) bool { return hooks[event] != "" })
+	if slices.Equal(missing, []string{"PostToolBatch"}) {
+		return finding{"note", "the hooks in " + path + " are an earlier eta's, and miss some denials", reinstall}
+	}
 	if len(missing) > 0 {
 		return finding{"problem", fmt.Sprintf("%s has no hook of eta's for %s", path, strings.Join(missing, ", ")), reinstall}
 	}
