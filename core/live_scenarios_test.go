@@ -149,6 +149,10 @@ var modelScenarios = []scenario{
 		}
 		s.todo(600, 0, 99).rates(`"1":1`).shows("live ~3m").expect(s.State.Runs[0].EstimateFailure == nil, "no failure after an answer")
 	}},
+	{"a busy model is asked again a minute later, once", func(s *session) {
+		s.withModel("").script(0).tick(10).replies(429, "").tick(69).does("").tick(70).does("save ask")
+		s.replies(429, "").tick(200).does("")
+	}},
 	{"history keeps answering when the model fails", func(s *session) {
 		s.knows("session", twelveMinutes...).withModel("").start(0).tick(10).replies(401, "no").shows("live ~12m").expect(s.Views[0].Problem != nil, "the mark too")
 		s.todo(70, 0, 3).rates(`"1":1`).shows("live ~3m").todo(130, 1, 3).shows("live ~2m")

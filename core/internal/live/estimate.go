@@ -35,6 +35,9 @@ func (r *Run) triggerAt() float64 {
 	if t.TodoChanged {
 		due = t.TriggeredAt + todoEvery
 	}
+	if again := r.private().AskAgainAt; again > t.TriggeredAt {
+		due = min(due, again)
+	}
 	if r.Estimate != nil && !r.Estimate.OverrunChecked {
 		due = min(due, r.afterWorking(r.Estimate.HighMs))
 	}
@@ -87,6 +90,9 @@ func (s *step) hearModel(run *Run, event Event) {
 	run.EstimateFailure = failure
 	if failure != nil {
 		failure.At = s.now
+		if !failure.lasts() {
+			run.private().AskAgainAt = cmp.Or(run.private().AskAgainAt, s.now+minute)
+		}
 		if run.Estimate != nil && run.Estimate.At < t.TriggeredAt {
 			s.estimateFromHistory(run)
 		}

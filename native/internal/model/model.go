@@ -24,10 +24,30 @@ const (
 type Reply struct {
 	Status        int
 	Body, Failure string
+
+	// retryAfter is the wait that the provider asked for, or zero.
+	retryAfter time.Duration
 }
 
-// Post sends a question. key may be empty.
+// Post sends a question, and again while the provider is busy. key may be empty.
 func Post(ctx context.Context, url, key, question string) Reply {
+	reply := attempt(ctx, url, key, question)
+	for retry := range retries {
+		wait, worthIt := reply.retryWait(retry)
+		if !worthIt {
+			break
+		}
+		select {
+		case <-ctx.Done():
+			return reply
+		case <-time.After(wait):
+		}
+		reply = attempt(ctx, url, key, question)
+	}
+	return reply
+}
+
+func attempt(ctx context.Context, url, key, question string) Reply {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	reply, err := post(ctx, url, key, question)
@@ -64,7 +84,7 @@ func post(ctx context.Context, url, key, question string) (Reply, error) {
 	if len(body) > maxReplyBytes {
 		return Reply{Failure: "unavailable", Body: "the reply is over 1 MiB; check that model_url names a model"}, nil
 	}
-	return Reply{Status: response.StatusCode, Body: string(body)}, err
+	return Reply{Status: response.StatusCode, Body: string(body), retryAfter: retryAfter(response.Header)}, err
 }
 
 // plainEscapes rewrites JSON without optional escapes such as \/, behind which a key would go unseen.

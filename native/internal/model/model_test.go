@@ -27,3 +27,31 @@ func TestPassingFailures(t *testing.T) {
 		t.Errorf("a silent server gave %+v", reply)
 	}
 }
+
+func TestABusyProviderIsAskedTwiceMore(t *testing.T) {
+	for _, c := range []struct {
+		statuses      []int
+		header, value string
+		calls, status int
+	}{
+		{[]int{429, 200}, "Retry-After-Ms", "1", 2, 200},
+		{[]int{408, 529, 200}, "Retry-After", "0.001", 3, 200},
+		{[]int{503, 503, 503, 200}, "Retry-After-Ms", "1", 3, 503},
+		{[]int{429, 200}, "Retry-After", "3600", 1, 429},
+		{[]int{429, 200}, "Retry-After", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat), 1, 429},
+		{[]int{500, 200}, "Retry-After", "soon", 2, 200},
+		{[]int{401, 200}, "Retry-After-Ms", "1", 1, 401},
+	} {
+		calls := 0
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set(c.header, c.value)
+			w.WriteHeader(c.statuses[calls])
+			calls++
+		}))
+		reply := Post(t.Context(), server.URL, "", "{}")
+		server.Close()
+		if calls != c.calls || reply.Status != c.status {
+			t.Errorf("%v with %s %s: %d calls gave %d", c.statuses, c.header, c.value, calls, reply.Status)
+		}
+	}
+}
