@@ -240,6 +240,7 @@ export interface Dispatch {
 export interface Ended {
   runId: string;
   at: number;
+  opaque?: unknown;
 }
 
 export interface ErrorReply {
@@ -437,21 +438,24 @@ export interface LaneStats {
 }
 
 export interface LiveEffect {
-  type: "record" | "save" | "signal" | "ask";
+  type: "record" | "save" | "signal" | "ask" | "retract";
   run?: Run;
   signal?: RunEstimateSignal;
   ask?: ModelAsk;
+  retract?: Run;
 }
 
 export interface LiveEvent {
   /** what happened */
-  type: "start" | "wait" | "resume" | "todo" | "tool" | "finish" | "end" | "tick" | "model";
+  type: "start" | "wait" | "resume" | "todo" | "tool" | "finish" | "end" | "tick" | "model" | "idle" | "reopen";
   /** the session that the run belongs to */
   sessionId: string;
   /** the run; the session's own run by default */
   runId?: string;
   /** when it happened, if earlier than now */
   at?: number;
+  /** the host's own text, which the state keeps until another note or an end */
+  note?: string;
   /** start: the run that started this subagent */
   parentId?: string;
   /** start: the project's root folder, which names the run's lane */
@@ -470,6 +474,8 @@ export interface LiveEvent {
   restart?: boolean;
   /** start: estimate now, not after 10 seconds */
   atOnce?: boolean;
+  /** start: the subagent's waits pause its parent only while that is idle and has no other at work */
+  background?: boolean;
   /** start: which piece of work it is, such as a test or a job */
   item?: string;
   /** what is known of the run, added to what earlier events gave; text is a category and a number is a size */
@@ -492,6 +498,12 @@ export interface LiveEvent {
   outcome?: "ok" | "failed" | "stopped";
   /** finish: the host's own record of the run, to store in place of the tracker's */
   sample?: Run;
+  /** finish: its subagents go on without it */
+  keepSubagents?: boolean;
+  /** finish: a reopen may take it back */
+  provisional?: boolean;
+  /** reopen: the time since the finish was a wait, not work */
+  waited?: boolean;
   /** model: the number that the ask effect carried */
   ask?: number;
   /** model: the reply's HTTP status */
@@ -521,6 +533,7 @@ export interface LiveState {
   sessionId: string;
   runs: LiveRun[];
   ended?: Ended[];
+  note?: string;
 }
 
 export interface LiveStepArgs {

@@ -3,7 +3,7 @@ package model
 import "github.com/eta/eta/core/internal/portable"
 
 // AgentTurn is the prior for a coding agent's turn or subagent: half end within 70 seconds and nine in ten
-// within 7 minutes. Measured on five people's turns (docs/accuracy.md). It counts as less than one run,
+// within 7 minutes. Read off seven people's turns (docs/accuracy.md). It counts as less than one run,
 // so that a person's own first turns outweigh it.
 func AgentTurn() Prior { return Prior{Median: 70, Scale: 0.8, Runs: 0.8} }
 
@@ -48,8 +48,8 @@ func (p Progress) LengthByTodos() float64 {
 	return p.Worked * float64(p.Total) / float64(p.Done)
 }
 
-// What an agent is doing changes the log of its chance of ending at any moment by these amounts. Measured,
-// as AgentTurn was.
+// What an agent is doing changes the log of its chance of ending at any moment by these amounts. Fitted to
+// five of those people's turns.
 const (
 	logHazardOtherwise  = 0.08
 	logHazardDelegating = -0.42
