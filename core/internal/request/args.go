@@ -88,7 +88,7 @@ type HistoryArgs struct {
 // BacktestArgs says which questions to replay.
 type BacktestArgs struct {
 	Lane          string `json:"lane,omitempty" doc:"one lane; leave it out for all of them"`
-	Items         *int   `json:"items,omitzero" min:"1" max:"10000" doc:"how many items each question asks about (default 1)"`
+	Items         *int   `json:"items,omitempty" min:"1" max:"10000" doc:"how many items each question asks about (default 1)"`
 	Lanes         *int   `json:"lanes,omitempty" min:"1" max:"10000" doc:"how many runs go at once in each question (default 1)"`
 	RetryFailures *bool  `json:"retry_failures,omitempty" doc:"whether a failed item is run again (default true)"`
 	Questions     *int   `json:"questions,omitempty" min:"1" max:"20000" doc:"the most questions to ask, spread evenly over the history (default 1000)"`
