@@ -38,7 +38,7 @@ type reference struct {
 
 // compare fills in one pool's part of a trial.
 func (t *trial) compare(run observation, with reference, laneSpread float64) {
-	width := with.spread * (kernelShare + kernelOverRuns/float64(len(with.before)))
+	width := float64(with.spread * (kernelShare + kernelOverRuns/float64(len(with.before))))
 	sharpness := 1 / width
 	height := laneSpread * kernelShare / width
 	density := &t.density[with.kind]

@@ -36,7 +36,10 @@ func Stratum(path int, key uint64) int {
 }
 
 // Middle is the share at the centre of one of some equal slices.
-func Middle(slice, slices int) float64 { return (float64(slice) + 0.5) / float64(slices) }
+func Middle(slice, slices int) float64 {
+	// Dividing by a power of two compiles to a product, which must not be fused with the caller's sum.
+	return float64((float64(slice) + 0.5) / float64(slices))
+}
 
 // Uniform takes a share from the lowest 16 bits.
 func Uniform(random uint64) float64 { return float64(float64(random&0xffff) / 0x10000) }

@@ -7,7 +7,6 @@ import {
   type RunEstimateView,
   type SessionRow,
 } from "../../src/pure/index.js";
-import { lateWords } from "../../src/pure/words.js";
 import { RunEstimateChip } from "../../src/react/index.js";
 import { count, duration } from "../format.js";
 import { Empty, Heading, Loading, Paged } from "../parts.js";
@@ -60,13 +59,18 @@ export function Running() {
 
 const startOf = (session: SessionRow) => session.runEstimates[0]?.startedAt ?? 0;
 
+/** The time left at the high mark, which four runs in five keep. Empty where it adds nothing to the chip. */
+function lateWords(leftMs: number, lateMs: number): string {
+  const late = formatEstimate(lateMs);
+  return leftMs === 0 || late === formatEstimate(leftMs) ? "" : `${late} left if late`;
+}
+
 function Run({ sessionId, view }: { sessionId: string; view: RunEstimateView }) {
   const { estimates } = useServer();
   const read = () => estimateReadout(view, estimates.now());
   useSyncExternalStore(onTick, () => Math.floor(read().workedMs / 1000));
-  const readout = read();
-  const { state, workedMs } = readout;
-  const late = lateWords(view, readout);
+  const { state, workedMs, leftMs } = read();
+  const late = lateWords(leftMs, (view.highMs ?? 0) - workedMs);
   const estimated = isRunEstimated(view);
   const worked = duration(Math.floor(workedMs / 1000));
   const progress = estimated ? `${worked} of about ${formatEstimate(view.totalMs)}` : `${worked}, no estimate yet`;

@@ -1,5 +1,5 @@
 import type { Readout, RunEstimateView } from "../types.js";
-import { formatEstimate, formatWorked, isRunEstimated } from "./readout.js";
+import { formatWorked, isRunEstimated } from "./readout.js";
 
 const STATES: Record<Readout["state"], string> = {
   elapsed: "No estimate yet",
@@ -20,14 +20,8 @@ export function stateWords(view: RunEstimateView, { state }: Readout): string {
   return [state === "elapsed" && view.problem ? "" : STATES[state], problemWords(view)].filter(Boolean).join("\n");
 }
 
-/** The time left at the high mark, which four runs in five keep. Empty where it adds nothing to the chip. */
-export function lateWords(view: RunEstimateView, { leftMs, workedMs }: Readout): string {
-  const late = formatEstimate((view.highMs ?? 0) - workedMs);
-  return leftMs === 0 || late === formatEstimate(leftMs) ? "" : `${late} left if late`;
-}
-
 /** The tooltip: the elapsed time, then whatever the chip's own text leaves unsaid. */
 export function tooltipWords(view: RunEstimateView, readout: Readout): string {
   const rest = readout.state === "live" ? problemWords(view) : stateWords(view, readout);
-  return [`${formatWorked(readout.workedMs)} elapsed`, lateWords(view, readout), rest].filter(Boolean).join("\n");
+  return `${formatWorked(readout.workedMs)} elapsed\n${rest}`.trim();
 }
