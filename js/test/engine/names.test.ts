@@ -63,7 +63,7 @@ test.each<[string, unknown, boolean]>([
   ["a byte more", { k: "x".repeat(16_377) }, false],
   ["text that the core escapes", { k: "<".repeat(3000) }, false],
   ["a boolean and a null", { draft: true, branch: null }, true],
-  ["a list", ["push"], false],
+  ["an app's own list of labels, which both pass over", ["push"], true],
   ["a nested object", { event: { name: "push" } }, false],
 ])("the store and the core agree on tags: %s", async (_, tags, taken) => {
   const { store, engine } = await setUp();
