@@ -114,6 +114,9 @@ func (h *Host) defaultStore() string {
 	return filepath.Join(h.folder, "data.db")
 }
 
+// Folder gives eta's own folder, which need not exist. It is empty when there is no home folder to put it in.
+func (h *Host) Folder() string { return h.folder }
+
 // StorePath gives the absolute path of the store that [Open] chose, which need not exist.
 func (h *Host) StorePath() string { return h.store.Path }
 

@@ -1,14 +1,10 @@
 package claude
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
-	"reflect"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -99,6 +95,7 @@ func FuzzClaudeSettings(f *testing.F) {
 	f.Add("\ufeff{\r\n\t\"statusLine\": {\"command\": \"echo \\\"it's\\\" # mine\"},\r\n\t\"subagentStatusLine\": {\"command\": \"rows\"}\r\n}")
 	f.Add(`{"statusLine":{"command":"eta statusline --wrap=date","refreshInterval":9},"hooks":{"Stop":[{"hooks":[{"command":"eta hook claude-code"}]}]}}`)
 	file := filepath.Join(f.TempDir(), "settings.json")
+	etaFolder := f.TempDir()
 	f.Fuzz(func(t *testing.T, before string) {
 		if err := os.WriteFile(file, []byte(before), 0o600); err != nil {
 			t.Fatal(err)
@@ -112,44 +109,24 @@ func FuzzClaudeSettings(f *testing.F) {
 		}
 		const binary = "/Ann's tools/eta"
 		claude := []version{{}, lastWithSubagentRows, firstWithInterrupt}[len(before)%3]
-		if _, err := addTo(file, binary, claude); err != nil {
+		if _, err := addTo(file, etaFolder, binary, claude); err != nil {
 			if content() != before {
 				t.Fatalf("%v, yet the file is now %s", err, content())
 			}
 			return
 		}
-		if again, err := addTo(file, binary, claude); err != nil || again.Changed {
+		if again, err := addTo(file, etaFolder, binary, claude); err != nil || again.Changed {
 			t.Fatalf("a second install gave %+v, %v", again, err)
 		}
-		done, err := removeFrom(file)
+		done, err := removeFrom(file, etaFolder)
 		after := content()
 		if err != nil || !done.Removed || strings.Contains(after, "Ann") && !strings.Contains(before, "Ann") {
 			t.Fatalf("uninstall gave %+v, %v, and left %s", done, err, after)
 		}
 		// An entry of eta's own that was there before goes too.
 		hadEta := strings.Contains(before, "statusline") || strings.Contains(before, "claude-code")
-		if was, is := meaning(t, before), meaning(t, after); !hadEta && !reflect.DeepEqual(was, is) {
+		if !hadEta && after != before {
 			t.Fatalf("uninstall left %s", after)
 		}
 	})
-}
-
-// meaning reads settings without the empty hook lists, which uninstall does not give back.
-func meaning(t *testing.T, text string) map[string]any {
-	settings := map[string]any{}
-	if data := bytes.TrimSpace([]byte(strings.TrimPrefix(text, "\ufeff"))); len(data) > 0 {
-		decoder := json.NewDecoder(bytes.NewReader(data))
-		decoder.UseNumber()
-		if err := decoder.Decode(&settings); err != nil || !json.Valid(data) {
-			t.Fatalf("%s is not JSON: %v", text, err)
-		}
-	}
-	hooks, _ := settings["hooks"].(map[string]any)
-	maps.DeleteFunc(hooks, func(event string, groups any) bool {
-		return slices.Contains(firstWithInterrupt.events(), event) && reflect.DeepEqual(groups, []any{})
-	})
-	if len(hooks) == 0 {
-		delete(settings, "hooks")
-	}
-	return settings
 }

@@ -42,7 +42,7 @@ func install(setup agents.Setup) (agents.Report, error) {
 	if err != nil {
 		return agents.Report{}, err
 	}
-	done, err := addTo(path, setup.Binary, installedVersion())
+	done, err := addTo(path, setup.Eta.Folder(), setup.Binary, installedVersion())
 	if err != nil {
 		return agents.Report{}, err
 	}
@@ -59,12 +59,13 @@ func install(setup agents.Setup) (agents.Report, error) {
 }
 
 // addTo adds eta's hooks and status lines to a settings file, or brings those it has up to date.
-func addTo(path, binary string, claude version) (done installed, err error) {
+func addTo(path, etaFolder, binary string, claude version) (done installed, err error) {
 	done = installed{Settings: path, Binary: binary}
 	if claude.known() {
 		done.Version = claude.String()
 	}
-	done.Changed, err = hooksfile.Edit(path, func(settings *hooksfile.File) error {
+	installation := hooksfile.Installation{Path: path, EtaFolder: etaFolder, Remove: removeEta}
+	done.Changed, err = installation.Install(func(settings *hooksfile.File) error {
 		hooks := hooksfile.Hooks{Agent: name, Events: claude.events(), Timeout: hookTimeout}
 		if err := settings.AddHooks(hooks, binary); err != nil {
 			return err
@@ -135,12 +136,12 @@ func hasSubagentRows(settings *hooksfile.File) bool {
 // quoteWhole always quotes, since shellquote leaves a leading # bare.
 func quoteWhole(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
-func uninstall(agents.Setup) (agents.Report, error) {
+func uninstall(setup agents.Setup) (agents.Report, error) {
 	path, err := settingsPath()
 	if err != nil {
 		return agents.Report{}, err
 	}
-	done, err := removeFrom(path)
+	done, err := removeFrom(path, setup.Eta.Folder())
 	if err != nil {
 		return agents.Report{}, err
 	}
@@ -157,29 +158,36 @@ func uninstall(agents.Setup) (agents.Report, error) {
 }
 
 // removeFrom takes eta's entries out of a settings file, and gives back the status line that it wrapped.
-func removeFrom(path string) (done uninstalled, err error) {
+func removeFrom(path, etaFolder string) (done uninstalled, err error) {
 	done.Settings = path
-	done.Removed, err = hooksfile.Edit(path, func(settings *hooksfile.File) error {
-		settings.RemoveHooks(name)
-		if hasSubagentRows(settings) {
-			settings.Remove("subagentStatusLine")
+	remove := func(settings *hooksfile.File) {
+		if command := settings.Text("statusLine", "command"); hooksfile.RunsEta(command, "statusline") {
+			done.Restored = wrappedBy(command)
 		}
-		command := settings.Text("statusLine", "command")
-		if !hooksfile.RunsEta(command, "statusline") {
-			return nil
-		}
-		done.Restored = wrappedBy(command)
-		if done.Restored == "" {
-			settings.Remove("statusLine")
-			return nil
-		}
-		if strings.HasSuffix(command, refreshSignature) {
-			settings.Remove("statusLine", "refreshInterval")
-		}
-		settings.SetText(done.Restored, "statusLine", "command")
-		return nil
-	})
+		removeEta(settings)
+	}
+	done.Removed, err = hooksfile.Installation{Path: path, EtaFolder: etaFolder, Remove: remove}.Uninstall()
 	return done, err
+}
+
+func removeEta(settings *hooksfile.File) {
+	settings.RemoveHooks(name)
+	if hasSubagentRows(settings) {
+		settings.Remove("subagentStatusLine")
+	}
+	command := settings.Text("statusLine", "command")
+	if !hooksfile.RunsEta(command, "statusline") {
+		return
+	}
+	wrapped := wrappedBy(command)
+	if wrapped == "" {
+		settings.Remove("statusLine")
+		return
+	}
+	if strings.HasSuffix(command, refreshSignature) {
+		settings.Remove("statusLine", "refreshInterval")
+	}
+	settings.SetText(wrapped, "statusLine", "command")
 }
 
 func wrappedBy(command string) string {

@@ -2,8 +2,6 @@ package codex
 
 import (
 	"errors"
-	"os"
-	"strings"
 
 	"github.com/eta/eta/cmd/eta/internal/agents"
 	"github.com/eta/eta/cmd/eta/internal/agents/hooksfile"
@@ -32,7 +30,7 @@ func install(setup agents.Setup) (agents.Report, error) {
 	if err != nil {
 		return agents.Report{}, err
 	}
-	changed, err := hooksfile.Edit(path, func(file *hooksfile.File) error {
+	changed, err := installation(path, setup).Install(func(file *hooksfile.File) error {
 		return file.AddHooks(hooksfile.Hooks{Agent: name, Events: hookEvents, Timeout: hookTimeout}, setup.Binary)
 	})
 	if err != nil {
@@ -52,15 +50,12 @@ func install(setup agents.Setup) (agents.Report, error) {
 	return report, nil
 }
 
-func uninstall(agents.Setup) (agents.Report, error) {
+func uninstall(setup agents.Setup) (agents.Report, error) {
 	path, err := hooksPath()
 	if err != nil {
 		return agents.Report{}, err
 	}
-	removed, err := hooksfile.Edit(path, func(file *hooksfile.File) error {
-		file.RemoveHooks(name)
-		return nil
-	})
+	removed, err := installation(path, setup).Uninstall()
 	if err != nil {
 		return agents.Report{}, err
 	}
@@ -70,18 +65,14 @@ func uninstall(agents.Setup) (agents.Report, error) {
 		return report, nil
 	}
 	report.Linef("Removed eta from %s. Your runs are kept.", path)
-	return report, removeIfEmpty(path)
+	return report, nil
 }
 
-// removeIfEmpty deletes a file that held only eta's hooks, as install made it. A link is the user's own.
-func removeIfEmpty(path string) error {
-	info, err := os.Lstat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return err
+func installation(path string, setup agents.Setup) hooksfile.Installation {
+	return hooksfile.Installation{
+		Path:         path,
+		EtaFolder:    setup.Eta.Folder(),
+		Remove:       func(file *hooksfile.File) { file.RemoveHooks(name) },
+		DeleteIfMade: true,
 	}
-	content, err := os.ReadFile(path)
-	if err != nil || strings.TrimSpace(string(content)) != "{}" {
-		return err
-	}
-	return os.Remove(path)
 }

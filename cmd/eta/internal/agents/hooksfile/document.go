@@ -26,45 +26,69 @@ type File struct {
 	newline, indent string
 }
 
-// Edit writes the file in one step, and only if edit changed it.
-func Edit(path string, edit func(*File) error) (changed bool, err error) {
-	if _, err := os.Lstat(path); err == nil {
-		target, err := filepath.EvalSymlinks(path)
+// stored is a file as it was read.
+type stored struct {
+	// path has no link in it.
+	path            string
+	content         []byte
+	missing, linked bool
+}
+
+func load(path string) (stored, error) {
+	file := stored{path: path}
+	if info, err := os.Lstat(path); err == nil {
+		file.linked = info.Mode()&fs.ModeSymlink != 0
+		file.path, err = filepath.EvalSymlinks(path)
 		if err != nil {
-			return false, fmt.Errorf("%s is a broken link (%w); mend or remove it", path, err)
+			return stored{}, fmt.Errorf("%s is a broken link (%w); mend or remove it", path, err)
 		}
-		path = target
 	}
-	data, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return false, err
+	content, err := os.ReadFile(file.path)
+	file.content = content
+	file.missing = errors.Is(err, fs.ErrNotExist)
+	if file.missing {
+		return file, nil
 	}
-	before, marked := bytes.CutPrefix(data, []byte(byteOrderMark))
+	return file, err
+}
+
+// edited gives the content after edit. A blank file counts as an empty object.
+func (s stored) edited(edit func(*File) error) ([]byte, error) {
+	before, marked := bytes.CutPrefix(s.content, []byte(byteOrderMark))
 	if len(bytes.TrimSpace(before)) == 0 {
 		before = []byte("{}\n")
 	}
 	after, err := editJSON(before, edit)
 	if err != nil {
-		return false, fmt.Errorf("%s was left as it is: %w; correct that and run this again", path, err)
+		return nil, fmt.Errorf("%s was left as it is: %w; correct that and run this again", s.path, err)
 	}
 	if bytes.Equal(before, after) {
-		return false, nil
+		return s.content, nil
 	}
 	if marked {
 		after = append([]byte(byteOrderMark), after...)
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return false, err
-	}
-	if err := atomic.WriteFile(path, bytes.NewReader(after)); err != nil {
-		return false, fmt.Errorf("writing %s: %w", path, err)
-	}
-	return true, nil
+	return after, nil
 }
 
-// Read shows a file to look, which must not change it. A missing file is an empty one.
+// write replaces the file in one step.
+func (s stored) write(content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
+		return err
+	}
+	if err := atomic.WriteFile(s.path, bytes.NewReader(content)); err != nil {
+		return fmt.Errorf("writing %s: %w", s.path, err)
+	}
+	return nil
+}
+
+// Read shows a file to look. A missing file is an empty one.
 func Read(path string, look func(*File)) error {
-	_, err := Edit(path, func(file *File) error {
+	file, err := load(path)
+	if err != nil {
+		return err
+	}
+	_, err = file.edited(func(file *File) error {
 		look(file)
 		return nil
 	})
