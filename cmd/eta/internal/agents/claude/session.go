@@ -43,6 +43,8 @@ type memory struct {
 
 	// Subagents are the current turn's, each true once it is known to run in the background.
 	Subagents map[string]bool `json:"subagents,omitempty"`
+	// Delegated are the lengths of the prompts of subagents that have yet to start, by the id of the call.
+	Delegated map[string]int `json:"delegated,omitempty"`
 	// SubagentStoppedAt is the latest stop of any subagent.
 	SubagentStoppedAt float64 `json:"subagentStoppedAt,omitempty"`
 	// Sleepers stopped while other work went on in the background, whose end may wake them.

@@ -3,8 +3,10 @@ package claude
 import (
 	"cmp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/eta/eta/core"
+	"github.com/eta/eta/hostabi"
 )
 
 // maxSleepers is as many as the tracker can reopen.
@@ -30,10 +32,11 @@ func (s *session) startSubagent(hook payload) {
 		awaited := ofThisTurn && s.isRunning(s.id)
 		s.send(core.LiveEvent{Type: "reopen", RunID: hook.AgentID, Waited: !awaited})
 	}
-	parent := s.parentOf(hook.AgentType)
+	parent, callID := s.callerOf(hook.AgentType)
 	s.send(core.LiveEvent{
 		Type: "start", RunID: hook.AgentID, ParentID: parent, Background: true,
 		Project: s.root(), AgentType: hook.AgentType, Label: cmp.Or(hook.AgentType, "subagent"),
+		Tags: s.takePromptTag(callID),
 	})
 	if parent == s.id && s.isRunning(s.id) {
 		s.noteSubagent(hook.AgentID, s.Messaged)
@@ -41,16 +44,43 @@ func (s *session) startSubagent(hook payload) {
 	s.Messaged = false
 }
 
-// parentOf goes by who has called for such a subagent, as its start does not say.
-func (s *session) parentOf(agentType string) string {
+// callerOf goes by who has called for such a subagent, as its start does not say.
+func (s *session) callerOf(agentType string) (runID, callID string) {
 	for _, run := range slices.Backward(s.state.Runs) {
 		for _, call := range run.Tracking.Delegations {
 			if call.AgentType == agentType {
-				return run.RunID
+				return run.RunID, call.CallID
 			}
 		}
 	}
-	return s.id
+	return s.id, ""
+}
+
+// notePromptLength is needed because the tracker keeps a call's prompt only while the model is on.
+// It also forgets the calls that the tracker no longer expects a subagent of.
+func (s *session) notePromptLength(callID, prompt string) {
+	pending := map[string]int{}
+	for _, run := range s.state.Runs {
+		for _, call := range run.Tracking.Delegations {
+			if length, known := s.Delegated[call.CallID]; known {
+				pending[call.CallID] = length
+			}
+		}
+	}
+	if callID != "" && prompt != "" && len(pending) < maxRemembered {
+		pending[callID] = min(utf8.RuneCountInString(prompt), maxPromptChars)
+	}
+	s.Delegated = pending
+}
+
+func (s *session) takePromptTag(callID string) hostabi.Tags {
+	length, known := s.Delegated[callID]
+	if !known {
+		return hostabi.Tags{}
+	}
+	delete(s.Delegated, callID)
+	tags, _ := hostabi.NewTags(map[string]any{"prompt_chars": length}) // one number cannot fail
+	return tags
 }
 
 func (s *session) stopSubagent(hook payload) {

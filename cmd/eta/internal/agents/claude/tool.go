@@ -28,6 +28,7 @@ func (s *session) beforeTool(hook payload) {
 		call.AgentType = cmp.Or(hook.Input.SubagentType, "general-purpose")
 		call.CallID = hook.CallID
 		call.Task = hook.Input.Prompt
+		s.notePromptLength(hook.CallID, hook.Input.Prompt)
 	}
 	s.send(call)
 	switch hook.Tool {
