@@ -2,8 +2,6 @@
 package claude
 
 import (
-	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -39,17 +37,7 @@ of your own still shows. Run it again after moving eta or updating Claude Code.`
 }
 
 // configFolder holds the user's settings, sessions and transcripts.
-func configFolder() (string, error) {
-	folder := os.Getenv("CLAUDE_CONFIG_DIR")
-	if folder == "" {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", fmt.Errorf("%w; set CLAUDE_CONFIG_DIR to Claude Code's folder", err)
-		}
-		folder = filepath.Join(home, ".claude")
-	}
-	return filepath.Abs(folder)
-}
+func configFolder() (string, error) { return agents.Folder("CLAUDE_CONFIG_DIR", ".claude") }
 
 func settingsPath() (string, error) {
 	folder, err := configFolder()

@@ -2,8 +2,6 @@
 package codex
 
 import (
-	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -39,17 +37,7 @@ once you have trusted them, which it asks when it next starts. Run this again af
 }
 
 // homeFolder holds the user's settings, hooks and rollouts.
-func homeFolder() (string, error) {
-	folder := os.Getenv("CODEX_HOME")
-	if folder == "" {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", fmt.Errorf("%w; set CODEX_HOME to Codex's folder", err)
-		}
-		folder = filepath.Join(home, ".codex")
-	}
-	return filepath.Abs(folder)
-}
+func homeFolder() (string, error) { return agents.Folder("CODEX_HOME", ".codex") }
 
 func hooksPath() (string, error) {
 	folder, err := homeFolder()
