@@ -196,6 +196,7 @@ func TestWorkThatWillNotStartIsNamed(t *testing.T) {
 	b.task("c", "crasher", "ready")
 	b.task("d", "patient", "todo", "c")
 	b.task("e", "fine", "ready")
+	b.Dispatch.StaleTimeoutSeconds = new(0)
 	b.steady("gone", 60).task("f", "gone", "running")
 	b.Attempts = append(b.Attempts, hostabi.Attempt{TaskID: "f", Profile: "gone", StartedAt: b.clock})
 	for assignee, words := range map[string]string{"looper": "a is in a dependency cycle", "patient": "waits for crasher", "crasher": "last 3 runs"} {
@@ -246,6 +247,9 @@ func randomBoard(random *rand.Rand) *inventedBoard {
 	b := newBoard()
 	pick := func(words ...string) string { return words[random.IntN(len(words))] }
 	b.Dispatch = &hostabi.Dispatch{MaxInProgress: random.IntN(4), MaxInProgressPerProfile: random.IntN(3), ReviewDispatch: new(random.IntN(5) > 0)}
+	if limit := random.IntN(4); limit > 0 {
+		b.Dispatch.MaxSpawn = &limit
+	}
 	tasks := 1 + random.IntN(14)
 	for i := range tasks {
 		task := b.task(fmt.Sprint(i), pick("a", "a", "b", "c", ""), pick("todo", "todo", "todo", "ready", "running", "review", "blocked", "triage", "done"))

@@ -12,6 +12,8 @@ type Cron struct {
 	Jobs []CronJob `json:"jobs"`
 	// HeartbeatAt is the scheduler's last sign of life.
 	HeartbeatAt Instant `json:"heartbeat_at,omitempty"`
+	// Unparsed describes each value that the host could not understand, and what it did instead.
+	Unparsed []string `json:"unparsed,omitempty"`
 }
 
 // CronJob is one scheduled job.
@@ -25,6 +27,8 @@ type CronJob struct {
 	NextRunAt Instant `json:"next_run_at,omitempty"`
 	// Executions come in any order and should include the 50 claimed last.
 	Executions []Execution `json:"executions,omitempty"`
+	// Unparsed is as [Cron.Unparsed], for this job's own values.
+	Unparsed []string `json:"unparsed,omitempty"`
 }
 
 // Execution is one firing of a job.

@@ -23,6 +23,8 @@ type Board struct {
 	Others []Board `json:"others,omitempty"`
 	// Unreadable names the other boards that could not be read.
 	Unreadable []string `json:"unreadable,omitempty"`
+	// Unparsed describes each value that the host could not understand, and what it did instead.
+	Unparsed []string `json:"unparsed,omitempty"`
 }
 
 // Task is one card on a board. A time that is not known is zero.
@@ -42,6 +44,8 @@ type Task struct {
 	ConsecutiveFailures int      `json:"consecutive_failures,omitempty"`
 	// MaxRetries replaces [Dispatch.FailureLimit] when it is above zero.
 	MaxRetries int `json:"max_retries,omitempty"`
+	// HeartbeatAt is the last sign of life from the worker that has the task now.
+	HeartbeatAt Instant `json:"last_heartbeat_at,omitempty"`
 }
 
 // Attempt is one claim of a task by a worker or a reviewer. EndedAt is zero while it runs.
@@ -54,6 +58,8 @@ type Attempt struct {
 	Error     string  `json:"error,omitempty"`
 	StartedAt Instant `json:"started_at"`
 	EndedAt   Instant `json:"ended_at,omitempty"`
+	// MaxRuntimeSeconds is the limit after which the attempt times out; zero is none.
+	MaxRuntimeSeconds int `json:"max_runtime_seconds,omitempty"`
 }
 
 // ShownTask is one result of kanban_show.
@@ -75,4 +81,16 @@ type Dispatch struct {
 	MemoryMiB int `json:"memory_mib,omitempty"`
 	// Profiles lists the assignees that can be started; empty means that any can.
 	Profiles []string `json:"profiles,omitempty"`
+	// DispatchProfiles lists the assignees that may be claimed. Nil allows any, and an empty list none.
+	DispatchProfiles []string `json:"dispatch_profiles,omitzero"`
+	// MaxSpawn caps the running tasks of each board. At zero nothing starts.
+	MaxSpawn *int `json:"max_spawn,omitempty"`
+	// StaleTimeoutSeconds is the age from which a silent run is queued again. At zero none is.
+	StaleTimeoutSeconds  *int  `json:"dispatch_stale_timeout_seconds,omitempty"`
+	AutoDecompose        *bool `json:"auto_decompose,omitempty"`
+	AutoDecomposePerTick int   `json:"auto_decompose_per_tick,omitempty"`
+	// Unparsed describes each setting whose value has the wrong form, and what stands in for it.
+	Unparsed []string `json:"unparsed,omitempty"`
+	// Others names the settings that are set and have no field here.
+	Others []string `json:"others,omitempty"`
 }

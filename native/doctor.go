@@ -146,13 +146,24 @@ func (h *Host) checkHermes() Check {
 }
 
 func (h *Host) checkConfig() Check {
-	if _, err := h.hermes.Dispatch(); err != nil {
+	dispatch, err := h.hermes.Dispatch()
+	if err != nil {
 		return failed("config", err)
+	}
+	if len(dispatch.Unparsed) > 0 {
+		return notUnderstood("config", h.hermes.ConfigPath(), dispatch.Unparsed)
+	}
+	if len(dispatch.Others) > 0 {
+		return noted("config", "forecasts do not allow for "+strings.Join(dispatch.Others, ", "), "")
 	}
 	if absent(h.hermes.ConfigPath()) {
 		return fine("config", "Hermes's defaults (there is no %s)", h.hermes.ConfigPath())
 	}
 	return fine("config", "%s", h.hermes.ConfigPath())
+}
+
+func notUnderstood(name, path string, values []string) Check {
+	return problem(name, "in "+path+", "+strings.Join(values, "; "), "correct that, or upgrade eta if Hermes wrote it")
 }
 
 func (h *Host) checkBoards() []Check {
@@ -167,6 +178,9 @@ func (h *Host) checkBoards() []Check {
 			checks = append(checks, checkBoard(file, file.Name))
 		}
 	}
+	if unparsed := hermes.UnparsedDescriptions(files); len(unparsed) > 0 {
+		checks = append(checks, notUnderstood("board", h.hermes.Root, unparsed))
+	}
 	return checks
 }
 
@@ -178,6 +192,9 @@ func checkBoard(file hermes.BoardFile, label string) Check {
 	if err != nil {
 		return failed("board", err)
 	}
+	if len(board.Unparsed) > 0 {
+		return notUnderstood("board", file.Path, board.Unparsed)
+	}
 	return fine("board", "%s: %s and %s in %s", label, counted(len(board.Tasks), "task"), counted(len(board.Attempts), "attempt"), file.Path)
 }
 
@@ -188,6 +205,13 @@ func (h *Host) checkCron() Check {
 	cron, err := h.hermes.Cron(hostabi.CronQuery{})
 	if err != nil {
 		return failed("cron", err)
+	}
+	unparsed := cron.Unparsed
+	for _, job := range cron.Jobs {
+		unparsed = append(unparsed, job.Unparsed...)
+	}
+	if len(unparsed) > 0 {
+		return notUnderstood("cron", h.hermes.CronPath(), unparsed)
 	}
 	detail := counted(len(cron.Jobs), "job") + " in " + h.hermes.CronPath()
 	if cron.HeartbeatAt > 0 {

@@ -53,6 +53,8 @@ type Host struct {
 	hermes   hermes.Home
 	noHermes error
 
+	hermesWork hermesWork
+
 	mutex sync.Mutex
 	saved machine.Settings // as last read
 }

@@ -18,6 +18,9 @@ type SessionFilter struct {
 	SessionID string
 	// ThisStore selects the sessions that were started with this Host's store.
 	ThisStore bool
+	// HermesWork adds the Hermes home's running kanban tasks and cron jobs, each as a session. With ThisStore
+	// it does so only when the store is that home's, and with SessionID never.
+	HermesWork bool
 }
 
 // Sessions lists the sessions that have runs going, oldest first, after catching up and ticking
@@ -47,6 +50,9 @@ func (h *Host) Sessions(filter SessionFilter) ([]core.SessionRow, error) {
 		if session.Running() {
 			rows = append(rows, core.SessionRow{SessionID: session.State.SessionID, RunEstimates: session.State.Views()})
 		}
+	}
+	if filter.HermesWork && filter.SessionID == "" && (!filter.ThisStore || h.usesHermesStore()) {
+		rows = h.withHermesWork(rows)
 	}
 	slices.SortFunc(rows, func(a, b core.SessionRow) int {
 		return cmp.Or(cmp.Compare(a.RunEstimates[0].StartedAt, b.RunEstimates[0].StartedAt), cmp.Compare(a.SessionID, b.SessionID))

@@ -77,6 +77,7 @@ export interface Attempt {
   error?: string;
   started_at: Instant;
   ended_at?: Instant;
+  max_runtime_seconds?: number;
 }
 
 export interface BacktestArgs {
@@ -119,6 +120,7 @@ export interface Board {
   dispatch?: Dispatch;
   others?: Board[];
   unreadable?: string[];
+  unparsed?: string[];
 }
 
 export interface BoardArgs {
@@ -191,6 +193,7 @@ export interface Context {
 export interface Cron {
   jobs: CronJob[];
   heartbeat_at?: Instant;
+  unparsed?: string[];
 }
 
 export interface CronJob {
@@ -201,6 +204,7 @@ export interface CronJob {
   paused_at?: Instant;
   next_run_at?: Instant;
   executions?: Execution[];
+  unparsed?: string[];
 }
 
 export interface CronNumbers {
@@ -235,6 +239,13 @@ export interface Dispatch {
   default_assignee?: string;
   memory_mib?: number;
   profiles?: string[];
+  dispatch_profiles?: string[];
+  max_spawn?: number;
+  dispatch_stale_timeout_seconds?: number;
+  auto_decompose?: boolean;
+  auto_decompose_per_tick?: number;
+  unparsed?: string[];
+  others?: string[];
 }
 
 export interface Ended {
@@ -731,6 +742,7 @@ export interface Task {
   parents?: string[];
   consecutive_failures?: number;
   max_retries?: number;
+  last_heartbeat_at?: Instant;
 }
 
 export interface Todo {
@@ -808,7 +820,7 @@ export interface WaitingTask {
   id: string;
   title: string;
   assignee: string;
-  code: "blocked" | "manual_review" | "triage" | "scheduled" | "unassigned" | "no_profile" | "unknown_status" | "cycle" | "stalled" | "failing" | "no_history";
+  code: "blocked" | "manual_review" | "triage" | "scheduled" | "unassigned" | "no_profile" | "unknown_status" | "cycle" | "stalled" | "failing" | "no_history" | "excluded_profile" | "no_spawn";
   reason: string;
   on_person: boolean;
 }

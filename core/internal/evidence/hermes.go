@@ -56,7 +56,6 @@ func (s Source) addCron(work *Work, asked string) error {
 		return err
 	}
 	work.Sources = append(work.Sources, "cron")
-	work.Runs = pooled(work.Runs, cron.Runs)
 	work.Impossible += cron.Impossible
 	work.Items += max(len(cron.Running), 1)
 	work.Running = append(work.Running, cron.Running...)

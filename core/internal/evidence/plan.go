@@ -50,6 +50,10 @@ func (s Source) addPlan(work *Work, args request.EstimateArgs) error {
 		p.own.Runs = pooled(work.Runs, work.Kanban.Attempts)
 		work.Runs = pooled(work.Runs, work.Kanban.Runs)
 	}
+	if work.Cron != nil && work.Cron.Found {
+		p.own.Runs = pooled(p.own.Runs, work.Cron.Attempts)
+		work.Runs = pooled(work.Runs, work.Cron.Runs)
+	}
 	// Beside a known length, only history or the caller can say that runs fail.
 	if work.Length > 0 && len(p.own.Runs) == 0 {
 		p.own.SuccessRate = cmp.Or(work.SuccessRate, new(1.0))
@@ -168,6 +172,9 @@ func (p *planner) addBoard() (onBoard map[string]int) {
 		p.Plan.Pools[plan.Own] = p.Lanes
 		if p.Plan.Workers > 0 {
 			p.Plan.Workers = max(p.Plan.Workers, p.Lanes)
+		}
+		if groups := p.Plan.Groups; len(groups) > 0 {
+			groups[plan.Own].Workers = max(groups[plan.Own].Workers, p.Lanes)
 		}
 	}
 

@@ -13,7 +13,7 @@ import (
 // Record is what a board's closed attempts say of one profile.
 type Record struct {
 	// Runs count a hand-off that was sent back as a failure. Attempts count it as a success, for a
-	// simulation that plays the review itself.
+	// simulation that plays the review itself. Only there does a crash have a length.
 	Runs, Attempts []hostabi.Run
 	// Failing says that the profile's Runs leave its tasks no honest ETA.
 	Failing bool
@@ -23,6 +23,8 @@ type Record struct {
 	Finished, HandedOff, SentBack int
 	// Reviewer last reviewed this profile's work; empty when no profile has.
 	Reviewer string
+
+	crashes crashes
 }
 
 type verdict int
@@ -91,8 +93,8 @@ func readRecords(byTask map[string][]hostabi.Attempt, now hostabi.Instant) recor
 		}
 	}
 	for _, record := range r.byProfile {
-		history.Sort(record.Runs)
-		history.Sort(record.Attempts)
+		record.Runs = record.crashes.addOutcomes(record.Runs)
+		record.Attempts = record.crashes.addStandIns(record.Attempts)
 		record.Failing = history.JudgeFailures(record.Runs, now).Broken()
 	}
 	return r
@@ -109,6 +111,16 @@ func (r *records) add(run hostabi.Run, attempt hostabi.Attempt, before, after []
 		return
 	}
 	run.Success = verdict == succeeded
+	switch attempt.Outcome {
+	case "crashed", "stale", "reclaimed", "gave_up":
+		record.crashes = append(record.crashes, run)
+		return
+	case "timed_out":
+		// A timeout may be found late too, but its limit is known.
+		if attempt.MaxRuntimeSeconds > 0 {
+			run.DurationSeconds = min(run.DurationSeconds, float64(attempt.MaxRuntimeSeconds))
+		}
+	}
 	record.Attempts = append(record.Attempts, run)
 	if _, reviewing := pendingHandOff(before); run.Success && !reviewing {
 		record.Finished++

@@ -22,6 +22,8 @@ const (
 	Scheduled    Hold = "scheduled"
 	Unassigned   Hold = "unassigned"
 	NoProfile    Hold = "no_profile"
+	Excluded     Hold = "excluded_profile"
+	NoSpawn      Hold = "no_spawn"
 	Unknown      Hold = "unknown_status"
 	Cycle        Hold = "cycle"
 	Stalled      Hold = "stalled"
@@ -35,6 +37,12 @@ type Task struct {
 	// Running tasks have been on their current attempt for Elapsed seconds.
 	Running bool
 	Elapsed float64
+	// ClaimedAt is when that attempt began, or zero when the board holds none.
+	ClaimedAt hostabi.Instant
+	// Silent running tasks have had no heartbeat for an hour.
+	Silent bool
+	// Stale tasks are stored as running, but the dispatcher's next tick queues them again.
+	Stale bool
 	// Reviewing tasks are with a reviewer, and go back to Implementer if that asks for changes.
 	Reviewing   bool
 	Implementer string
@@ -53,34 +61,12 @@ type Board struct {
 	// Others share the cap on running tasks.
 	Others     []Board
 	Unreadable []string
+	// Unparsed describes the values, settings included, that the host could not understand.
+	Unparsed []string
 	// Sampled means that only a few tasks' attempts were seen; Truncated, that tasks are missing.
 	Sampled, Truncated bool
 	Impossible         int
 }
-
-// Dispatch is the dispatcher's settings with Hermes's defaults filled in. A cap of zero is no cap.
-type Dispatch struct {
-	hostabi.Dispatch
-	// FromMemory says that MaxInProgress was derived, not set.
-	FromMemory bool
-}
-
-func newDispatch(given *hostabi.Dispatch) Dispatch {
-	d := Dispatch{Dispatch: request.Or(given, hostabi.Dispatch{})}
-	d.MaxInProgress = max(d.MaxInProgress, 0)
-	d.MaxInProgressPerProfile = max(d.MaxInProgressPerProfile, 0)
-	d.FromMemory = d.MaxInProgress == 0 && d.MemoryMiB > 0
-	if d.FromMemory {
-		d.MaxInProgress = min(max(d.MemoryMiB/512, 2), 8)
-	}
-	// The bounds on the interval are eta's own, and keep the count of ticks finite.
-	d.IntervalSeconds = min(max(cmp.Or(max(d.IntervalSeconds, 0), 60), 0.001), 86400)
-	d.FailureLimit = cmp.Or(max(d.FailureLimit, 0), 2)
-	return d
-}
-
-// ReviewsByHand reports whether a review waits for a person.
-func (d Dispatch) ReviewsByHand() bool { return !request.Or(d.ReviewDispatch, true) }
 
 // maxTasks is far above any real board, and keeps a forecast within seconds.
 const maxTasks = 100_000
@@ -97,6 +83,7 @@ func ReadBoard(stored hostabi.Board, name string, now hostabi.Instant) (*Board, 
 	board := readOneBoard(stored, newDispatch(stored.Dispatch), now)
 	board.Name = cmp.Or(stored.Name, name, "default")
 	board.Unreadable = stored.Unreadable
+	board.Unparsed = slices.Concat(board.Dispatch.Unparsed, stored.Unparsed)
 	// Without a shared cap the other boards make no difference.
 	for i := 0; i < len(stored.Others) && board.Dispatch.MaxInProgress > 0; i++ {
 		board.Others = append(board.Others, readOneBoard(stored.Others[i], board.Dispatch, now))
@@ -113,7 +100,7 @@ func readOneBoard(stored hostabi.Board, dispatch Dispatch, now hostabi.Instant) 
 	}
 	for _, task := range stored.Tasks {
 		if task.Status != "done" && task.Status != "archived" {
-			board.Tasks = append(board.Tasks, openTask(task, byTask[task.ID], dispatch, now))
+			board.Tasks = append(board.Tasks, board.openTask(task, byTask[task.ID], now))
 		}
 	}
 	sort.SliceStable(board.Tasks, func(i, j int) bool {
@@ -121,7 +108,7 @@ func readOneBoard(stored hostabi.Board, dispatch Dispatch, now hostabi.Instant) 
 		return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.CreatedAt, b.CreatedAt), cmp.Compare(a.ID, b.ID)) < 0
 	})
 	for i, task := range board.Tasks {
-		if record := board.Records[task.Assignee]; task.Running && record != nil && stalled(task.Elapsed, record.Runs) {
+		if record := board.Records[task.Assignee]; task.Silent && record != nil && stalled(task.Elapsed, record.Runs) {
 			board.Tasks[i].Hold = Stalled
 		}
 	}
@@ -130,34 +117,58 @@ func readOneBoard(stored hostabi.Board, dispatch Dispatch, now hostabi.Instant) 
 	return board
 }
 
-func openTask(stored hostabi.Task, attempts []hostabi.Attempt, dispatch Dispatch, now hostabi.Instant) Task {
+func (b *Board) openTask(stored hostabi.Task, attempts []hostabi.Attempt, now hostabi.Instant) Task {
 	task := Task{Task: stored, Running: stored.Status == "running"}
-	task.Assignee = ProfileName(cmp.Or(task.Assignee, dispatch.DefaultAssignee))
+	task.Assignee = ProfileName(cmp.Or(task.Assignee, b.Dispatch.DefaultAssignee))
+	if task.Status == "triage" && b.Dispatch.decomposes() {
+		// The decomposer leaves no task unassigned, and this is its last resort.
+		task.Assignee = cmp.Or(task.Assignee, "default")
+	}
 	// The task's own start is its first claim, so only the open attempt tells how long this one has run.
 	if last := len(attempts) - 1; task.Running && last >= 0 && attempts[last].EndedAt == 0 {
-		task.Elapsed = max(float64(now-attempts[last].StartedAt), 0)
+		task.ClaimedAt = attempts[last].StartedAt
+		task.Elapsed = max(float64(now-task.ClaimedAt), 0)
 	}
 	implementer, pending := pendingHandOff(attempts)
 	task.Reviewing = task.Status == "review" || task.Running && pending
 	task.Implementer = cmp.Or(implementer, task.Assignee)
-	task.Hold = ownHold(task, dispatch)
+	task.Silent = task.Running && now-task.HeartbeatAt >= heartbeatGap
+	// Hermes's kanban tools may leave the heartbeat out, so there a missing one says nothing.
+	heartbeatKnown := task.HeartbeatAt > 0 || !b.Sampled
+	if task.Silent && heartbeatKnown && b.Dispatch.requeuesSilent(task.Elapsed) {
+		task.requeue()
+	}
+	task.Hold = ownHold(task, b.Dispatch)
 	return task
 }
+
+func (t *Task) requeue() {
+	t.Stale = true
+	t.Status = "ready"
+	t.Running = false
+	t.Silent = false
+	t.Elapsed = 0
+}
+
+// Decomposes reports whether the task is in triage, and the dispatcher will make work of it.
+func (t *Task) Decomposes() bool { return t.Status == "triage" && t.Hold == "" }
 
 // stalled reports whether a row that says "running" is more likely left over from a Hermes that stopped.
 // Four hours is when Hermes gives up on a silent worker; ten times any earlier run is chosen.
 func stalled(elapsed float64, runs []hostabi.Run) bool {
 	isNear := func(run hostabi.Run) bool { return run.DurationSeconds*10 > elapsed }
-	return elapsed > 4*60*60 && len(runs) > 0 && !slices.ContainsFunc(runs, isNear)
+	return elapsed > staleTimeout && len(runs) > 0 && !slices.ContainsFunc(runs, isNear)
 }
 
 func ownHold(task Task, dispatch Dispatch) Hold {
 	switch {
 	case task.Running:
 		return ""
-	case task.Status == "blocked" || task.Status == "triage" || task.Status == "scheduled":
+	case task.Status == "blocked" || task.Status == "scheduled":
 		return Hold(task.Status)
-	case task.Status != "todo" && task.Status != "ready" && task.Status != "review":
+	case task.Status == "triage" && !dispatch.decomposes():
+		return Triage
+	case !slices.Contains([]string{"triage", "todo", "ready", "review"}, task.Status):
 		return Unknown
 	case task.Reviewing && dispatch.ReviewsByHand():
 		return ManualReview
@@ -165,6 +176,10 @@ func ownHold(task Task, dispatch Dispatch) Hold {
 		return Unassigned
 	case len(dispatch.Profiles) > 0 && !slices.Contains(dispatch.Profiles, task.Assignee):
 		return NoProfile
+	case !dispatch.mayClaim(task.Assignee):
+		return Excluded
+	case dispatch.spawnsNothing():
+		return NoSpawn
 	}
 	return ""
 }

@@ -6,7 +6,6 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/eta/eta/core/internal/history"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
@@ -27,7 +26,9 @@ type Cron struct {
 	// Found is false when there is no such job; Nearest may be the one meant.
 	Found   bool
 	Nearest string
-	Runs    []hostabi.Run
+	// Attempts are the Runs for a simulation, in which a crash has a length.
+	Runs, Attempts []hostabi.Run
+	crashes        crashes
 	// Skipped executions say nothing of the job, and Impossible ones cannot be true.
 	Skipped, Impossible int
 	// Running holds the seconds that each execution in progress has lasted. Quiet counts those that have
@@ -40,6 +41,8 @@ type Cron struct {
 	NextRunAt hostabi.Instant
 	// Silent is for how long the scheduler has shown no sign of life, once that is too long.
 	Silent float64
+	// Unparsed describes the values that the host could not understand.
+	Unparsed []string
 }
 
 // ReadCron finds a job by its id or name, and applies Hermes's rules to it.
@@ -49,6 +52,7 @@ func ReadCron(stored hostabi.Cron, asked string, now hostabi.Instant) (*Cron, er
 		return nil, err
 	}
 	cron.Asked = asked
+	cron.Unparsed = slices.Concat(job.Unparsed, stored.Unparsed)
 	if !cron.Found {
 		return cron, nil
 	}
@@ -62,7 +66,8 @@ func ReadCron(stored hostabi.Cron, asked string, now hostabi.Instant) (*Cron, er
 	for _, execution := range latest(job.Executions) {
 		cron.addExecution(execution, now)
 	}
-	history.Sort(cron.Runs)
+	cron.Attempts = cron.crashes.addStandIns(cron.Runs)
+	cron.Runs = cron.crashes.addOutcomes(cron.Runs)
 	cron.Stalled = cron.Quiet > 0 && stalled(slices.Max(cron.Running), cron.Runs)
 	return cron, nil
 }
@@ -114,11 +119,15 @@ func (c *Cron) addExecution(execution hostabi.Execution, now hostabi.Instant) {
 		}
 	case "completed", "failed", "unknown":
 		// An execution with no end still has an outcome.
-		run := hostabi.Run{StartedAt: start, DurationSeconds: float64(cmp.Or(execution.FinishedAt, start) - start), Success: execution.Status == "completed"}
-		if start > 0 && request.FlawOf(run, now) == request.NoFlaw {
-			c.Runs = append(c.Runs, run)
-		} else {
+		length := float64(cmp.Or(execution.FinishedAt, start) - start)
+		run := hostabi.Run{StartedAt: start, DurationSeconds: length, Success: execution.Status == "completed"}
+		switch {
+		case start <= 0 || request.FlawOf(run, now) != request.NoFlaw:
 			c.Impossible++
+		case execution.Status == "unknown":
+			c.crashes = append(c.crashes, run)
+		default:
+			c.Runs = append(c.Runs, run)
 		}
 	default:
 		c.Skipped++

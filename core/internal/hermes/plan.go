@@ -101,11 +101,13 @@ func (b *Board) addBoards(p *BoardPlan, own *planner) {
 	p.Workers = b.Dispatch.MaxInProgress
 	p.Tick = b.Dispatch.IntervalSeconds
 	p.ItemOf = own.addTasks()
+	own.capBoard()
 	tasks := own.planned
 	for i := range b.Others {
 		other := newPlanner(p, &b.Others[i])
 		other.pooled = own.pooled
 		other.addTasks()
+		other.capBoard()
 		tasks = append(tasks, other.planned...)
 	}
 	// The dispatcher claims by priority, then by age. The tasks take the priorities below zero.
@@ -117,8 +119,17 @@ func (b *Board) addBoards(p *BoardPlan, own *planner) {
 			a.item-b.item,
 		)
 	})
+	decomposed := 0
 	for place, task := range tasks {
 		p.Items[task.item].Priority = -1 - place
+		if task.Status != "triage" {
+			continue
+		}
+		// All boards share the few triage tasks that a tick makes ready.
+		if ticks := decomposed / b.Dispatch.AutoDecomposePerTick; ticks > 0 {
+			p.Items[task.item].Scenarios = []plan.Scenario{{Delay: float64(ticks) * p.Tick}}
+		}
+		decomposed++
 	}
 	if len(p.Pools) == 0 {
 		p.Pools = []int{0}
@@ -137,6 +148,7 @@ type planner struct {
 	// released tasks are taken to be unblocked now.
 	released map[int]bool
 	planned  []plannedTask
+	pools    []int
 }
 
 type plannedTask struct {
@@ -155,9 +167,17 @@ func newPlanner(p *BoardPlan, board *Board) *planner {
 const noLane = -1
 
 func (p *planner) addLane(profile string, past *model.History) int {
+	p.pools = append(p.pools, len(p.plan.Pools))
 	p.plan.Pools = append(p.plan.Pools, p.Dispatch.MaxInProgressPerProfile)
 	p.plan.Lanes = append(p.plan.Lanes, plan.Lane{Name: profile, History: past, Pool: len(p.plan.Pools) - 1})
 	return len(p.plan.Lanes) - 1
+}
+
+// capBoard makes the board's profiles share its cap, if it has one.
+func (p *planner) capBoard() {
+	if p.Dispatch.BoardCap > 0 {
+		p.plan.Groups = append(p.plan.Groups, plan.Group{Workers: p.Dispatch.BoardCap, Pools: p.pools})
+	}
 }
 
 // lane goes by a profile's own attempts, or by the whole board's when it has none. With neither it is noLane.

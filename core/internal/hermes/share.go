@@ -85,6 +85,9 @@ func (k *Share) countLanes() {
 	if limit := k.Dispatch.MaxInProgressPerProfile; limit > 0 && limit < k.Lanes {
 		k.Lanes, k.Cap = limit, "max_in_progress_per_profile"
 	}
+	if limit := k.Dispatch.BoardCap; limit > 0 && limit < k.Lanes {
+		k.Lanes, k.Cap = limit, "max_spawn"
+	}
 	if limit := k.Dispatch.MaxInProgress; limit > 0 && limit < k.Lanes {
 		k.Lanes, k.Cap = limit, "max_in_progress"
 	}

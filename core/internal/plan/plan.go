@@ -14,12 +14,20 @@ type Plan struct {
 	// A run needs one of the plan's Workers and one of its pool's. Zero is no limit for either.
 	Workers int
 	Pools   []int
+	// Groups share no pool.
+	Groups []Group
 	Calendar
 	Handover Handover
 	// WidthSoFar is the most runs of this work that have gone at once before now.
 	WidthSoFar int
 	// Review is the typical length of a step that follows the last run.
 	Review float64
+}
+
+// Group is some pools that together have no more than Workers runs going.
+type Group struct {
+	Workers int
+	Pools   []int
 }
 
 // Handover is the time that a worker stands idle between two runs.

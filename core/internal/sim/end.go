@@ -8,7 +8,7 @@ const mostHopelessRuns = 10
 // endRuns frees the workers of some of an item's runs and decides what comes of the item.
 func (s *Simulator) endRuns(it *item, runs int, succeeded bool) {
 	p := it.step().pool
-	p.busy -= runs
+	p.addBusy(-runs)
 	s.busy -= runs
 	it.going -= runs
 	it.blocks--
@@ -16,7 +16,7 @@ func (s *Simulator) endRuns(it *item, runs int, succeeded bool) {
 		s.going -= runs
 	}
 	s.lastFreed = it.index
-	s.unpark(p)
+	s.offerWorker(p)
 
 	switch {
 	case !succeeded:

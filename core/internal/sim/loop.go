@@ -64,7 +64,7 @@ func (s *Simulator) begin(path int) {
 		sampler.Begin(path)
 	}
 	for i := range s.pools {
-		s.pools[i].busy = 0
+		s.pools[i].addBusy(-s.pools[i].busy)
 		s.pools[i].parked = s.pools[i].parked[:0]
 	}
 	running := 0

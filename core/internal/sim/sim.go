@@ -100,6 +100,21 @@ type pool struct {
 	metered       bool
 	// parked holds the ready items that were passed over because the pool could start nothing.
 	parked Queue[*item]
+	// group is nil for a pool that is in none.
+	group *group
+}
+
+type group struct {
+	workers, busy int
+	pools         []*pool
+}
+
+// addBusy takes workers for some runs, or with a negative count frees them.
+func (p *pool) addBusy(runs int) {
+	p.busy += runs
+	if p.group != nil {
+		p.group.busy += runs
+	}
 }
 
 // step is one kind of an item's runs.
@@ -162,6 +177,13 @@ func New(p *plan.Plan, runs []Runs) *Simulator {
 	}
 	for i, workers := range p.Pools {
 		s.pools = append(s.pools, pool{workers: cmp.Or(workers, unlimited), metered: i == plan.Own && len(p.Allowances) > 0})
+	}
+	for _, planned := range p.Groups {
+		shared := &group{workers: planned.Workers}
+		for _, index := range planned.Pools {
+			s.pools[index].group = shared
+			shared.pools = append(shared.pools, &s.pools[index])
+		}
 	}
 	samplers := map[stream]*model.Sampler{}
 	for i, successors := range p.Dependencies().Reversed() {

@@ -58,6 +58,17 @@ func (s *Simulator) unpark(p *pool) {
 	}
 }
 
+// offerWorker lets each pool that could use a worker that p has freed try again.
+func (s *Simulator) offerWorker(p *pool) {
+	if p.group == nil {
+		s.unpark(p)
+		return
+	}
+	for _, member := range p.group.pools {
+		s.unpark(member)
+	}
+}
+
 func (s *Simulator) addWaiting(it *item, runs int) {
 	it.waiting += runs
 	if it.Awaited {
@@ -66,7 +77,13 @@ func (s *Simulator) addWaiting(it *item, runs int) {
 }
 
 // free is how many more of a pool's runs there are workers for. It is negative while more are running.
-func (s *Simulator) free(p *pool) int { return min(s.workers-s.busy, p.workers-p.busy) }
+func (s *Simulator) free(p *pool) int {
+	free := min(s.workers-s.busy, p.workers-p.busy)
+	if p.group != nil {
+		return min(free, p.group.workers-p.group.busy)
+	}
+	return free
+}
 
 // dispatch starts all that can start now. It gives the time at which it is next worth calling without
 // an event, or +Inf.
@@ -165,7 +182,7 @@ func (s *Simulator) occupy(it *item, runs int, start float64, attempt model.Atte
 	s.addWaiting(it, -runs)
 	it.going += runs
 	it.blocks++
-	it.step().pool.busy += runs
+	it.step().pool.addBusy(runs)
 	s.busy += runs
 
 	fails := it.Hopeless || it.Retried && !attempt.OK && it.streak < mostFailuresInARow

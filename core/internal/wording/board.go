@@ -66,7 +66,7 @@ type BoardTask struct {
 // WaitingTask is a task with no ETA.
 type WaitingTask struct {
 	Card
-	Code     string `json:"code" enum:"blocked,manual_review,triage,scheduled,unassigned,no_profile,unknown_status,cycle,stalled,failing,no_history"`
+	Code     string `json:"code" enum:"blocked,manual_review,triage,scheduled,unassigned,no_profile,unknown_status,cycle,stalled,failing,no_history,excluded_profile,no_spawn"`
 	Reason   string `json:"reason"`
 	OnPerson bool   `json:"on_person"`
 }

@@ -64,6 +64,9 @@ func (e estimate) cronIdleWords() string {
 		return "The job is not running now."
 	}
 	words := "The job is not running now, so this is how long it takes once it starts, not when its schedule fires."
+	if len(e.work.Plan.Allowances) > 0 {
+		words = "The job is not running now, so this is for a run that is due now, and includes any wait for a limit."
+	}
 	if likely, worst, known := e.nextFinish(); known {
 		words += fmt.Sprintf(" Its next run is due at %s and should be done by %s (%s at worst).", e.moment(e.nextRun()), e.moment(likely), e.moment(worst))
 	}
@@ -85,6 +88,7 @@ func (e estimate) noteCron(noted *Noted) {
 	if !cron.Found && e.work.Counted {
 		noted.note("unknown_job", "%s", e.noSuchJob())
 	}
+	noted.noteUnparsed(cron.Unparsed)
 	if cron.Quiet > 0 {
 		noted.note("run_quiet", "%s", quietWords+".")
 	}

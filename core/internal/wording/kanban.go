@@ -72,10 +72,12 @@ func holdReason(task hermes.Task) string {
 	reason := map[hermes.Hold]string{
 		hermes.Blocked:      "is blocked",
 		hermes.ManualReview: "waits for a person's review",
-		hermes.Triage:       "is in triage",
+		hermes.Triage:       "is in triage, and kanban.auto_decompose is off",
 		hermes.Scheduled:    "is parked as scheduled",
 		hermes.Unassigned:   "has no assignee",
 		hermes.NoProfile:    "is assigned to a name that is no Hermes profile",
+		hermes.Excluded:     "is assigned to a profile that kanban.dispatch_profiles leaves out",
+		hermes.NoSpawn:      "cannot start while kanban.max_spawn is 0",
 		hermes.Unknown:      "has a status that eta does not know",
 		hermes.Cycle:        "is in a dependency cycle",
 		hermes.Stalled:      stalledWords,
@@ -172,6 +174,7 @@ func (n *Noted) noteDispatch(board *hermes.Board, giveUp float64) {
 		n.note("no_free_slot", "No slot is free: all boards together run %s, and kanban.max_in_progress is %d.%s",
 			count(running, "task"), d.MaxInProgress, pinHint(board, "max_in_progress"))
 	}
+	n.noteChangingTasks(board)
 	if giveUp >= giveUpWorthSaying {
 		n.note("failure_limit", "The chance that a task fails until Hermes blocks it is %s. The range takes it to be unblocked at once.", percent(giveUp))
 	}
@@ -183,7 +186,36 @@ func (n *Noted) noteDispatch(board *hermes.Board, giveUp float64) {
 	}
 }
 
+// noteChangingTasks names the tasks that the dispatcher is about to turn into ready work.
+func (n *Noted) noteChangingTasks(board *hermes.Board) {
+	var stale, triage []string
+	for i := range board.Tasks {
+		switch task := &board.Tasks[i]; {
+		case task.Stale:
+			stale = append(stale, task.ID)
+		case task.Decomposes():
+			triage = append(triage, task.ID)
+		}
+	}
+	if len(stale) > 0 {
+		n.note("run_stale", "With no heartbeat for an hour, these start over at the dispatcher's next tick: %s.", firstFew(stale))
+	}
+	if len(triage) > 0 {
+		n.note("triage_counted", "Each task in triage counts as one, but Hermes may split or reassign it: %s.", firstFew(triage))
+	}
+}
+
+func (n *Noted) noteUnparsed(values []string) {
+	if len(values) > 0 {
+		n.note("value_unparsed", "Not understood in Hermes's files: %s.", firstFew(values))
+	}
+}
+
 func (n *Noted) noteReading(board *hermes.Board) {
+	n.noteUnparsed(board.Unparsed)
+	if others := board.Dispatch.Others; len(others) > 0 {
+		n.note("settings_not_simulated", "The forecast does not allow for these settings: %s.", strings.Join(others, ", "))
+	}
 	if board.Sampled {
 		n.note("kanban_sampled", "The board came through Hermes's kanban tools, so the attempts of only a few tasks were seen.")
 	}

@@ -20,6 +20,8 @@ var slug = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
 type BoardFile struct {
 	Name, Path string
 	Archived   bool
+	// garbled says that its board.json cannot be understood.
+	garbled bool
 }
 
 // Boards lists the default board and then the named ones, in order.
@@ -30,7 +32,8 @@ func (h Home) Boards() []BoardFile {
 	for _, name := range subfolders(folder) {
 		path, description := filepath.Join(folder, name, "kanban.db"), filepath.Join(folder, name, "board.json")
 		if name != defaultBoard && slug.MatchString(name) && (!missing(path) || !missing(description)) {
-			boards = append(boards, BoardFile{name, path, isArchived(description)})
+			archived, err := isArchived(description)
+			boards = append(boards, BoardFile{Name: name, Path: path, Archived: archived, garbled: err != nil})
 		}
 	}
 	return boards
@@ -39,10 +42,24 @@ func (h Home) Boards() []BoardFile {
 func (h Home) kanbanRoot() string { return cmp.Or(pathVariable("HERMES_KANBAN_HOME"), h.Root) }
 
 // isArchived is false when in doubt, so that the board's tasks still count against the shared cap.
-func isArchived(description string) bool {
-	data, _ := os.ReadFile(description)
+func isArchived(description string) (bool, error) {
+	if missing(description) {
+		return false, nil
+	}
+	data, err := os.ReadFile(description)
 	var board struct{ Archived bool }
-	return json.Unmarshal([]byte(withoutBOM(data)), &board) == nil && board.Archived
+	err = cmp.Or(err, json.Unmarshal([]byte(withoutBOM(data)), &board))
+	return err == nil && board.Archived, err
+}
+
+// UnparsedDescriptions says which boards have a board.json that cannot be understood.
+func UnparsedDescriptions(boards []BoardFile) (unparsed []string) {
+	for _, board := range boards {
+		if board.garbled {
+			unparsed = append(unparsed, "the board.json of "+board.Name+" cannot be read, so that board counts as not archived")
+		}
+	}
+	return unparsed
 }
 
 // ChooseBoard picks from [Home.Boards] as Hermes does. An empty name means the current board.

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -29,8 +28,6 @@ type Config struct {
 	Enabled, Disabled []string
 	// Dispatch lacks the memory and the profiles, which the file does not hold.
 	Dispatch hostabi.Dispatch
-	// Unusable describes each kanban setting whose value has the wrong form and is left out of Dispatch.
-	Unusable []string
 }
 
 // PluginEnabled reports whether Hermes would load the eta plugin.
@@ -71,55 +68,14 @@ func configOf(top node) Config {
 		}
 		return entry.get("config").get(key).text()
 	}
-	config := Config{
+	return Config{
 		Timezone:       top.get("timezone").text(),
 		PluginTimezone: setting("timezone"),
 		ReadHistory:    !isOff(setting("read_history")),
 		Enabled:        plugins.get("enabled").list(),
 		Disabled:       plugins.get("disabled").list(),
+		Dispatch:       readDispatch(top.get("kanban")),
 	}
-	config.readDispatch(top.get("kanban"))
-	return config
-}
-
-func (c *Config) readDispatch(kanban node) {
-	read := func(key, form string, parse func(text string) bool) {
-		if value := kanban.get(key); !value.unset() && !parse(value.text()) {
-			c.Unusable = append(c.Unusable, fmt.Sprintf("kanban.%s should be %s, not %.40q", key, form, cmp.Or(value.text(), value.ShortTag())))
-		}
-	}
-	count := func(key string, into *int) {
-		read(key, "a whole number", func(text string) bool {
-			number, err := strconv.ParseInt(strings.TrimSuffix(text, ".0"), 10, 32)
-			if err == nil {
-				*into = max(int(number), 0) // below 1 is how a cap is turned off
-			}
-			return err == nil
-		})
-	}
-	toggle := func(key string, into **bool) {
-		read(key, "true or false", func(text string) bool {
-			if isOn(text) || isOff(text) {
-				*into = new(isOn(text))
-			}
-			return *into != nil
-		})
-	}
-	d := &c.Dispatch
-	count("max_in_progress", &d.MaxInProgress)
-	count("max_in_progress_per_profile", &d.MaxInProgressPerProfile)
-	count("failure_limit", &d.FailureLimit)
-	toggle("review_dispatch", &d.ReviewDispatch)
-	toggle("dispatch_in_gateway", &d.InGateway)
-	read("dispatch_interval_seconds", "a number of seconds", func(text string) bool {
-		seconds, err := strconv.ParseFloat(text, 64)
-		usable := err == nil && seconds >= 0 && seconds < 1e9
-		if usable {
-			d.IntervalSeconds = seconds
-		}
-		return usable
-	})
-	d.DefaultAssignee = kanban.get("default_assignee").text()
 }
 
 func isOn(text string) bool {
@@ -158,6 +114,28 @@ func (n node) find(key string, searched map[*yaml.Node]bool) node {
 		}
 	}
 	return found
+}
+
+// keys lists a mapping's keys, those merged in too, in order and each once.
+func (n node) keys() []string {
+	var keys []string
+	searched := map[*yaml.Node]bool{}
+	for next := []node{n}; len(next) > 0; next = next[1:] {
+		mapping := next[0]
+		if mapping.Kind != yaml.MappingNode || len(mapping.Content) == 0 || searched[mapping.Content[0]] {
+			continue
+		}
+		searched[mapping.Content[0]] = true
+		for pair := range slices.Chunk(mapping.Content, 2) {
+			if pair[0].Value == "<<" {
+				next = append(next, nodeOf(pair[1]).items()...)
+			} else {
+				keys = append(keys, pair[0].Value)
+			}
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
 }
 
 // items gives a list's values, or else the node alone.

@@ -34,7 +34,7 @@ func (h Home) Cron(query hostabi.CronQuery) (hostabi.Cron, error) {
 	if !h.HasCron() {
 		return hostabi.Cron{}, unavailable("%s has no jobs.json or executions.db; each profile has its own jobs, so name the job's profile with HERMES_HOME or --hermes-home", h.CronPath())
 	}
-	jobs, err := readJobs(h.jobsPath())
+	jobs, unparsed, err := readJobs(h.jobsPath())
 	if err == nil && !missing(h.ledgerPath()) {
 		err = ReadDatabase(h.ledgerPath(), BusyWait, func(db Database) error {
 			jobs, err = addExecutions(&cells{Database: db}, jobs, query.Job)
@@ -44,10 +44,30 @@ func (h Home) Cron(query hostabi.CronQuery) (hostabi.Cron, error) {
 	if err != nil {
 		return hostabi.Cron{}, err
 	}
-	// A heartbeat that is missing or half written is not known.
-	beat, _ := os.ReadFile(filepath.Join(h.CronPath(), "ticker_heartbeat"))
-	heartbeat, _ := parseInstant(withoutBOM(beat))
-	return hostabi.Cron{Jobs: jobs, HeartbeatAt: heartbeat}, nil
+	cron := hostabi.Cron{Jobs: jobs, Unparsed: unparsed}
+	if cron.HeartbeatAt, err = readHeartbeat(filepath.Join(h.CronPath(), "ticker_heartbeat")); err != nil {
+		cron.Unparsed = append(cron.Unparsed, err.Error()+", so the scheduler may have stopped")
+	}
+	return cron, nil
+}
+
+// readHeartbeat takes a time, alone or before the scheduler's process id. With no file it gives zero.
+func readHeartbeat(path string) (hostabi.Instant, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return 0, nil
+	} else if err != nil {
+		return 0, fmt.Errorf("ticker_heartbeat cannot be read (%w)", err)
+	}
+	text := withoutBOM(data)
+	at, ok := parseInstant(text)
+	if !ok {
+		at, _ = parseInstant(strings.Fields(text)[0])
+	}
+	if at <= 0 {
+		return 0, fmt.Errorf("ticker_heartbeat holds %.40q and not a time", strings.TrimSpace(text))
+	}
+	return at, nil
 }
 
 func addExecutions(c *cells, jobs []hostabi.CronJob, asked string) ([]hostabi.CronJob, error) {
@@ -85,13 +105,13 @@ func readExecutions(c *cells, columns Columns, jobID string) (executions []hosta
 }
 
 // readJobs takes a list of jobs or a map of them by id, either bare or under "jobs".
-func readJobs(path string) ([]hostabi.CronJob, error) {
-	jobs := []hostabi.CronJob{}
+func readJobs(path string) (jobs []hostabi.CronJob, unparsed []string, err error) {
+	jobs = []hostabi.CronJob{}
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return jobs, nil
+		return jobs, nil, nil
 	} else if err != nil {
-		return nil, fmt.Errorf("cannot read the cron jobs (%w); make that file readable", err)
+		return nil, nil, fmt.Errorf("cannot read the cron jobs (%w); make that file readable", err)
 	}
 	var stored any
 	text := withoutBOM(data)
@@ -99,7 +119,7 @@ func readJobs(path string) ([]hostabi.CronJob, error) {
 	decoder.UseNumber() // an id may be all digits
 	// A decoder alone would stop after the first value and miss whatever follows.
 	if err := cmp.Or(decoder.Decode(&stored), json.Unmarshal([]byte(text), new(json.RawMessage))); err != nil {
-		return nil, fmt.Errorf("%s is not valid JSON (%w); correct it or restore a backup", path, err)
+		return nil, nil, fmt.Errorf("%s is not valid JSON (%w); correct it or restore a backup", path, err)
 	}
 	if wrapper, _ := stored.(map[string]any); wrapper["jobs"] != nil {
 		stored = wrapper["jobs"]
@@ -107,6 +127,8 @@ func readJobs(path string) ([]hostabi.CronJob, error) {
 	add := func(entry any, key string) {
 		if fields, ok := entry.(map[string]any); ok {
 			jobs = append(jobs, jobOf(fields, key))
+		} else if entry != nil {
+			unparsed = []string{"jobs.json lists something that is no job, which is left out"}
 		}
 	}
 	switch stored := stored.(type) {
@@ -119,9 +141,9 @@ func readJobs(path string) ([]hostabi.CronJob, error) {
 			add(stored[id], id)
 		}
 	default:
-		return nil, unavailable("%s holds no list of jobs, so this eta does not recognise it; correct it, or upgrade eta", path)
+		return nil, nil, unavailable("%s holds no list of jobs, so this eta does not recognise it; correct it, or upgrade eta", path)
 	}
-	return jobs, nil
+	return jobs, unparsed, nil
 }
 
 func jobOf(fields map[string]any, key string) hostabi.CronJob {
@@ -132,13 +154,25 @@ func jobOf(fields map[string]any, key string) hostabi.CronJob {
 		return strings.TrimSpace(fmt.Sprint(fields[name]))
 	}
 	job := hostabi.CronJob{ID: cmp.Or(text("id"), key), Name: text("name"), State: text("state")}
-	if isOff(text("enabled")) {
-		job.Enabled = new(false)
+	reject := func(name, instead string) {
+		label := cmp.Or(job.Name, job.ID)
+		job.Unparsed = append(job.Unparsed, fmt.Sprintf("%s of job %.40q is %.40q, so %s", name, label, text(name), instead))
 	}
-	job.NextRunAt, _ = parseInstant(text("next_run_at")) // the answer then promises no next run
+	switch enabled := text("enabled"); {
+	case isOff(enabled):
+		job.Enabled = new(false)
+	case enabled != "" && !isOn(enabled):
+		reject("enabled", "it counts as enabled")
+	}
 	var isTime bool
-	if job.PausedAt, isTime = parseInstant(text("paused_at")); !isTime && !isOff(text("paused_at")) {
+	job.NextRunAt, isTime = parseInstant(text("next_run_at"))
+	if !isTime {
+		reject("next_run_at", "its next run is not known")
+	}
+	job.PausedAt, isTime = parseInstant(text("paused_at"))
+	if !isTime && !isOff(text("paused_at")) {
 		job.State = "paused"
+		reject("paused_at", "it counts as paused")
 	}
 	return job
 }

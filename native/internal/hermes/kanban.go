@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
@@ -32,6 +31,7 @@ func (h Home) Kanban(query hostabi.KanbanQuery) (hostabi.Board, error) {
 		return hostabi.Board{}, err
 	}
 	board.Dispatch = &dispatch
+	board.Unparsed = append(board.Unparsed, UnparsedDescriptions(files)...)
 	board.Others, board.Unreadable = readOthers(files, chosen)
 	return board, nil
 }
@@ -55,15 +55,11 @@ func readOthers(files []BoardFile, chosen BoardFile) (others []hostabi.Board, un
 	return others, unreadable
 }
 
-// Dispatch gives the dispatcher's settings. A value that cannot be read is an error, because a
-// default in its place would give a confident wrong range.
+// Dispatch gives the dispatcher's settings.
 func (h Home) Dispatch() (hostabi.Dispatch, error) {
 	config, err := h.Config()
 	if err != nil {
 		return hostabi.Dispatch{}, err
-	}
-	if len(config.Unusable) > 0 {
-		return hostabi.Dispatch{}, fmt.Errorf("in %s, %s; correct that, or set any variable that it names", h.ConfigPath(), strings.Join(config.Unusable, ", and "))
 	}
 	config.Dispatch.MemoryMiB, config.Dispatch.Profiles = memoryMiB(), h.Profiles()
 	return config.Dispatch, nil
@@ -92,6 +88,7 @@ func (f BoardFile) Read(wait time.Duration) (hostabi.Board, error) {
 			return err
 		}
 		board.Attempts, err = readAttempts(c)
+		board.Unparsed = c.unparsed
 		return err
 	})
 	return board, err
@@ -102,13 +99,14 @@ func readTasks(c *cells) ([]hostabi.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	list := columns.Select("id", "title", "assignee", "status", "priority", "created_at", "started_at", "completed_at", "consecutive_failures", "max_retries")
+	list := columns.Select("id", "title", "assignee", "status", "priority", "created_at", "started_at", "completed_at",
+		"consecutive_failures", "max_retries", "last_heartbeat_at")
 	tasks := []hostabi.Task{}
 	err = c.each("SELECT "+list+" FROM tasks", func(row *sqlite3.Stmt) {
 		tasks = append(tasks, hostabi.Task{
-			ID: validText(row, 0), Title: validText(row, 1), Assignee: validText(row, 2), Status: validText(row, 3), Priority: row.ColumnInt(4),
+			ID: validText(row, 0), Title: validText(row, 1), Assignee: validText(row, 2), Status: validText(row, 3), Priority: c.integer(row, 4),
 			CreatedAt: c.instant(row, 5), StartedAt: c.instant(row, 6), CompletedAt: c.instant(row, 7),
-			ConsecutiveFailures: row.ColumnInt(8), MaxRetries: row.ColumnInt(9),
+			ConsecutiveFailures: c.integer(row, 8), MaxRetries: c.integer(row, 9), HeartbeatAt: c.instant(row, 10),
 		})
 	})
 	return tasks, err
@@ -141,10 +139,11 @@ func readAttempts(c *cells) (attempts []hostabi.Attempt, err error) {
 	}
 	// An error's text may quote the work. Only how a reclaim's starts is needed.
 	reason := "CASE outcome WHEN 'reclaimed' THEN substr(" + columns.Select("error") + ", 1, 32) END"
-	err = c.each("SELECT id, task_id, profile, outcome, started_at, ended_at, "+reason+" FROM task_runs", func(row *sqlite3.Stmt) {
+	list := columns.Select("id", "task_id", "profile", "outcome", "started_at", "ended_at", "max_runtime_seconds")
+	err = c.each("SELECT "+list+", "+reason+" FROM task_runs", func(row *sqlite3.Stmt) {
 		attempts = append(attempts, hostabi.Attempt{
 			ID: row.ColumnInt64(0), TaskID: validText(row, 1), Profile: validText(row, 2), Outcome: validText(row, 3),
-			StartedAt: c.instant(row, 4), EndedAt: c.instant(row, 5), Error: validText(row, 6),
+			StartedAt: c.instant(row, 4), EndedAt: c.instant(row, 5), MaxRuntimeSeconds: c.integer(row, 6), Error: validText(row, 7),
 		})
 	})
 	return attempts, err

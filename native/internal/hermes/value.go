@@ -1,7 +1,9 @@
 package hermes
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,6 +18,8 @@ import (
 type cells struct {
 	Database
 	err error
+	// unparsed describes the first value of each column that should have been a number.
+	unparsed []string
 }
 
 // each is [Database.Each] that also reports such a time.
@@ -40,6 +44,24 @@ func (c *cells) instant(row *sqlite3.Stmt, column int) hostabi.Instant {
 		c.err = unavailable("%s holds %.40q as a time in %s, which this eta does not recognise; correct that row, or upgrade eta", c.path, text, row.ColumnName(column))
 	}
 	return instant
+}
+
+// integer gives zero for NULL, and for text that is no number.
+func (c *cells) integer(row *sqlite3.Stmt, column int) int {
+	kind := row.ColumnType(column)
+	if kind != sqlite3.TEXT && kind != sqlite3.BLOB {
+		return row.ColumnInt(column)
+	}
+	text := strings.TrimSpace(row.ColumnText(column))
+	number, err := strconv.Atoi(text)
+	if err == nil || text == "" {
+		return number
+	}
+	start := "the column " + row.ColumnName(column) + " holds "
+	if !slices.ContainsFunc(c.unparsed, func(said string) bool { return strings.HasPrefix(said, start) }) {
+		c.unparsed = append(c.unparsed, fmt.Sprintf("%s%.40q, which counts as 0", start, text))
+	}
+	return 0
 }
 
 // validText mends invalid UTF-8 here, because JSON on the way to a WASM core would mend it differently.

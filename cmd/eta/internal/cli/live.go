@@ -53,7 +53,7 @@ func liveList(in invocation) error {
 	if err := in.wantArguments(0, 0); err != nil {
 		return err
 	}
-	rows, err := in.host.Sessions(native.SessionFilter{ThisStore: in.Bool("this-store")})
+	rows, err := in.host.Sessions(native.SessionFilter{ThisStore: in.Bool("this-store"), HermesWork: true})
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ const (
 
 func watchCommand() *cli.Command {
 	return &cli.Command{
-		Name: "watch", Usage: "Show running sessions, subagents and commands as they count down",
+		Name: "watch", Usage: "Show running sessions, subagents, commands, kanban tasks and cron jobs as they count down",
 		Description: "Press q to leave. Into a pipe or a file, or with --json, it prints once.",
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "line", Usage: "print one plain line for tmux or a prompt, or nothing when idle"},
@@ -104,7 +104,7 @@ func watchUntilQuit(in invocation) error {
 }
 
 func runningNow(host *native.Host) ([]core.SessionRow, time.Time, error) {
-	rows, err := host.Sessions(native.SessionFilter{})
+	rows, err := host.Sessions(native.SessionFilter{HermesWork: true})
 	now, _ := host.Now() // the system clock cannot fail
 	return append([]core.SessionRow{}, rows...), now, err
 }

@@ -1,0 +1,93 @@
+package native
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/eta/eta/core"
+	"github.com/eta/eta/hostabi"
+)
+
+// hermesReadEvery keeps a display that redraws several times a second off Hermes's databases.
+const hermesReadEvery = 3 * time.Second
+
+// hermesWork holds the countdowns of Hermes's running tasks and jobs. They live only in memory, and are
+// never recorded: Hermes's files are their history.
+type hermesWork struct {
+	mutex      sync.Mutex
+	readAt     time.Time
+	countdowns []hermesCountdown
+}
+
+type hermesCountdown struct {
+	name      string
+	startedAt hostabi.Instant
+	state     *core.LiveState
+}
+
+// withHermesWork adds a row for each running task and job. A turn that is labelled with the name of one
+// is the same work, so only its subagents are kept, in that row.
+func (h *Host) withHermesWork(rows []core.SessionRow) []core.SessionRow {
+	for _, countdown := range h.hermesCountdowns() {
+		row := core.SessionRow{SessionID: countdown.state.SessionID, RunEstimates: countdown.state.Views()}
+		turn := slices.IndexFunc(rows, func(session core.SessionRow) bool {
+			return strings.HasPrefix(session.SessionID, "hermes-") && session.RunEstimates[0].Label == countdown.name
+		})
+		if turn >= 0 {
+			row.RunEstimates = append(row.RunEstimates, rows[turn].RunEstimates[1:]...)
+			rows = slices.Delete(rows, turn, turn+1)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (h *Host) hermesCountdowns() []hermesCountdown {
+	work := &h.hermesWork
+	work.mutex.Lock()
+	defer work.mutex.Unlock()
+	if h.noHermes != nil || time.Since(work.readAt) < hermesReadEvery {
+		return work.countdowns
+	}
+	boards, jobs, locked := h.hermes.Running()
+	// Rows must not blink out because Hermes was writing.
+	if !locked || len(work.countdowns) == 0 {
+		now := h.now()
+		work.countdowns = countDown(core.HermesRuns(boards, jobs, now), work.countdowns, now)
+	}
+	work.readAt = time.Now()
+	return work.countdowns
+}
+
+// countDown takes each run through the tracker, from where it was at the last read.
+func countDown(running []core.HermesRun, before []hermesCountdown, now time.Time) (after []hermesCountdown) {
+	earlier := map[string]hermesCountdown{}
+	for _, countdown := range before {
+		earlier[countdown.state.SessionID] = countdown
+	}
+	for _, run := range running[:min(len(running), maxSessions)] {
+		id := strings.Replace(run.Name, " ", ":", 1)
+		if run.Board != "" {
+			id += "@" + run.Board
+		}
+		last := earlier[id]
+		// An event with no tool is a bare sign of life.
+		event := core.LiveEvent{Type: "tool", SessionID: id}
+		if last.state == nil || last.startedAt != run.StartedAt {
+			last.state = nil
+			started := cmp.Or(run.StartedAt, hostabi.InstantOf(now)).Time()
+			event = core.LiveEvent{
+				Type: "start", SessionID: id, At: float64(started.UnixMilli()), Label: run.Label, Lane: run.Lane, AtOnce: true,
+			}
+		}
+		request := core.Request[core.LiveStepArgs]{Args: core.LiveStepArgs{State: last.state, Event: &event}}
+		request.World = &core.World{Now: new(hostabi.InstantOf(now)), Runs: run.Past}
+		if reply, err := core.LiveStep(nil, request); err == nil && len(reply.Views) > 0 {
+			after = append(after, hermesCountdown{run.Name, run.StartedAt, reply.State})
+		}
+	}
+	return after
+}
