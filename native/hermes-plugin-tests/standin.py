@@ -8,13 +8,14 @@ import functools
 import importlib.util
 import json
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
 import sys
 import tempfile
 import unittest
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,23 @@ PLUGIN = HERE.parent / "hermes-plugin"
 sys.path.insert(0, str(HERE / "hermes_modules"))
 
 Json = dict[str, Any]
+
+# Those of Hermes's hooks that concern turns.
+HERMES_HOOKS = (
+    "pre_llm_call",
+    "post_llm_call",
+    "pre_tool_call",
+    "post_tool_call",
+    "pre_approval_request",
+    "post_approval_response",
+    "on_session_start",
+    "on_session_end",
+    "on_session_finalize",
+    "on_session_reset",
+    "agent_loop_stopped",
+    "subagent_start",
+    "subagent_stop",
+)
 
 
 @functools.cache
@@ -41,10 +59,39 @@ def write_database(path: Path, script: str) -> None:
         database.executescript(script)
 
 
-class Context:
-    """Hermes's PluginContext, with the plugin loaded into it."""
+def flush() -> None:
+    """Wait until the plugin has sent what its hooks queued."""
+    assert sys.modules["eta_plugin.sender"].sender.flush(60)
 
-    def __init__(self) -> None:
+
+def hermes_config() -> dict[str, object]:
+    from hermes_cli.config import load_config_readonly
+
+    return load_config_readonly()
+
+
+def active_home(root: Path) -> Path:
+    """Give the home that a bare `hermes` uses, which `hermes profile use` sets."""
+    marker = root / "active_profile"
+    name = marker.read_text().strip() if marker.exists() else "default"
+    return root if name == "default" else root / "profiles" / name
+
+
+def read_manifest(folder: Path) -> dict[str, list[str]]:
+    """Give each top-level key of plugin.yaml with the names listed under it, or its own keys."""
+    sections = re.findall(r"^(\w+):.*\n((?: .*\n)*)", (folder / "plugin.yaml").read_text(), re.MULTILINE)
+    manifest = {key: re.findall(r"^  (?:- )?(\w+)", body, re.MULTILINE) for key, body in sections}
+    assert {"name", "version", "description"} <= manifest.keys()
+    return manifest
+
+
+class Context:
+    """Hermes's PluginContext, with the plugin loaded into it. It refuses what `hermes plugins validate` does."""
+
+    def __init__(self, known_hooks: Collection[str] = HERMES_HOOKS) -> None:
+        self.manifest = read_manifest(PLUGIN)
+        self.known_hooks = known_hooks
+        self.busy = False
         self.schemas: dict[str, Json] = {}
         self.tools: dict[str, Callable[..., str]] = {}
         self.hooks: dict[str, Callable[..., object]] = {}
@@ -59,6 +106,18 @@ class Context:
             sys.modules[spec.name] = importlib.util.module_from_spec(spec)
             spec.loader.exec_module(sys.modules[spec.name])
         sys.modules[spec.name].register(self)
+        assert set(self.tools) <= set(self.manifest["provides_tools"]), "a tool is not declared"
+        assert set(self.hooks) <= set(self.manifest["provides_hooks"]), "a hook is not declared"
+
+    def fire(self, name: str, **arguments: object) -> None:
+        if name in self.hooks:
+            returned = self.hooks[name](**arguments, telemetry_schema_version="hermes.observer.v1")
+            assert returned is None, "a hook's value can enter the prompt"
+
+    def type_in_chat(self, message: str) -> str | None:
+        """Give a command's reply on a gateway, where a busy session takes a plugin's command for a message."""
+        name, _, words = message.removeprefix("/").partition(" ")
+        return None if self.busy else self.commands[name](words)
 
     def register_tool(
         self, name: str, toolset: str, schema: Json, handler: Callable[..., str], *, description: str = ""
@@ -66,6 +125,8 @@ class Context:
         self.schemas[name], self.tools[name] = schema, handler
 
     def register_hook(self, hook_name: str, callback: Callable[..., object]) -> None:
+        if hook_name not in self.known_hooks:
+            raise ValueError(f"unknown hook {hook_name}")
         self.hooks[hook_name] = callback
 
     def register_command(
@@ -74,6 +135,7 @@ class Context:
         self.commands[name] = handler
 
     def register_skill(self, name: str, path: Path, description: str = "") -> None:
+        assert re.fullmatch(r"[\w-]+", name) and path.exists()
         self.skills[name] = path
 
     def dispatch_tool(self, tool_name: str, args: Json) -> str:
@@ -81,6 +143,7 @@ class Context:
         return json.dumps(self.hermes_tools[tool_name](args))
 
     def get_config(self, key: str, default: object = None) -> object:
+        assert key in self.manifest["config_schema"], f"the setting {key} is not declared"
         return self.settings.get(key, default)
 
 
@@ -94,6 +157,7 @@ class PluginTest(unittest.TestCase):
         self.enterContext(mock.patch.dict(os.environ, environment, clear=True))
         self.home = self.serve(self.folder / "hermes")
         self.ctx = Context()
+        self.addCleanup(flush)
 
     def serve(self, home: Path) -> Path:
         """Switch profile as a multiplexing gateway does, unseen by any child process."""
@@ -109,9 +173,15 @@ class PluginTest(unittest.TestCase):
         other.chmod(0o755)
         self.pointer.write_text(str(other))
 
+    def written(self) -> bytes:
+        flush()
+        return b"".join(bytes(path) + path.read_bytes() for path in self.folder.rglob("*") if path.is_file())
+
     def call(self, tool: str, **args: object) -> Json:
+        flush()
         reply: Json = json.loads(self.ctx.tools[tool](args, task_id="a keyword that Hermes adds"))
         return reply
 
     def command(self, text: str) -> str:
+        flush()
         return self.ctx.commands["eta"](text)

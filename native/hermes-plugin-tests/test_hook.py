@@ -8,7 +8,7 @@ import time
 from contextlib import closing
 from unittest import mock
 
-from standin import Json, PluginTest, write_database
+from standin import Json, PluginTest, flush, write_database
 
 
 class HookTest(PluginTest):
@@ -22,7 +22,8 @@ class HookTest(PluginTest):
 
     def fire(self, name: str, child: str, event: Json) -> None:
         ids = {"parent_session_id": "private-parent", "child_session_id": f"private-{child}"}
-        self.assertIsNone(self.ctx.hooks[name](**ids, **event, telemetry_schema_version=1))
+        self.ctx.fire(name, **ids, **event)
+        flush()
 
     def shell_hook(self, name: str, child: str, *, seconds_ago: int = 0, **extra: object) -> None:
         extra["child_session_id"] = f"private-{child}"
@@ -38,9 +39,6 @@ class HookTest(PluginTest):
 
     def runs(self) -> list[tuple[object, ...]]:
         return self.store().execute("SELECT lane, duration_s, ok, source FROM runs ORDER BY lane").fetchall()
-
-    def written(self) -> bytes:
-        return b"".join(bytes(path) + path.read_bytes() for path in self.folder.rglob("*") if path.is_file())
 
 
 class Recording(HookTest):
@@ -97,7 +95,8 @@ class Recording(HookTest):
 
     def test_never_raises(self) -> None:
         with self.assertLogs(level="DEBUG") as logs, mock.patch("eta_plugin.binary.HOOK_SECONDS", 0.05):
-            self.stop(duration_ms=object())
+            with mock.patch("hermes_constants.get_hermes_home", side_effect=RuntimeError):
+                self.stop()
             self.replace_program("exec /bin/sleep 60")
             self.stop()
             self.pointer.unlink()
@@ -134,12 +133,19 @@ class Listing(HookTest):
             self.stop(child, duration_ms=600_000)
         self.shell_hook("subagent_start", "a", seconds_ago=120)
         self.start("a")
-        self.start("b", child_role="orchestrator")
+        self.ctx.fire("pre_llm_call", session_id="private-a", platform="subagent")
+        self.shell_hook("subagent_start", "b", seconds_ago=120, child_role="orchestrator")
         running, lanes = self.command(" ").split("\n\n", 1)
-        self.assertRegex(running, r"(?s)^Running now:\n.* leaf +~\d+m .* orchestrator ")
+        self.assertRegex(running, r"^Running now:\n- orchestrator: .*\n- leaf: ")
         self.assertEqual(running.count("leaf"), 1)
         self.assertIn("subagent:leaf", lanes)
         self.assertNotIn("Running now", self.command("subagent:leaf 3"))
+
+    def test_a_shell_hooks_child_counts_down_from_its_lane(self) -> None:
+        for child in "vwxyz":
+            self.stop(child, duration_ms=600_000)
+        self.shell_hook("subagent_start", "a", seconds_ago=120)
+        self.assertRegex(self.command(""), r"- leaf: about \d+m left.* \(2m so far\)")
 
     def test_each_profile_sees_its_own(self) -> None:
         self.start()

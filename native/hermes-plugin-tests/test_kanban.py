@@ -1,5 +1,6 @@
 """Who may read a board, and the fallback to Hermes's kanban tools."""
 
+import os
 import sqlite3
 import subprocess
 import time
@@ -70,6 +71,13 @@ class Kanban(PluginTest):
         self.assertIn("kanban toolset", " ".join(reply["notes"]))
         self.assertIn("kanban toolset", self.command("@painter"))
         self.assertEqual(self.ctx.dispatched, [])
+
+    def test_an_isolated_plugin_says_why_it_reads_no_board(self) -> None:
+        self.write_board()
+        os.environ["HERMES_PLUGIN_HOST_PROCESS"] = "1"
+        notes = " ".join(self.estimate()["notes"])
+        self.assertIn("plugins.isolation", notes)
+        self.assertNotIn("kanban toolset", notes)
 
     def test_falls_back_to_the_tools_and_passes_on_no_prose(self) -> None:
         with mock.patch("subprocess.run", wraps=subprocess.run) as run:

@@ -23,6 +23,13 @@ class Registration(PluginTest):
             self.assertEqual(list(schema), ["name", "description", "parameters"])
         self.assertEqual(ctx.schemas["eta_record_run"]["parameters"]["required"], ["lane", "duration_minutes", "ok"])
 
+    def test_tool_search_shows_what_each_tool_does(self) -> None:
+        for schema in self.ctx.schemas.values():
+            first_sentence = schema["description"].split(". ")[0]
+            self.assertLess(len(first_sentence), 60)
+            self.assertIn("how long", first_sentence)
+        self.assertIn("subagent:leaf", self.ctx.schemas["eta_estimate"]["description"])
+
     def test_holds_nothing_that_the_install_scan_objects_to(self) -> None:
         for path in PLUGIN.rglob("*"):
             self.assertFalse(path.is_symlink(), path)

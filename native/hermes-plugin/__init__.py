@@ -1,28 +1,32 @@
 """eta for Hermes. Every answer comes from the eta program; this package carries questions to it."""
 
 import json
+import logging
 from collections.abc import Callable
 from pathlib import Path
 
 from . import binary, hermes
+from .hooks import HOOKS, observer
 from .questions import ask
+from .sender import sender
 
 FOLDER = Path(__file__).parent
-HOOK_FIELDS = {
-    "subagent_start": ("child_session_id", "child_role", "child_goal"),
-    "subagent_stop": ("child_session_id", "child_role", "child_status", "duration_ms"),
-}
 
 
 def register(ctx: hermes.Context) -> None:
     """Offer eta's tools, hooks, command and skill. Nothing is run until one of them is used."""
     for tool in json.loads((FOLDER / "tools.json").read_bytes()):
         op = tool.pop("op")
+        if op == "estimate":
+            tool["description"] += f" {_delegation_lane()}"
         ctx.register_tool(
             name=tool["name"], toolset="eta", schema=tool, handler=_tool(ctx, op), description=tool["description"]
         )
-    for name, fields in HOOK_FIELDS.items():
-        ctx.register_hook(name, _report(name, fields))
+    for name in HOOKS:
+        try:
+            ctx.register_hook(name, observer.callback(name))
+        except Exception as error:  # a hook that this Hermes lacks costs only what it reports
+            logging.getLogger(__name__).debug("%s was not registered: %s", name, error)
     ctx.register_command(
         "eta",
         _command(ctx),
@@ -30,6 +34,16 @@ def register(ctx: hermes.Context) -> None:
         args_hint="[<lane> <remaining> [ahead] | @<assignee> [board] | cron <job> [remaining]]",
     )
     ctx.register_skill("eta", FOLDER / "skills" / "eta" / "SKILL.md", description="How to say when work will be done")
+
+
+def _delegation_lane() -> str:
+    depth = hermes.leaf_depth()
+    if depth == 1:
+        return "Delegated tasks are in the lane subagent:leaf."
+    return (
+        "Tasks that the main agent delegates are in the lane subagent:orchestrator; "
+        f"only children {depth} levels below it are leaves."
+    )
 
 
 def _tool(ctx: hermes.Context, op: str) -> Callable[..., str]:
@@ -44,18 +58,11 @@ def _command(ctx: hermes.Context) -> Callable[[str], str]:
         reply = ask(ctx, "command", {"text": raw_args})
         if "error" in reply:
             return f"eta: {reply['error']}"
+        if raw_args.strip():
+            return str(reply["text"])
         # Asked second, so that the countdowns rest on any past runs that the first question brought in.
-        running = "" if raw_args.strip() else binary.running()
+        sender.flush()
+        running = binary.running()
         return f"Running now:\n{running}\n\n{reply['text']}" if running else str(reply["text"])
-
-    return handle
-
-
-def _report(name: str, fields: tuple[str, ...]) -> Callable[..., None]:
-    """Pass a hook's event on in the format of Hermes's shell hooks, with those fields alone."""
-
-    def handle(**event: object) -> None:
-        child = {field: event.get(field) for field in fields}
-        binary.hook({"hook_event_name": name, "session_id": event.get("parent_session_id"), "extra": child})
 
     return handle

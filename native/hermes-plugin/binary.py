@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import logging
 import os
 import shutil
 import subprocess
@@ -11,7 +10,7 @@ from pathlib import Path
 from . import hermes
 
 RPC_SECONDS = 30
-HOOK_SECONDS = 2
+HOOK_SECONDS = 10
 HOW_TO_GET = (
     "Get it with `go install github.com/eta/eta/cmd/eta@latest`, "
     "then run `eta install hermes` on the computer that runs Hermes."
@@ -28,7 +27,7 @@ def rpc(ctx: hermes.Context, request: hermes.Json) -> hermes.Json:
     environment = {**os.environ, "HERMES_TIMEZONE": hermes.timezone()}
     if str(ctx.get_config("read_history", True)).strip().lower() in ("false", "no", "off", "0"):
         environment["ETA_READ_HISTORY"] = "false"
-    done = _run(["rpc"], {**request, "settings": settings}, RPC_SECONDS, environment)
+    done = _run(hermes.home(), ["rpc"], [{**request, "settings": settings}], RPC_SECONDS, environment)
     with contextlib.suppress(ValueError):
         if isinstance(reply := json.loads(done.stdout), dict):
             return reply
@@ -42,30 +41,45 @@ def rpc(ctx: hermes.Context, request: hermes.Json) -> hermes.Json:
 
 
 def running() -> str:
-    """Give eta's table of this profile's running runs, or "" when there is none to show."""
+    """Say how long this profile's running work has left, or give "" when there is none to show."""
+    home = hermes.home()
     try:
-        return _run(["live", "list", "--this-store"], {}, RPC_SECONDS, None).stdout.decode(errors="replace").rstrip()
+        done = _run(home, ["live", "list", "--this-store", "--words"], [], RPC_SECONDS, _with_model_key(home))
     except BinaryError:
         return ""
+    return done.stdout.decode(errors="replace").rstrip() if done.returncode == 0 else ""
 
 
-def hook(event: hermes.Json) -> None:
-    """Report an event. A delegation waits on this, so it gives up soon and never raises."""
+def hook(home: Path, events: list[hermes.Json]) -> None:
+    """Report events, in order."""
+    done = _run(home, ["hook", "hermes"], events, HOOK_SECONDS, _with_model_key(home))
+    if done.returncode != 0:
+        raise BinaryError(f"{done.args[0]} ended with status {done.returncode}")
+
+
+def _with_model_key(home: Path) -> dict[str, str]:
+    """Give an environment that holds this profile's key for the decision model, and no other profile's."""
+    environment = dict(os.environ)
+    if not hermes.scopes_secrets():
+        return environment
     try:
-        _run(["hook", "hermes"], event, HOOK_SECONDS, None)
-    except Exception as error:
-        logging.getLogger(__name__).debug("an event was not reported: %s", error)
+        settings = json.loads(_run(home, ["config", "--json"], [], HOOK_SECONDS, None).stdout)
+        name = settings["model_key_env"] if settings["runEstimates"] == "true" else ""
+    except (ValueError, LookupError, TypeError) as error:
+        raise BinaryError("eta's settings could not be read; `eta doctor` checks the setup.") from error
+    if name:
+        environment[name] = hermes.secret(name)
+    return environment
 
 
 def _run(
-    command: list[str], message: hermes.Json, seconds: float, environment: dict[str, str] | None
+    home: Path, command: list[str], messages: list[hermes.Json], seconds: float, environment: dict[str, str] | None
 ) -> subprocess.CompletedProcess[bytes]:
-    home = hermes.home()
     program = _find(home)
     try:
         return subprocess.run(
             [program, *command, "--hermes-home", str(home)],
-            input=json.dumps(message).encode(),
+            input="\n".join(json.dumps(message) for message in messages).encode(),
             capture_output=True,
             timeout=seconds,
             env=environment,

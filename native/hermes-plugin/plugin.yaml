@@ -11,6 +11,14 @@ provides_tools:
   - eta_record_run
   - eta_history
 provides_hooks:
+  - pre_llm_call
+  - post_tool_call
+  - pre_approval_request
+  - post_approval_response
+  - on_session_end
+  - agent_loop_stopped
+  - on_session_finalize
+  - on_session_reset
   - subagent_start
   - subagent_stop
 config_schema:

@@ -8,6 +8,10 @@ NOT_OFFERED = (
     "Hermes does not offer its kanban tools here: ask from a profile with the kanban toolset, "
     "and not from a subagent or a kanban worker."
 )
+ISOLATED = (
+    "With plugins.isolation: host, Hermes does not tell a plugin who may see the board. "
+    "Set it to in_process, or run `eta board` in a terminal."
+)
 
 
 def ask(ctx: hermes.Context, op: str, args: Json) -> Json:
@@ -20,7 +24,8 @@ def ask(ctx: hermes.Context, op: str, args: Json) -> Json:
 
 def _ask(ctx: hermes.Context, request: Json) -> Json:
     if not hermes.offers_kanban():
-        return _explain(binary.rpc(ctx, {**request, "overrides": {"kanban": None}}), NOT_OFFERED)
+        reason = ISOLATED if hermes.is_isolated() else NOT_OFFERED
+        return _explain(binary.rpc(ctx, {**request, "overrides": {"kanban": None}}), reason)
     reply = binary.rpc(ctx, request)
     if not _lacks_board(reply):
         return reply

@@ -23,21 +23,25 @@ type Tool struct {
 
 const reads, writes = true, false
 
-// Tools lists the tools that every agent host offers.
+// Tools lists the tools that every agent host offers. Hermes's Tool Search lists only a description's first
+// sentence, cut to 60 characters.
 func Tools() []Tool {
 	return []Tool{
-		tool("estimate", "Estimate a finish time", reads, "Use this instead of guessing whenever you are asked when something will be done or how long it will take. "+
-			"It forecasts a likely and a worst-case finish from real run history. "+
+		tool("estimate", "Estimate a finish time", reads, "Forecast when work will be done, or how long it will take. "+
+			"Use this instead of guessing whenever you are asked either. "+
+			"It gives a likely and a worst-case finish from real run history. "+
 			"Name the work with kanban_assignee, with cron_job, or with lane and remaining_items "+
-			"(delegated tasks are in the lane subagent:leaf). Pass only figures that you know. "+
+			"(eta_history lists the lanes). Pass only figures that you know. "+
 			"When you know which tests, jobs or tasks are left, list them in items, or name their batch. "+
 			"Tell the user the reply's answer, with both ends of the range, and its biggest_risk. "+
 			"When status is unbounded or no_data, give the reason and offer no time of your own."),
-		tool("record_run", "Record a finished run", writes, "Record one run that has just finished, such as a build or a script, so that later estimates for its lane rest on it. "+
+		tool("record_run", "Record a finished run", writes, "Record how long a finished run took, for later forecasts. "+
+			"Use it for one run that has just ended, such as a build or a script. "+
 			"Give its measured length, and record failures too. "+
 			"When the lane holds different pieces of work, say which it was in item. "+
 			"Do not record Hermes delegations, kanban attempts or cron runs: they are counted already."),
-		tool("history", "List run history", reads, "List the lanes that have recorded runs, each with its run counts, success rate, typical and slow run length "+
+		tool("history", "List run history", reads, "List the kinds of work on record and how long they take. "+
+			"Each is a lane, with its run counts, success rate, typical and slow run length "+
 			"and current failure streak. Use it to find a lane's name or to see how a kind of work has been going."),
 	}
 }

@@ -44,7 +44,10 @@ func liveListCommand() *cli.Command {
 		Description: `Examples:
   eta live list
   eta live list --json              a list of sessions, each with its runEstimates`,
-		Flags:  []cli.Flag{&cli.BoolFlag{Name: "this-store", Usage: "only the sessions that record in the store in use", DisableDefaultText: true}},
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "this-store", Usage: "only the sessions that record in the store in use", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "words", Usage: "a sentence for each run in place of the table, as for a chat", DisableDefaultText: true},
+		},
 		Action: action(liveList),
 	}
 }
@@ -62,9 +65,12 @@ func liveList(in invocation) error {
 		return err
 	}
 	return in.show(rows, func() {
-		if len(rows) == 0 {
+		switch {
+		case len(rows) == 0:
 			in.errOut.RunTree(rows, now) // a script can then test for empty output
-		} else {
+		case in.Bool("words"):
+			in.out.RunWords(rows, now)
+		default:
 			in.out.RunTree(rows, now)
 		}
 	})

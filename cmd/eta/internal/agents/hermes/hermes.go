@@ -22,7 +22,7 @@ func Host() agents.Host {
 	return agents.Host{
 		Name: "hermes",
 		Hook: agents.Hook{
-			Usage:     "Track a Hermes subagent_start or subagent_stop event",
+			Usage:     "Track the Hermes plugin's events, or a shell hook's subagent_start or subagent_stop",
 			StoreWait: hookTime / hookWaits,
 			Track:     track,
 		},
