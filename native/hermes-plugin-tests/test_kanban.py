@@ -72,6 +72,13 @@ class Kanban(PluginTest):
         self.assertIn("kanban toolset", self.command("@painter"))
         self.assertEqual(self.ctx.dispatched, [])
 
+    def test_the_bare_command_shows_running_tasks_only_where_the_tools_are_offered(self) -> None:
+        self.tasks[-1].update(status="running", started_at=int(time.time()) - 60)
+        self.write_board()
+        self.assertRegex(self.command(""), r"- @painter Paint: about \d+m left")
+        self.offered.clear()
+        self.assertNotIn("Paint", self.command(""))
+
     def test_an_isolated_plugin_says_why_it_reads_no_board(self) -> None:
         self.write_board()
         os.environ["HERMES_PLUGIN_HOST_PROCESS"] = "1"

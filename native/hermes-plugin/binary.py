@@ -43,8 +43,11 @@ def rpc(ctx: hermes.Context, request: hermes.Json) -> hermes.Json:
 def running() -> str:
     """Say how long this profile's running work has left, or give "" when there is none to show."""
     home = hermes.home()
+    command = ["live", "list", "--this-store", "--words"]
+    if not hermes.offers_kanban():
+        command.append("--no-kanban")
     try:
-        done = _run(home, ["live", "list", "--this-store", "--words"], [], RPC_SECONDS, _with_model_key(home))
+        done = _run(home, command, [], RPC_SECONDS, _with_model_key(home))
     except BinaryError:
         return ""
     return done.stdout.decode(errors="replace").rstrip() if done.returncode == 0 else ""

@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -46,6 +48,7 @@ func liveListCommand() *cli.Command {
   eta live list --json              a list of sessions, each with its runEstimates`,
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "this-store", Usage: "only the sessions that record in the store in use", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "no-kanban", Usage: "leave out Hermes's kanban tasks", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "words", Usage: "a sentence for each run in place of the table, as for a chat", DisableDefaultText: true},
 		},
 		Action: action(liveList),
@@ -59,6 +62,9 @@ func liveList(in invocation) error {
 	rows, err := in.host.Sessions(native.SessionFilter{ThisStore: in.Bool("this-store"), HermesWork: true})
 	if err != nil {
 		return err
+	}
+	if in.Bool("no-kanban") {
+		rows = slices.DeleteFunc(rows, func(row core.SessionRow) bool { return strings.HasPrefix(row.SessionID, "kanban:") })
 	}
 	now, err := in.host.Now()
 	if err != nil {
