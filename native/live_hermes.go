@@ -2,7 +2,6 @@ package native
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -23,23 +22,14 @@ type hermesWork struct {
 }
 
 type hermesCountdown struct {
-	name      string
 	startedAt hostabi.Instant
 	state     *core.LiveState
 }
 
-// withHermesWork adds a row for each running task and job. A turn that is labelled with the name of one
-// is the same work, so only its subagents are kept, in that row.
+// withHermesWork adds a row for each running task and job, whose turns the plugin does not report.
 func (h *Host) withHermesWork(rows []core.SessionRow) []core.SessionRow {
 	for _, countdown := range h.hermesCountdowns() {
 		row := core.SessionRow{SessionID: countdown.state.SessionID, RunEstimates: countdown.state.Views()}
-		turn := slices.IndexFunc(rows, func(session core.SessionRow) bool {
-			return strings.HasPrefix(session.SessionID, "hermes-") && session.RunEstimates[0].Label == countdown.name
-		})
-		if turn >= 0 {
-			row.RunEstimates = append(row.RunEstimates, rows[turn].RunEstimates[1:]...)
-			rows = slices.Delete(rows, turn, turn+1)
-		}
 		rows = append(rows, row)
 	}
 	return rows
@@ -86,7 +76,7 @@ func countDown(running []core.HermesRun, before []hermesCountdown, now time.Time
 		request := core.Request[core.LiveStepArgs]{Args: core.LiveStepArgs{State: last.state, Event: &event}}
 		request.World = &core.World{Now: new(hostabi.InstantOf(now)), Runs: run.Past}
 		if reply, err := core.LiveStep(nil, request); err == nil && len(reply.Views) > 0 {
-			after = append(after, hermesCountdown{run.Name, run.StartedAt, reply.State})
+			after = append(after, hermesCountdown{run.StartedAt, reply.State})
 		}
 	}
 	return after

@@ -2,9 +2,7 @@ package hermes
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/eta/eta/cmd/eta/internal/project"
@@ -69,22 +67,8 @@ func (h hook) turnEvents(state core.LiveState) (events []core.LiveEvent) {
 		events = append(events, core.LiveEvent{Type: "finish", Outcome: "stopped", KeepSubagents: true})
 	}
 	root := h.projectRoot()
-	start := core.LiveEvent{Type: "start", Project: root, Label: h.turnLabel(root), Task: h.Prompt, Tags: h.tags()}
+	start := core.LiveEvent{Type: "start", Project: root, Label: filepath.Base(root), Task: h.Prompt, Tags: h.tags()}
 	return append(events, start)
-}
-
-// cronSession is the id that Hermes gives a job's session: the job's id, then a date and a time.
-var cronSession = regexp.MustCompile(`^cron_(.+)_\d{8}_\d{6}$`)
-
-// turnLabel names a worker's turn as [core.HermesRun] names its task or job, so that a list shows it once.
-func (h hook) turnLabel(root string) string {
-	if match := cronSession.FindStringSubmatch(h.Session); match != nil {
-		return "cron " + match[1]
-	}
-	if task := os.Getenv("HERMES_KANBAN_TASK"); task != "" {
-		return "kanban " + task
-	}
-	return filepath.Base(root)
 }
 
 // projectRoot gives each chat platform of a profile a project of its own, as a chat has no working folder.
