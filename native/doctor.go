@@ -18,7 +18,7 @@ import (
 
 // Check is one finding of [Diagnose].
 type Check struct {
-	// Name is settings, store, timezone, live, model, hermes, config, board, cron, past_runs or plugin,
+	// Name is settings, store, timezone, live, model, owners, hermes, config, board, cron, past_runs or plugin,
 	// or an agent's own.
 	Name string `json:"name"`
 	// Status is "ok", "note" for something that is absent or off but not broken, or "problem".
@@ -46,7 +46,9 @@ func failed(name string, err error) Check {
 func Diagnose(options Options) []Check {
 	options.StoreWait = cmp.Or(options.StoreWait, hermes.BusyWait)
 	h := newHost(options)
-	checks := []Check{h.checkSettings(), h.checkStore(), h.checkZone(), h.checkLive(), h.checkModel(), h.checkHermes()}
+	checks := []Check{h.checkSettings(), h.checkStore(), h.checkZone(), h.checkLive(), h.checkModel()}
+	checks = append(checks, h.checkOwners()...)
+	checks = append(checks, h.checkHermes())
 	if checks[len(checks)-1].Status != "ok" {
 		return checks
 	}

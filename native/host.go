@@ -11,6 +11,7 @@ import (
 
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/internal/owner"
 	"github.com/eta/eta/native/internal/hermes"
 	"github.com/eta/eta/native/internal/machine"
 	"github.com/eta/eta/native/internal/store"
@@ -215,6 +216,11 @@ func (h *Host) Forget(lane string) (removed int, err error) {
 func (h *Host) prepareToStore() (keep int, err error) {
 	if h.store.Path == "" {
 		return 0, h.noFolder
+	}
+	if h.usesHermesStore() && absent(h.store.Path) {
+		if err := owner.Require(h.store.Path); err != nil {
+			return 0, err
+		}
 	}
 	value, err := h.Setting(keepRunsKey)
 	if err != nil {

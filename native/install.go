@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/internal/owner"
 	"github.com/eta/eta/native/internal/hermes"
 	"github.com/eta/eta/native/internal/machine"
 	"github.com/eta/eta/native/internal/store"
@@ -122,6 +123,9 @@ func (h *Host) lockPlugins() (folders pluginFolders, unlock func(), err error) {
 	}
 	if info, err := os.Stat(home.Path); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
 		return folders, nil, fmt.Errorf("there is no Hermes home at %s; start Hermes once, or name its folder with --hermes-home", home.Path)
+	}
+	if err := cmp.Or(owner.Require(filepath.Dir(home.PluginPath())), owner.Require(filepath.Dir(home.StorePath()))); err != nil {
+		return folders, nil, err
 	}
 	if unlock, err = machine.Lock(filepath.Join(h.folder, "install.lock")); err != nil {
 		return folders, nil, fmt.Errorf("cannot write in eta's folder (%w); make it writable or set ETA_HOME to another", err)

@@ -10,8 +10,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/eta/eta/internal/owner"
 	"github.com/eta/eta/native/internal/hermes"
-	"github.com/eta/eta/native/internal/machine"
 )
 
 // pluginFolders moves plugins in and out of a home. A plugin only ever arrives or leaves by a
@@ -39,8 +39,13 @@ func (p pluginFolders) checkPlace() error {
 }
 
 func (p pluginFolders) install(files fs.FS, binary string) (setAside []string, err error) {
+	restore, err := owner.Become(filepath.Dir(p.home.PluginPath()))
+	if err != nil {
+		return nil, err
+	}
+	defer restore()
 	// This comes first because it creates the data folder for this user alone.
-	if err := machine.ReplaceFile(p.binaryRecord(), []byte(binary+"\n")); err != nil {
+	if err := owner.ReplaceFile(p.binaryRecord(), []byte(binary+"\n")); err != nil {
 		return nil, err
 	}
 	if err := os.RemoveAll(p.scratch()); err != nil {
@@ -67,6 +72,11 @@ func (p pluginFolders) install(files fs.FS, binary string) (setAside []string, e
 }
 
 func (p pluginFolders) uninstall() (removed bool, err error) {
+	restore, err := owner.Become(p.data())
+	if err != nil {
+		return false, err
+	}
+	defer restore()
 	if err := os.RemoveAll(p.scratch()); err != nil {
 		return false, err
 	}
@@ -146,6 +156,11 @@ func namedEta(folder string) bool {
 }
 
 func move(from, to string) error {
+	restore, err := owner.Become(filepath.Dir(to))
+	if err != nil {
+		return err
+	}
+	defer restore()
 	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
 		return err
 	}

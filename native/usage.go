@@ -8,6 +8,7 @@ import (
 
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/internal/owner"
 	"github.com/eta/eta/native/internal/machine"
 )
 
@@ -58,5 +59,5 @@ func (h *Host) RecordUsage(readings []hostabi.UsageReading) ([]hostabi.UsageRead
 	if err != nil {
 		return all, err
 	}
-	return all, machine.ReplaceFile(h.usagePath(), data)
+	return all, owner.ReplaceFile(h.usagePath(), data)
 }

@@ -21,13 +21,14 @@ var mayImport = map[string][]string{
 	"hostabi":       {},
 	"internal":      {"hostabi"},
 	"core":          {"internal", "hostabi"},
-	"native":        {"core", "hostabi"},
-	"cmd/eta":       {"native", "core", "internal", "hostabi"},
+	"native":        {"core", "internal/owner", "hostabi"},
+	"cmd/eta":       {"native", "core", "internal", "internal/owner", "hostabi"},
 	"wasm":          {"wasm/internal", "core", "hostabi"},
 	"wasm/host":     {"wasm/internal", "core", "hostabi"},
 	"wasm/internal": {"hostabi"},
 	"tools":         {"native", "core", "internal", "internal/replay", "hostabi"},
 
+	"internal/owner":  {},
 	"internal/replay": {"core", "hostabi"},
 }
 

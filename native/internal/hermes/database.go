@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/native/internal/guest"
 )
 
 // BusyWait is how long a read waits for Hermes to finish a write.
@@ -46,28 +46,17 @@ func ReadDatabase(path string, wait time.Duration, use func(Database) error) err
 	if missing(path) {
 		return unavailable("%s does not exist", path)
 	}
-	err := readSnapshot(path, "mode=ro", wait, use)
-	if (errors.Is(err, sqlite3.READONLY_DIRECTORY) || errors.Is(err, sqlite3.CANTOPEN)) && missing(path+"-wal") {
-		// Nobody has it open and its folder takes no new files: the main file is all there is.
-		err = readSnapshot(path, "mode=ro&immutable=1", wait, use)
-	}
+	err := guest.Read(path, wait, func(conn *sqlite3.Conn) error { return use(Database{conn, path}) })
 	return explain(path, err)
 }
 
-func readSnapshot(path, options string, wait time.Duration, use func(Database) error) error {
-	conn, err := sqlite3.Open("file:" + url.PathEscape(path) + "?" + options)
-	if err != nil {
-		return err
+// Databases lists the databases of Hermes's that eta reads for this home. They need not exist.
+func (h Home) Databases() []string {
+	paths := []string{h.StatePath(), h.ledgerPath()}
+	for _, board := range h.Boards() {
+		paths = append(paths, board.Path)
 	}
-	defer conn.Close()
-	if err := conn.BusyTimeout(wait); err != nil {
-		return err
-	}
-	// The SELECT takes the snapshot. Android has no usable default folder for temporary files.
-	if err := conn.Exec("PRAGMA query_only=on; PRAGMA temp_store=memory; BEGIN; SELECT count(*) FROM sqlite_schema"); err != nil {
-		return err
-	}
-	return use(Database{conn, path})
+	return paths
 }
 
 // Each runs a query and shows visit each row. Arguments are bound as text to ?1, ?2 and so on.

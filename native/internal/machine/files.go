@@ -1,16 +1,22 @@
 package machine
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
+
+	"github.com/eta/eta/internal/owner"
 )
 
 // Lock waits until no other caller holds the lock file at path. A process that dies lets go of it.
 func Lock(path string) (unlock func(), err error) {
+	restore, err := owner.Become(path)
+	if err != nil {
+		return nil, err
+	}
+	defer restore()
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
@@ -41,26 +47,6 @@ func LockWithin(path string, wait time.Duration) (unlock func(), err error) {
 		close(late)
 		return nil, os.ErrDeadlineExceeded
 	}
-}
-
-// ReplaceFile writes a private file in one step.
-func ReplaceFile(path string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target // keeps a link into a dotfiles folder
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+"-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(data)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
 }
 
 // SameFile reports whether two paths name one file, also through links or before it exists.

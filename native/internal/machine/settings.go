@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+
+	"github.com/eta/eta/internal/owner"
 )
 
 // Settings is the content of a settings file. Values stay raw so that a rewrite keeps those that
@@ -60,7 +62,7 @@ func ChangeSetting(path, key string, value json.RawMessage) error {
 	}
 	data, err := json.MarshalIndent(settings, "", "  ")
 	if err == nil {
-		err = ReplaceFile(path, append(data, '\n'))
+		err = owner.ReplaceFile(path, append(data, '\n'))
 	}
 	if err != nil {
 		return unwritable(err)

@@ -19,6 +19,7 @@ import (
 	"github.com/rogpeppe/go-internal/robustio"
 
 	"github.com/eta/eta/core"
+	"github.com/eta/eta/internal/owner"
 	"github.com/eta/eta/native/internal/machine"
 )
 
@@ -144,6 +145,11 @@ func (f Folder) Save(key Key, session Session) error {
 	if err != nil {
 		return err
 	}
+	restore, err := owner.Become(string(f))
+	if err != nil {
+		return err
+	}
+	defer restore()
 	draft := f.draft(key)
 	if err := os.MkdirAll(filepath.Dir(draft), 0o700); err != nil {
 		return unusable(err)

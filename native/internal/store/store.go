@@ -11,6 +11,9 @@ import (
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
+
+	"github.com/eta/eta/internal/owner"
+	"github.com/eta/eta/native/internal/guest"
 )
 
 const retryPause = 10 * time.Millisecond
@@ -34,6 +37,9 @@ func (s Store) read(use func(*sqlite3.Conn, layout) error) error {
 	if s.missing() {
 		return nil
 	}
+	if owner.Shared(s.Path) {
+		return s.readAsGuest(use)
+	}
 	conn, found, err := s.begin(url.Values{"mode": {"ro"}, "modeof": {s.Path}}, beginRead)
 	if lacksWALFiles(err) && s.logIsEmpty() {
 		// The log's files cannot be made or written, and hold nothing: the main file is all there is.
@@ -51,8 +57,23 @@ func (s Store) read(use func(*sqlite3.Conn, layout) error) error {
 	return s.explain(use(conn, found))
 }
 
+func (s Store) readAsGuest(use func(*sqlite3.Conn, layout) error) error {
+	return s.explain(guest.Read(s.Path, s.Wait, func(conn *sqlite3.Conn) error {
+		found, err := inspect(conn)
+		if err != nil || found.empty() {
+			return err
+		}
+		return use(conn, found)
+	}))
+}
+
 // write runs change in one transaction, after creating the store or bringing its format up to date.
 func (s Store) write(change func(*sqlite3.Conn) error) error {
+	restore, err := owner.Become(s.Path)
+	if err != nil {
+		return err
+	}
+	defer restore()
 	if err := s.create(); err != nil {
 		return s.explain(err)
 	}
@@ -62,6 +83,10 @@ func (s Store) write(change func(*sqlite3.Conn) error) error {
 		return s.explain(err)
 	}
 	defer conn.Close() // rolls back what was not committed
+	if owner.Shared(s.Path) {
+		owner.ShareLike(s.Path, s.Path+"-wal", s.Path+"-shm")
+		s.Hurried = false // so that closing removes them
+	}
 	if err := migrate(conn, found); err != nil {
 		return s.explain(err)
 	}

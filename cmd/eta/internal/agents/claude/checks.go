@@ -30,6 +30,9 @@ func checks() (found []native.Check) {
 	if _, err := os.Stat(filepath.Dir(path)); err != nil {
 		return nil
 	}
+	if strays := hooksfile.CheckOwners(path); strays != nil {
+		return strays
+	}
 	err = hooksfile.Read(path, func(settings *hooksfile.File) {
 		hooks := settings.HookCommands(name)
 		if len(hooks) == 0 && !hooksfile.RunsEta(settings.Text("statusLine", "command"), "statusline") {

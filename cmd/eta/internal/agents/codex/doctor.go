@@ -21,6 +21,9 @@ func checks() []native.Check {
 	if _, err := os.Stat(filepath.Dir(path)); err != nil {
 		return nil
 	}
+	if strays := hooksfile.CheckOwners(path); strays != nil {
+		return strays
+	}
 	hooks := checkHooks(path)
 	if hooks.Status != "ok" {
 		return []native.Check{hooks}

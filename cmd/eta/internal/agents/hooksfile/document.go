@@ -14,8 +14,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/tailscale/hujson"
+
+	"github.com/eta/eta/internal/owner"
 )
 
 const byteOrderMark = "\ufeff"
@@ -73,10 +74,10 @@ func (s stored) edited(edit func(*File) error) ([]byte, error) {
 
 // write replaces the file in one step.
 func (s stored) write(content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
+	if err := owner.Require(s.path); err != nil {
 		return err
 	}
-	if err := atomic.WriteFile(s.path, bytes.NewReader(content)); err != nil {
+	if err := owner.ReplaceFile(s.path, content); err != nil {
 		return fmt.Errorf("writing %s: %w", s.path, err)
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/natefinch/atomic"
+	"github.com/eta/eta/internal/owner"
 )
 
 // Installation is eta's part of one agent's file.
@@ -121,9 +121,7 @@ func (in Installation) note(before stored, rest []byte) {
 	undo := patchBetween(rest, before.content)
 	undo.Made = before.missing
 	text, _ := json.Marshal(undo) // plain data cannot fail
-	if os.MkdirAll(filepath.Dir(in.notePath()), 0o700) == nil {
-		_ = atomic.WriteFile(in.notePath(), bytes.NewReader(text))
-	}
+	_ = owner.ReplaceFile(in.notePath(), text)
 }
 
 func (in Installation) patchFor(rest []byte) (undo patch, found bool) {
