@@ -107,6 +107,9 @@ func (h *Host) checkZone() Check {
 	if zone.Name != "" && !strings.EqualFold(strings.ReplaceAll(zone.Name, " ", "_"), answer.Timezone) {
 		return problem("timezone", fmt.Sprintf("%q is no time zone, so answers use %s", zone.Name, used), "put an IANA name such as America/New_York in "+h.zoneOrigin(zone))
 	}
+	if zone.Source == "hermes" && zone.Name != answer.Timezone {
+		return noted("timezone", used+fmt.Sprintf(", but Hermes needs the exact name and may ignore %q", zone.Name), "write "+answer.Timezone+" in "+h.zoneOrigin(zone))
+	}
 	return fine("timezone", "%s", used)
 }
 
@@ -141,6 +144,8 @@ func (h *Host) checkHermes() Check {
 		return noted("hermes", "not found at "+home.Path, "if you use Hermes, set HERMES_HOME to its folder")
 	case err != nil || !info.IsDir():
 		return problem("hermes", home.Path+" is not a folder that can be read", "point HERMES_HOME or --hermes-home at the folder that holds Hermes's config.yaml")
+	case home.Root != home.Path && followsProfile(h.options) && present(home.ActivePath()):
+		return fine("hermes", "%s, the active profile of %s", home.Path, home.Root)
 	case home.Root != home.Path:
 		return fine("hermes", "%s, a profile of %s", home.Path, home.Root)
 	}
@@ -227,6 +232,12 @@ func (h *Host) checkPastRuns() Check {
 	path := h.hermes.StatePath()
 	if !h.usesHermesStore() {
 		return noted(name, "this store is not Hermes's, so it has none of Hermes's subagent runs", "to use those, run `eta config store "+h.hermes.StorePath()+"`")
+	}
+	if h.storeHome.Path != h.hermes.Path {
+		return noted(name, "this store belongs to the profile "+h.storeHome.ProfileName(), "to use the active profile's, run `eta install hermes`")
+	}
+	if config, _ := h.hermes.Config(); config.Delegation.Unparsed != "" {
+		return notUnderstood(name, h.hermes.ConfigPath(), []string{config.Delegation.Unparsed})
 	}
 	if done, _ := h.store.Past(); done != nil { // the store's faults are reported above
 		detail := counted(done.Imported, "run") + " came from " + path

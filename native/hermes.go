@@ -25,9 +25,9 @@ func (h *Host) Cron(query hostabi.CronQuery) (hostabi.Cron, error) {
 	return h.hermes.Cron(query)
 }
 
-// usesHermesStore reports whether the chosen store is the Hermes home's own.
+// usesHermesStore reports whether the chosen store is a Hermes home's own.
 func (h *Host) usesHermesStore() bool {
-	return h.noHermes == nil && h.store.Path == h.hermes.StorePath()
+	return h.storeHome.Path != ""
 }
 
 // hermesZones names the plugin's zone and Hermes's own. A home that the user did not choose has no say.

@@ -53,6 +53,8 @@ type Host struct {
 	// Likewise, with no home folder and no Hermes home named, reading Hermes's files gives noHermes.
 	hermes   hermes.Home
 	noHermes error
+	// storeHome is the home whose own store was chosen, if any. Another profile may be the active one.
+	storeHome hermes.Home
 
 	hermesWork hermesWork
 
@@ -91,6 +93,10 @@ func (h *Host) settleStore() error {
 		h.hermes, h.noHermes = home, nil
 	}
 	h.store = store.Store{Path: path, Wait: cmp.Or(h.options.StoreWait, defaultStoreWait)}
+	if h.noHermes == nil && path == h.hermes.StorePath() {
+		h.storeHome = h.hermes
+	}
+	h.followProfile()
 	return nil
 }
 

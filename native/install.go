@@ -30,6 +30,8 @@ type HermesInstall struct {
 	HermesEtaProfiles []string `json:"hermes_eta_profiles"`
 	// Enabled says that config.yaml already turns the plugin on.
 	Enabled bool `json:"enabled"`
+	// Profile names the profile that was chosen.
+	Profile string `json:"profile"`
 }
 
 // HermesUninstall is what [Host.UninstallHermes] did. Paths are absolute.
@@ -41,6 +43,8 @@ type HermesUninstall struct {
 	Restored string `json:"restored,omitempty"`
 	// Store is the home's store, which is kept. It is empty when there is none.
 	Store string `json:"store,omitempty"`
+	// Profile names the profile that was chosen.
+	Profile string `json:"profile"`
 }
 
 // InstallHermes writes the plugin into the Hermes home, has it call the program at binary, sets
@@ -60,10 +64,14 @@ func (h *Host) InstallHermes(binary string) (HermesInstall, error) {
 		return HermesInstall{}, err
 	}
 	done := HermesInstall{Plugin: folders.home.PluginPath(), Binary: binary, Store: folders.home.StorePath(), HermesEtaProfiles: []string{}}
+	done.Profile = folders.home.ProfileName()
 	if done.Copied, err = h.copyRunsTo(done.Store); err != nil {
 		return HermesInstall{}, err
 	}
 	if err := h.SetSetting(storeKey, done.Store); err != nil {
+		return HermesInstall{}, err
+	}
+	if err := h.noteFollowed(folders.home); err != nil {
 		return HermesInstall{}, err
 	}
 	if done.SetAside, err = folders.install(hermesPlugin(), binary); err != nil {
@@ -87,7 +95,7 @@ func (h *Host) UninstallHermes() (HermesUninstall, error) {
 		return HermesUninstall{}, err
 	}
 	defer unlock()
-	done := HermesUninstall{Plugin: folders.home.PluginPath()}
+	done := HermesUninstall{Plugin: folders.home.PluginPath(), Profile: folders.home.ProfileName()}
 	if done.Removed, err = folders.uninstall(); err == nil {
 		done.Restored, err = folders.restore()
 	}
@@ -120,6 +128,12 @@ func (h *Host) lockPlugins() (folders pluginFolders, unlock func(), err error) {
 	home, err := hermes.FindHome(h.options.HermesHome)
 	if err != nil || !present(home.Path) {
 		home = h.hermes
+	}
+	if followsProfile(h.options) {
+		home, err = home.Active()
+		if err != nil {
+			return folders, nil, err
+		}
 	}
 	if info, err := os.Stat(home.Path); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
 		return folders, nil, fmt.Errorf("there is no Hermes home at %s; start Hermes once, or name its folder with --hermes-home", home.Path)

@@ -51,7 +51,7 @@ func (h *Host) Sessions(filter SessionFilter) ([]core.SessionRow, error) {
 			rows = append(rows, core.SessionRow{SessionID: session.State.SessionID, RunEstimates: session.State.Views()})
 		}
 	}
-	if filter.HermesWork && filter.SessionID == "" && (!filter.ThisStore || h.usesHermesStore()) {
+	if filter.HermesWork && filter.SessionID == "" && (!filter.ThisStore || h.storeHome.Path == h.hermes.Path) {
 		rows = h.withHermesWork(rows)
 	}
 	slices.SortFunc(rows, func(a, b core.SessionRow) int {

@@ -3,7 +3,6 @@ package native
 import (
 	"cmp"
 	"errors"
-	"io/fs"
 	"os"
 	"time"
 
@@ -26,19 +25,19 @@ func (h *Host) pastRuns() *hostabi.Import {
 		return nil
 	}
 	// Whoever reads the store next reports its faults.
-	if done, err := h.impatientStore(hermesReadWait / 7).Past(); done != nil || err != nil {
-		return done
+	earlier, whole, err := h.impatientStore(hermesReadWait / 7).WholePast()
+	if whole || err != nil || absent(h.storeHome.StatePath()) {
+		return earlier
 	}
-	if _, err := os.Stat(h.hermes.StatePath()); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	var done *hostabi.Import
+	done := earlier
 	wanted, err := h.readsHermesHistory()
 	if wanted {
 		done, err = h.importPast()
 	}
 	if err != nil {
-		return &hostabi.Import{At: hostabi.InstantOf(h.now()), Reason: whyNotRead(err)}
+		failure := *cmp.Or(earlier, &hostabi.Import{At: hostabi.InstantOf(h.now())})
+		failure.Reason = whyNotRead(err)
+		return &failure
 	}
 	return done
 }
@@ -52,7 +51,7 @@ func (h *Host) readsHermesHistory() (bool, error) {
 	if on, err := h.ReadsHistory(); !on {
 		return false, err
 	}
-	config, err := h.hermes.Config()
+	config, err := h.storeHome.Config()
 	return err == nil && config.ReadHistory, err
 }
 
@@ -68,7 +67,7 @@ func (h *Host) importPast() (*hostabi.Import, error) {
 	if err != nil {
 		return nil, err
 	}
-	past, err := h.hermes.PastRuns(cutOff, pastLimits)
+	past, err := h.storeHome.PastRuns(cutOff, pastLimits)
 	if err != nil {
 		return nil, err
 	}

@@ -120,7 +120,7 @@ func TestPastRunsOfTheSampleHome(t *testing.T) {
 	p.sql(p.StorePath(), string(p.read(sample+"plugin-data/eta/data.sql")))
 	before := p.read(p.StatePath())
 	for range 2 {
-		p.wantPast("leaf 30 0", "leaf 45 0", "leaf 120 1", "leaf 180.5 1", "leaf 240 1", "leaf 300 1", "leaf 600 0", "orchestrator 900 1")
+		p.wantPast("leaf 30 0", "leaf 45 0", "leaf 120 1", "leaf 180.5 1", "leaf 240 1", "leaf 300 1", "leaf 600 0", "leaf 900 1")
 	}
 	if !bytes.Equal(before, p.read(p.StatePath())) {
 		t.Error("state.db changed")
@@ -155,7 +155,7 @@ func TestPastRunsInEveryShape(t *testing.T) {
 			('completed', NULL, NULL, '{"status": "completed", "duration_seconds": 9}');`)
 	p.sql(p.StorePath(), hermesEtaTables+`INSERT INTO runs VALUES (1, 'subagent:leaf', 4000, 2000, 1, 'subagent_stop'),
 		(2, 'subagent:leaf', 4900, 100, 1, 'subagent_stop'), (3, 'ci', 1, 1, 1, 'manual'); DROP TABLE meta`)
-	p.wantPast("leaf 1 1", "leaf 2 1", "leaf 3 1", "orchestrator 4 0", "leaf 5 0", "leaf 6 1", "orchestrator 7 0", "leaf 8 1")
+	p.wantPast("leaf 1 1", "leaf 2 1", "leaf 3 1", "leaf 4 0", "leaf 5 0", "leaf 6 1", "leaf 7 0", "leaf 8 1")
 }
 
 func TestPastRunsStopAtEachLimit(t *testing.T) {
@@ -235,6 +235,7 @@ func TestPastRunsAreReadOnce(t *testing.T) {
 }
 
 func TestHermesEtasMarkIsHonoured(t *testing.T) {
+	t.Setenv("ETA_READ_HISTORY", "false") // or what it overlooked would be read
 	for mark, want := range map[string]hostabi.Import{
 		`{"at": 12.5, "imported": 3, "partial": true, "reason": null}`: {At: 12.5, Imported: 3, Partial: true},
 		`done`: {Reason: "it was read before, but the count was not kept"},

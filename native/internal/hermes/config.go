@@ -27,7 +27,8 @@ type Config struct {
 	// Enabled and Disabled name plugins.
 	Enabled, Disabled []string
 	// Dispatch lacks the memory and the profiles, which the file does not hold.
-	Dispatch hostabi.Dispatch
+	Dispatch   hostabi.Dispatch
+	Delegation Delegation
 }
 
 // PluginEnabled reports whether Hermes would load the eta plugin.
@@ -74,6 +75,7 @@ func configOf(top node) Config {
 		ReadHistory:    !isOff(setting("read_history")),
 		Enabled:        plugins.get("enabled").list(),
 		Disabled:       plugins.get("disabled").list(),
+		Delegation:     readDelegation(top.get("delegation")),
 		Dispatch:       readDispatch(top.get("kanban")),
 	}
 }

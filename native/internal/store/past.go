@@ -11,7 +11,10 @@ import (
 // pastKey is the meta key by which eta and hermes-eta both know that past runs have been read.
 const pastKey = "history_backfill"
 
-// pastMark is that key's value, with every field that hermes-eta writes.
+// wholePastKey says that the reading also took the children that inherit their parent's source.
+const wholePastKey = "history_backfill_inherited"
+
+// pastMark is pastKey's value, with every field that hermes-eta writes.
 type pastMark struct {
 	At       float64 `json:"at"`
 	Imported int     `json:"imported"`
@@ -28,6 +31,24 @@ func (s Store) Past() (done *hostabi.Import, err error) {
 	return done, err
 }
 
+// WholePast is [Store.Past], and also reports whether that reading needs no second one.
+func (s Store) WholePast() (done *hostabi.Import, whole bool, err error) {
+	err = s.read(func(conn *sqlite3.Conn, _ layout) (err error) {
+		done, whole, err = readPastMarks(conn)
+		return err
+	})
+	return done, whole, err
+}
+
+func readPastMarks(conn *sqlite3.Conn) (done *hostabi.Import, whole bool, err error) {
+	done, err = readPastMark(conn)
+	if done == nil || err != nil {
+		return nil, false, err
+	}
+	err = eachRow(conn, "SELECT 1 FROM meta WHERE key = ?", func(*sqlite3.Stmt) { whole = true }, wholePastKey)
+	return done, whole, err
+}
+
 // FirstEnd gives the earliest end among the runs from a source, unless latest is earlier.
 func (s Store) FirstEnd(source string, latest hostabi.Instant) (hostabi.Instant, error) {
 	err := s.read(func(conn *sqlite3.Conn, _ layout) error {
@@ -40,15 +61,30 @@ func (s Store) FirstEnd(source string, latest hostabi.Instant) (hostabi.Instant,
 
 // AddPast stores past runs and the mark that they were read in one transaction. When another process
 // got there first it stores nothing. Either way it gives the mark that the store now has.
-func (s Store) AddPast(runs hostabi.Runs, reading hostabi.Import, keep int) (done *hostabi.Import, err error) {
-	files := []hostabi.Runs{runs}
-	sizes, _ := countByLane(files)
-	lanes := arrivalsByLane(files, sizes)
-	err = s.write(func(conn *sqlite3.Conn) (err error) {
-		if done, err = readPastMark(conn); done != nil || err != nil {
+func (s Store) AddPast(runs []PastRun, reading hostabi.Import, keep int) (done *hostabi.Import, err error) {
+	err = s.write(func(conn *sqlite3.Conn) error {
+		earlier, whole, err := readPastMarks(conn)
+		if whole || err != nil {
+			done = earlier
 			return err
 		}
-		outcomes, err := addNew(conn, lanes, sizes, keep, func(int) {})
+		unstored, err := unstoredPast(conn, runs)
+		if err != nil {
+			return err
+		}
+		var missed hostabi.Runs
+		for _, run := range unstored {
+			// What an earlier reading took and the store lacks was forgotten or trimmed, and stays so.
+			if earlier == nil || earlier.Partial || run.Overlooked {
+				missed = append(missed, run.Run)
+			}
+		}
+		if earlier != nil {
+			reading.Imported = earlier.Imported
+		}
+		files := []hostabi.Runs{missed}
+		sizes, _ := countByLane(files)
+		outcomes, err := addNew(conn, arrivalsByLane(files, sizes), sizes, keep, func(int) {})
 		if err != nil {
 			return err
 		}
@@ -60,7 +96,7 @@ func (s Store) AddPast(runs hostabi.Runs, reading hostabi.Import, keep int) (don
 			return err
 		}
 		done = &reading
-		return execute(conn, "INSERT INTO meta (key, value) VALUES (?, ?)", pastKey, string(mark))
+		return execute(conn, "REPLACE INTO meta (key, value) VALUES (?, ?), (?, 'true')", pastKey, string(mark), wholePastKey)
 	})
 	if err != nil {
 		return nil, err

@@ -32,7 +32,9 @@ type Hook struct {
 	Usage string
 	// StoreWait is how long it may wait for a session or the store, while the agent waits for it.
 	StoreWait time.Duration
-	Track     func(eta *native.Host, input io.Reader) error
+	// HomeVariable, if set, holds the Hermes home that the event comes from, whichever profile is active.
+	HomeVariable string
+	Track        func(eta *native.Host, input io.Reader) error
 }
 
 // Command is install or uninstall.

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"os"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -21,7 +23,10 @@ func hookCommand() *cli.Command {
 func runHook(hook agents.Hook) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		defer func() { _ = recover() }()
-		host, err := openHost(c, func(options *native.Options) { options.StoreWait = hook.StoreWait })
+		host, err := openHost(c, func(options *native.Options) {
+			options.StoreWait = hook.StoreWait
+			options.HermesHome = cmp.Or(options.HermesHome, strings.TrimSpace(os.Getenv(hook.HomeVariable)))
+		})
 		if err == nil {
 			_ = hook.Track(host, os.Stdin)
 		}

@@ -22,9 +22,10 @@ func Host() agents.Host {
 	return agents.Host{
 		Name: "hermes",
 		Hook: agents.Hook{
-			Usage:     "Track the Hermes plugin's events, or a shell hook's subagent_start or subagent_stop",
-			StoreWait: hookTime / hookWaits,
-			Track:     track,
+			Usage:        "Track the Hermes plugin's events, or a shell hook's subagent_start or subagent_stop",
+			StoreWait:    hookTime / hookWaits,
+			HomeVariable: "HERMES_HOME",
+			Track:        track,
 		},
 		Install: agents.Command{
 			Usage: "Write the Hermes plugin, in place of hermes-eta if that is there",
@@ -45,6 +46,7 @@ func install(setup agents.Setup) (agents.Report, error) {
 		return agents.Report{}, err
 	}
 	report := agents.Report{JSON: done}
+	sayProfile(&report, done.Profile)
 	report.Linef("Installed the plugin in %s. It runs %s.", done.Plugin, done.Binary)
 	for _, folder := range done.SetAside {
 		report.Linef("Moved hermes-eta to %s; its settings and runs carry over. eta uninstall hermes puts it back.", folder)
@@ -67,12 +69,17 @@ func install(setup agents.Setup) (agents.Report, error) {
 	return report, nil
 }
 
+func sayProfile(report *agents.Report, name string) {
+	report.Linef("Hermes profile: %s. For another, pass --hermes-home.", name)
+}
+
 func uninstall(setup agents.Setup) (agents.Report, error) {
 	done, err := setup.Eta.UninstallHermes()
 	if err != nil {
 		return agents.Report{}, err
 	}
 	report := agents.Report{JSON: done}
+	sayProfile(&report, done.Profile)
 	if done.Removed {
 		report.Linef("Removed eta's plugin from %s. Restart Hermes to unload it.", done.Plugin)
 	} else {
