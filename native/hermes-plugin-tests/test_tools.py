@@ -8,7 +8,7 @@ import time
 from datetime import UTC, datetime, timedelta
 from unittest import mock
 
-from standin import PLUGIN, Context, PluginTest, write_database
+from standin import PLUGIN, Context, PluginTest, active_home, write_database
 
 
 class Registration(PluginTest):
@@ -29,6 +29,14 @@ class Registration(PluginTest):
             self.assertLess(len(first_sentence), 60)
             self.assertIn("how long", first_sentence)
         self.assertIn("subagent:leaf", self.ctx.schemas["eta_estimate"]["description"])
+
+    def test_eta_install_reaches_the_profile_that_hermes_will_load(self) -> None:
+        root = self.folder / ".hermes"
+        (root / "profiles" / "writer").mkdir(parents=True)
+        (root / "profiles" / "writer" / "config.yaml").write_text("{}\n")
+        (root / "active_profile").write_text("writer\n")
+        subprocess.run([self.program, "install", "hermes"], check=True, capture_output=True)
+        self.assertTrue((active_home(root) / "plugins" / "eta" / "plugin.yaml").is_file())
 
     def test_holds_nothing_that_the_install_scan_objects_to(self) -> None:
         for path in PLUGIN.rglob("*"):
