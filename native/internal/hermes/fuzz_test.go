@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"os"
 	"reflect"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -84,21 +83,20 @@ func FuzzJobs(f *testing.F) {
 	})
 }
 
-// FuzzPast reads a delegation and its result, both as messages and as a background task.
+// FuzzPast reads a delegation's result, both as a message and as a background task.
 func FuzzPast(f *testing.F) {
-	f.Add(`[{"id":"c","function":{"name":"delegate_task","arguments":"{\"role\":\"Scout\",\"tasks\":[{\"role\":\"leaf\"}]}"}}]`,
-		`{"results":[{"task_index":0,"status":"completed","duration_seconds":9e01},{"task_index":1,"status":"timeout","duration_seconds":4.5}]}`)
-	f.Add(`{"role":"two words","tasks":"[{\"role\":\"a\"}]"}`, `{"status":"failed","duration_seconds":30}`)
-	f.Add(`[]`, `{"status":"dispatched","inline_results":[{"status":"error","duration_seconds":1}]}`)
-	plainLane := regexp.MustCompile(`^subagent:[a-z0-9_-]{1,32}$`)
-	f.Fuzz(func(t *testing.T, call, result string) {
+	f.Add(`{"results":[{"task_index":0,"status":"completed","duration_seconds":9e01},{"task_index":1,"status":"timeout","duration_seconds":4.5}]}`, false)
+	f.Add(`{"status":"failed","duration_seconds":30}`, true)
+	f.Add(`{"status":"dispatched","inline_results":[{"status":"error","duration_seconds":1}]}`, false)
+	f.Fuzz(func(t *testing.T, result string, abandoned bool) {
 		const ended = 1.8e9
-		r, calls := pastReader{cutOff: ended}, map[string]delegation{}
-		addCalls(calls, []byte(call))
-		r.add(calls["c"], childrenInMessage([]byte(result)), ended)
-		r.add(lenient[delegation]([]byte(call)), childrenInBackground([]byte(result)), ended)
-		for _, run := range r.Runs {
-			if !plainLane.MatchString(run.Lane) || !(run.DurationSeconds > 0 && run.StartedAt > 0) || run.StartedAt != ended-hostabi.Instant(run.DurationSeconds) {
+		r := pastReader{cutOff: ended}
+		for _, c := range append(childrenInMessage([]byte(result)), childrenInBackground([]byte(result), abandoned)...) {
+			r.add("leaf", c, ended, false)
+		}
+		for _, past := range r.Runs {
+			run := past.Run
+			if !(run.DurationSeconds > 0 && run.StartedAt > 0) || run.StartedAt != ended-hostabi.Instant(run.DurationSeconds) {
 				t.Fatalf("got %+v", run)
 			}
 		}
