@@ -85,7 +85,7 @@ type keepingVFS struct{ vfs.VFSFilename }
 func (keepingVFS) Delete(string, bool) error { return nil }
 
 func (k keepingVFS) openToRead(name *vfs.Filename, flags vfs.OpenFlag) (vfs.File, vfs.OpenFlag, error) {
-	return k.VFSFilename.OpenFilename(name, flags&^(vfs.OPEN_CREATE|vfs.OPEN_READWRITE)|vfs.OPEN_READONLY)
+	return k.OpenFilename(name, flags&^(vfs.OPEN_CREATE|vfs.OPEN_READWRITE)|vfs.OPEN_READONLY)
 }
 
 // joiningVFS follows SQLite's usual protocol when both of the log's files exist. They stay, because
