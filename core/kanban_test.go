@@ -289,3 +289,23 @@ func TestAnyBoardGetsAConsistentForecast(t *testing.T) {
 		}
 	}
 }
+
+func TestABoardsChainEndsWithItsLastTask(t *testing.T) {
+	b := newBoard().steady("slow", 3000).steady("quick", 60)
+	b.Dispatch.MaxInProgress = 1
+	b.task("long", "slow", "ready")
+	b.task("short", "quick", "ready")
+	b.task("last", "quick", "todo", "short")
+	if chain := b.whole(t).Chain; !slices.Equal(chain, []string{"short", "last"}) {
+		t.Errorf("the chain is %v", chain)
+	}
+}
+
+func TestARangeForPartOfTheTasksSaysSoAtOnce(t *testing.T) {
+	b := newBoard().steady("writer", 600)
+	b.task("a", "writer", "ready")
+	b.task("b", "writer", "scheduled")
+	if answer := b.ask(t, "writer", ""); !strings.Contains(answer.Answer, "That is for 1 of 2 tasks") {
+		t.Errorf("got %q", answer.Answer)
+	}
+}

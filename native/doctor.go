@@ -13,6 +13,7 @@ import (
 
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/internal/owner"
 	"github.com/eta/eta/native/internal/hermes"
 )
 
@@ -282,9 +283,15 @@ func (h *Host) checkPlugin() Check {
 	// The plugin tries the recorded path and then PATH.
 	recorded, _ := os.ReadFile(pluginFolders{h.hermes}.binaryRecord())
 	for _, program := range []string{strings.TrimSpace(string(recorded)), "eta"} {
-		if path, err := exec.LookPath(program); err == nil {
-			return fine(name, "enabled in %s, and runs %s", folder, path)
+		path, err := exec.LookPath(program)
+		if err != nil {
+			continue
 		}
+		if barrier := owner.Barrier(h.hermes.Path, path); barrier != "" {
+			return problem(name, "Hermes's user cannot run "+path+", for lack of permission on "+barrier,
+				"copy eta to a folder that every user can reach, such as /usr/local/bin, and from there "+install)
+		}
+		return fine(name, "enabled in %s, and runs %s", folder, path)
 	}
 	return problem(name, "enabled in "+folder+", but it cannot find the eta program", install)
 }

@@ -3,6 +3,7 @@ package native
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/eta/eta/internal/owner"
@@ -28,8 +29,10 @@ func (h *Host) checkOwners() []Check {
 	}
 	var checks []Check
 	for _, strays := range found {
-		if strays.Any() {
-			checks = append(checks, problem("owners", strays.Problem(), strays.Fix()))
+		// The store is both a database and a file in a folder that was searched.
+		check := problem("owners", strays.Problem(), strays.Fix())
+		if strays.Any() && !slices.Contains(checks, check) {
+			checks = append(checks, check)
 		}
 	}
 	return checks

@@ -168,7 +168,8 @@ class PluginTest(unittest.TestCase):
         return home
 
     def replace_program(self, script: str) -> None:
-        other = self.folder / "other"
+        # A new file each time, as the last one may be starting.
+        other = Path(tempfile.mkdtemp(dir=self.folder)) / "other"
         other.write_text(f"#!/bin/sh\n{script}\n")
         other.chmod(0o755)
         self.pointer.write_text(str(other))

@@ -1,6 +1,7 @@
 package forecast
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/eta/eta/core/internal/hermes"
@@ -28,12 +29,9 @@ func MakeBoard(board *hermes.Board) Board {
 	if !fitted.complete || !slices.ContainsFunc(planned.Items, func(item plan.Item) bool { return item.Awaited }) {
 		return made
 	}
-	played := play(fitted, record{chain: true, spans: true})
+	played := play(fitted, record{spans: true})
 	made.Finish = played.spread(0)
 	made.GiveUp = played.giveUp()
-	for _, item := range played.chain(func(*plan.Item) bool { return true }) {
-		made.Chain = append(made.Chain, planned.Items[item].Label)
-	}
 
 	for task, item := range planned.ItemOf {
 		if !planned.Finishes(task) {
@@ -63,5 +61,25 @@ func MakeBoard(board *hermes.Board) Board {
 			made.Tasks[task] = timeline[item]
 		}
 	}
+	made.Chain = made.chainToLast(board)
 	return made
+}
+
+// chainToLast ends with the task that likely ends last, and goes back through the parents that hold it longest.
+func (b *Board) chainToLast(board *hermes.Board) (ids []string) {
+	endsSooner := func(x, y int) int { return cmp.Compare(b.Tasks[x].End, b.Tasks[y].End) }
+	candidates := make([]int, len(b.Tasks))
+	for i := range candidates {
+		candidates[i] = i
+	}
+	for len(candidates) > 0 {
+		last := slices.MaxFunc(candidates, endsSooner)
+		if !b.Tasks[last].Expected {
+			break
+		}
+		ids = append(ids, board.Tasks[last].ID)
+		candidates = board.Tasks[last].Waits
+	}
+	slices.Reverse(ids)
+	return ids
 }

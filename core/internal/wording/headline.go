@@ -34,7 +34,7 @@ func (e estimate) headline() string {
 		rough = "Rough guess:"
 	}
 	return sentences(mistyped, rough, waits, e.finish(), e.oddsInWords(), e.chanceInWords(), e.usageStop(),
-		e.grounds(), e.coverage(), e.decider(), e.cronIdleWords())
+		e.grounds(), e.tasksLeftOut(), e.coverage(), e.decider(), e.cronIdleWords())
 }
 
 func sentences(parts ...string) string {

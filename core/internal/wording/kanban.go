@@ -98,6 +98,19 @@ func undispatched(k *hermes.Share) (named []string) {
 	return named
 }
 
+// tasksLeftOut keeps a range for part of an assignee's work from passing for the whole.
+func (e estimate) tasksLeftOut() string {
+	k := e.work.Kanban
+	if k == nil || e.Spread == nil {
+		return ""
+	}
+	left := len(undispatched(k))
+	if left == 0 {
+		return ""
+	}
+	return fmt.Sprintf("That is for %d of %d tasks; the rest have no ETA.", len(k.Work)-left, len(k.Work))
+}
+
 // firstFew keeps a sentence short however long the list is.
 func firstFew(items []string) string {
 	const most = 4

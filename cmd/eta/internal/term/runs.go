@@ -71,7 +71,12 @@ func (s *Screen) RunTree(rows []core.SessionRow, now time.Time) {
 	seen := map[string]bool{}
 	for _, row := range rows {
 		views := row.RunEstimates
-		if len(views) > 0 && views[0].Depth > 0 && views[0].RunID != row.SessionID {
+		switch {
+		case len(views) == 0 || views[0].Depth == 0:
+		case views[0].RunID == row.SessionID:
+			// A subagent whose turn is unseen must not seem to hang from the row above.
+			views = promoted(views)
+		default:
 			table = append(table, Row(row.SessionID)) // a session known only by its subagents
 		}
 		for i, view := range views {
@@ -96,6 +101,16 @@ func (s *Screen) RunTree(rows []core.SessionRow, now time.Time) {
 	for _, text := range problems {
 		s.Line(Dim, text)
 	}
+}
+
+// promoted puts the first view at the top level, and those below it as much higher.
+func promoted(views []core.RunEstimateView) []core.RunEstimateView {
+	levels := views[0].Depth
+	views = slices.Clone(views)
+	for i := range views {
+		views[i].Depth = max(views[i].Depth-levels, 0)
+	}
+	return views
 }
 
 // workedText rounds down where the time left rounds up, so that the two add up to the whole.
