@@ -10,6 +10,7 @@ import (
 )
 
 // Memory is how many of a lane's newest runs a simulation looks back on.
+// Chosen: enough to hold a 1-in-100 slow run.
 const Memory = 500
 
 // End is when a run finished.

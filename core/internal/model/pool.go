@@ -5,13 +5,14 @@ import (
 	"math"
 	"slices"
 
+	"github.com/eta/eta/core/internal/history"
 	"github.com/eta/eta/core/internal/portable"
 	"github.com/eta/eta/hostabi"
 )
 
 const (
-	// memory is how many runs a pool draws from. Chosen: enough to hold a 1-in-100 slow run.
-	memory = 500
+	// memory is how many runs a pool draws from.
+	memory = history.Memory
 	// instantFailure stands in for a failure that took no time, so that it has a logarithm. Chosen.
 	instantFailure = 1.0
 	// finest is the least that any length counts as, which keeps the ratio of two lengths finite.
