@@ -24,6 +24,8 @@ type (
 	ModelAsk = live.Ask
 	// RunEstimateView is what a display needs to count a run down.
 	RunEstimateView = live.View
+	// BatchView is how far the batch that a view stands for has come.
+	BatchView = live.BatchView
 	// RunEstimateSignal is the payload of the run:estimate signal.
 	RunEstimateSignal = live.Signal
 	// SessionRow is a session and its runs' views.

@@ -24,6 +24,22 @@ type View struct {
 	WaitingSince float64 `json:"waitingSince,omitempty"`
 	// Problem is a model failure that the next call would meet again. History may still give a timing.
 	Problem *Failure `json:"problem,omitempty"`
+	// Batch is set when the view stands for a whole batch. The timing is then the batch's.
+	Batch *BatchView `json:"batch,omitempty"`
+}
+
+// BatchView is how far a batch has come.
+type BatchView struct {
+	ID string `json:"id,omitempty"`
+	// Done counts the items that have finished, the failed ones too. Total is 0 when nothing shows it.
+	Done   int `json:"done"`
+	Failed int `json:"failed"`
+	Total  int `json:"total"`
+	// Share is the part of the expected working time that is done, from 0 to 1.
+	Share float64 `json:"share"`
+	// Running counts the items that are going, and Items names the few that have run longest.
+	Running int      `json:"running"`
+	Items   []string `json:"items,omitempty"`
 }
 
 // Row is a session in a list of sessions.
