@@ -20,6 +20,10 @@ type (
 	Quantiles = wording.Quantiles
 	// ItemTiming is an item's likely start and end.
 	ItemTiming = wording.ItemTiming
+	// BatchProgress is how far a batch has got.
+	BatchProgress = wording.BatchProgress
+	// RunningItem is an item in progress.
+	RunningItem = wording.RunningItem
 	// KeyNumbers are the figures behind an Answer.
 	KeyNumbers = wording.KeyNumbers
 )

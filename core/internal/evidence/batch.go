@@ -4,6 +4,7 @@ import (
 	"github.com/eta/eta/core/internal/plan"
 	"github.com/eta/eta/core/internal/precedent"
 	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/hostabi"
 )
 
 // Batch is a batch under way.
@@ -11,6 +12,30 @@ type Batch struct {
 	ID string
 	// Finished counts its runs that have ended, and Earlier the batches that its outlook rests on.
 	Finished, Earlier int
+	// Failed counts the finished runs that failed, and Worked adds up the lengths of them all.
+	Failed int
+	Worked float64
+	// Age is the time since the first of them started, and Silence the time since the last ended.
+	Age, Silence float64
+}
+
+// tally adds up the batch's finished runs.
+func (b *Batch) tally(runs []hostabi.Run, now hostabi.Instant) {
+	var ended float64
+	for i := range runs {
+		run := &runs[i]
+		if run.Batch != b.ID {
+			continue
+		}
+		if !run.Success {
+			b.Failed++
+		}
+		b.Worked += run.DurationSeconds
+		age := float64(now - run.StartedAt)
+		b.Age = max(b.Age, age)
+		ended = max(ended, b.Age-age+run.DurationSeconds)
+	}
+	b.Silence = max(b.Age-ended, 0)
 }
 
 // dependency says that one of a plan's items waits for another.
@@ -24,6 +49,7 @@ func (p *planner) addBatch() (learned []dependency) {
 	}
 	outlook := precedent.Learn(p.underway())
 	p.Batch = &Batch{ID: p.args.Batch, Finished: outlook.Finished, Earlier: outlook.Earlier}
+	p.Batch.tally(p.Runs, p.now)
 	if !p.LanesGiven && p.Kanban == nil {
 		p.Plan.Workers = outlook.Workers
 		p.Plan.WidthSoFar = outlook.WidthSoFar

@@ -69,8 +69,8 @@ type Options struct {
 	LanesGiven                 bool
 	WaitingOn                  string
 	// Deadline is zero when none was asked about.
-	Deadline        time.Time
-	Curve, Timeline bool
+	Deadline                  time.Time
+	Curve, Timeline, Progress bool
 
 	// Listed says that the caller listed items, and Ordered that some of them wait for others.
 	Listed, Ordered bool
@@ -119,6 +119,7 @@ func (w *Work) readOptions(args request.EstimateArgs) (err error) {
 		WaitingOn:     args.WaitingOn,
 		Curve:         args.Curve,
 		Timeline:      args.Timeline,
+		Progress:      args.Progress,
 		Listed:        len(args.Items) > 0,
 		NeedsPlan:     args.Batch != "" || len(args.Limits) > 0 || args.Timeline,
 	}

@@ -58,6 +58,11 @@ type Forecast struct {
 	Chain []int
 	// Timeline has an entry for each of the plan's items, when it was asked for.
 	Timeline []Timing
+
+	// Progress is set by either method, when it was asked for.
+	Progress Progress
+	// fitted is nil unless a simulation was tried.
+	fitted *fitted
 }
 
 // Make forecasts the work.
@@ -72,6 +77,9 @@ func Make(work evidence.Work) Forecast {
 		f.simulate(&work)
 	default:
 		f.applyFormula(&work)
+	}
+	if work.Progress {
+		f.Progress = f.progressOf(&work)
 	}
 	if f.Refusal != 0 {
 		return f

@@ -19,6 +19,7 @@ func (f *Forecast) simulate(work *evidence.Work) {
 	unscheduled.Opens = 0
 	assumed := assume(work)
 	fitted := fit(&unscheduled, assumed.history)
+	f.fitted = fitted
 	f.describe(work, fitted, assumed)
 	f.refuseToPlay(work, fitted)
 	if f.Refusal != 0 {

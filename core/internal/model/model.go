@@ -73,10 +73,11 @@ type Model struct {
 	unnamed *Prediction
 
 	// The rest is worked out when it is first needed.
-	predictions map[Evidence]*Prediction
-	features    *features
-	guesses     *guessRecord
-	sorted      sortedOriginals
+	predictions  map[Evidence]*Prediction
+	features     *features
+	guesses      *guessRecord
+	sorted       sortedOriginals
+	partsOfMeans map[mixedPool]float64
 }
 
 // Fit models a lane.

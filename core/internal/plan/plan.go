@@ -69,6 +69,8 @@ type Item struct {
 	// A Running item has started, so it waits for nothing. Its runs have lasted Elapsed seconds.
 	Running bool
 	Elapsed float64
+	// Inferred says that nobody reported the item as running.
+	Inferred bool
 	// Awaited items count toward the finish. The others only take up workers or come before those.
 	Awaited bool
 

@@ -33,6 +33,7 @@ type EstimateArgs struct {
 	Batch          string       `json:"batch,omitempty" doc:"the batch under way; what is still to come is learned from the lane's earlier batches"`
 	Limits         []UsageLimit `json:"limits,omitempty" strict:"true" maxcount:"16" doc:"usage windows; a run starts only when every one has room for it"`
 	Timeline       bool         `json:"timeline,omitempty" doc:"also give each item's likely start and end"`
+	Progress       bool         `json:"progress,omitempty" doc:"also say how far the batch has got and what is running"`
 }
 
 // Item is one piece of the work that is left.

@@ -46,6 +46,8 @@ type Answer struct {
 	Chain []string `json:"chain,omitempty"`
 	// Items are in the order of the list, when a timeline was asked for.
 	Items []ItemTiming `json:"items,omitempty"`
+	// Progress is there when it was asked for, with or without a range.
+	Progress *BatchProgress `json:"progress,omitempty"`
 	Noted
 }
 
@@ -55,7 +57,7 @@ func Estimate(work evidence.Work, made forecast.Forecast) Answer {
 	answer := Answer{
 		Status: e.status(), Answer: e.headline(), Method: e.Method, Confidence: e.confidence(),
 		AsOf: iso(e.now), Lane: orNull(work.Name), Timezone: work.Zone.String(), TimezoneSource: work.Zone.Source,
-		Sources: append([]string{}, work.Sources...), Noted: e.notes(),
+		Sources: append([]string{}, work.Sources...), Noted: e.notes(), Progress: e.progress(),
 	}
 	if e.Refusal == verdict.NothingLeft || e.Refusal == verdict.Uncounted {
 		return answer
