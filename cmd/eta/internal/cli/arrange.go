@@ -103,7 +103,7 @@ func (l *commandLine) readFlag(word string, rest []string) ([]string, error) {
 	default:
 		value, rest = rest[0], rest[1:]
 	}
-	for flag.Names()[0] == "deadline" && len(rest) > 0 && l.continuesDeadline(value, rest[0]) {
+	for slices.Contains(flag.Names(), "deadline") && len(rest) > 0 && l.continuesDeadline(value, rest[0]) {
 		value, rest = value+" "+rest[0], rest[1:]
 	}
 	l.flags = append(l.flags, "--"+flag.Names()[0]+"="+value)

@@ -52,6 +52,9 @@ func (p *Page) Draw(paint func(*Screen)) error {
 
 	columns, rows := p.screen.Size()
 	lines, hint := strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n"), "q quits"
+	if p.modes == nil {
+		hint = "Ctrl-C quits"
+	}
 	if room := rows - 1; room > 0 && len(lines) > room {
 		lines, hint = lines[:room], fmt.Sprintf("%d more below · %s", len(lines)-room, hint)
 	}
