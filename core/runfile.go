@@ -14,6 +14,10 @@ type (
 	RunFileOptions = runfile.Options
 	// RunFile is what a file held, what was skipped and how it was read.
 	RunFile = runfile.Result
+	// RunLog reads a file of runs while it is being written.
+	RunLog = runfile.Log
+	// RunLogState is what a [RunLog] has shown so far.
+	RunLogState = runfile.LogState
 )
 
 // MaxRunFileBytes is the size of the largest file that [ReadRuns] takes.
@@ -41,6 +45,19 @@ func ReadRuns(host hostabi.Host, req Request[RunFileOptions], file io.Reader) (R
 		return RunFile{}, err
 	}
 	return runfile.Read(file, req.Args, source.Now, zone)
+}
+
+// NewRunLog is [ReadRuns] for a file that grows. With replay, what happens after now is not known yet.
+func NewRunLog(host hostabi.Host, req Request[RunFileOptions], replay bool) (*RunLog, error) {
+	source, err := open(host, &req)
+	if err != nil {
+		return nil, err
+	}
+	zone, err := source.ExactZone()
+	if err != nil {
+		return nil, err
+	}
+	return runfile.NewLog(req.Args, source.Now, zone, replay)
 }
 
 // EstimateRequest asks about a file's runs in place of the host's. The default lane is the one that has

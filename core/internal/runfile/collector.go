@@ -37,6 +37,13 @@ type collector struct {
 	tool     string
 	usable   bool
 	nearest  *layout
+	goTests  *goTests
+	table    *table
+
+	// These are for a [Log].
+	following, replay, closing bool
+	later                      bool // the replay has hidden a record
+	passedOver                 []PassedOver
 }
 
 func newCollector(options Options, now time.Time, zone *time.Location) (*collector, error) {
@@ -87,6 +94,10 @@ func (c *collector) add(r record, at int) (err error) {
 			"call a column of exit codes exit_code, or pass --outcome-column none")})
 	case e.verdict > unreadable:
 		c.skip(e.verdict, at)
+		if c.following {
+			c.nameSkipped(r, &e)
+			c.passOver(e)
+		}
 		return nil
 	case strings.ContainsRune(e.lane, '\uFFFD') && !r.tool.own && c.options.Lane == "":
 		return c.explain(e, &fault{lane, e.lane, errors.New("is not UTF-8; save the file as UTF-8, or name the lane with --lane")})

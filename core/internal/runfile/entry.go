@@ -18,6 +18,8 @@ type entry struct {
 	verdict                     verdict
 	lane, id, source            string
 	item, batch                 string
+	job                         string // shared by the attempts at one job
+	reused                      bool   // its times are those of an earlier run
 	tags                        hostabi.Tags
 	start, end, duration, guess string
 	overnight                   bool // the end has no date of its own

@@ -136,6 +136,14 @@ func (s *jsonSource) object(at position) error {
 		return err
 	}
 	columns := s.layoutOf(names)
+	if event := (record{columns, cells, kinds}); isGoEvent(event) {
+		s.records++
+		return s.collector.addGoEvent(event, s.records)
+	}
+	if !columns.adopted {
+		columns.adopted = true
+		s.collector.adopt(columns)
+	}
 	if !columns.timed() && (wraps && columns.column[start] < 0 || at.underKey && !at.inList) {
 		return nil // an empty wrapper, or a detail of its parent
 	}
@@ -207,7 +215,6 @@ func (s *jsonSource) layoutOf(names []string) *layout {
 		}
 		columns = newLayout(names, s.collector.options)
 		s.layouts[shape] = columns
-		s.collector.adopt(columns)
 	}
 	return columns
 }

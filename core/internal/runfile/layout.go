@@ -70,7 +70,8 @@ type layout struct {
 	unit        [roleCount]float64 // seconds per plain number; 0 when unknown
 	tagColumns  []int
 	tooManyTags bool // so none were taken
-	// The source sets these two.
+	// The source sets these.
+	adopted bool
 	parent  parent
 	guarded bool // text cells may carry the spreadsheet guard
 }

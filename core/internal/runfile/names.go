@@ -1,6 +1,7 @@
 package runfile
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -20,6 +21,9 @@ func (c *collector) settleNames(r record, e *entry) {
 	} else if r.tool.batchPrefix != "" {
 		e.batch = c.batchOfLog(r, e)
 	}
+	if c.following {
+		c.nameFollowed(r, e)
+	}
 	if !r.tool.own && (strings.ContainsRune(e.item, '\uFFFD') || strings.ContainsRune(e.batch, '\uFFFD')) {
 		c.note("some items or batches are not UTF-8, so two of them may have become one; save the file as UTF-8")
 	}
@@ -27,13 +31,43 @@ func (c *collector) settleNames(r record, e *entry) {
 	e.batch = c.sharedName(e.batch)
 }
 
+// nameFollowed makes a table with no batches one batch. Its column of tasks or jobs then names the items.
+func (c *collector) nameFollowed(r record, e *entry) {
+	if e.batch == "" {
+		e.batch = c.batchOfLog(r, e)
+	}
+	column := r.column[lane]
+	if e.item == "" && c.options.ItemColumn == "" && column >= 0 && !strings.HasPrefix(r.keys[column], "lane") {
+		e.item = r.text(column)
+	}
+}
+
+// nameSkipped does not let a skipped record name the log, because it does not in an import.
+func (c *collector) nameSkipped(r record, e *entry) {
+	before := c.logBatch
+	c.logBatch = cmp.Or(before, "unnamed")
+	c.settleNames(r, e)
+	if before == "" && e.batch == c.logBatch {
+		e.batch = ""
+	}
+	c.logBatch = before
+}
+
 // batchOfLog names a log after its first record, which stays as the log grows, whatever its file is called.
 func (c *collector) batchOfLog(r record, e *entry) string {
 	if c.logBatch == "" {
-		c.logBatch = r.tool.batchPrefix + request.Digest(e.start+" "+e.duration+" "+r.named("seq")+r.named("hash"))
+		c.logBatch = cmp.Or(r.tool.batchPrefix, "log-") + request.Digest(e.start+" "+e.duration+" "+r.named("seq")+r.named("hash")+untooled(r, e))
 		c.note(fmt.Sprintf("the log from %s on is batch %s", c.place(e.at), c.logBatch))
 	}
 	return c.logBatch
+}
+
+// untooled is what else tells one plain table's first record from another's.
+func untooled(r record, e *entry) string {
+	if r.tool.batchPrefix != "" {
+		return ""
+	}
+	return e.end
 }
 
 // sharedName gives a name's normal form, in one string for all its runs that does not keep its line in memory.

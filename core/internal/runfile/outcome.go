@@ -16,6 +16,8 @@ const (
 	unreadable
 	cancelled
 	neverRan
+	cached
+	notBuilt
 	jobStep
 	untimedRerun
 	noOutcome
@@ -33,6 +35,8 @@ func (v verdict) skip() Skip {
 	text := [...][2]string{
 		cancelled:    {"cancelled", "cancelled"},
 		neverRan:     {"never_ran", "skipped or never ran"},
+		cached:       {"cached", "a cached result, which did not run"},
+		notBuilt:     {"not_built", "failed to build"},
 		jobStep:      {"job_step", "a step of a job, not a run of its own"},
 		untimedRerun: {"untimed_rerun", "a re-run without its own start time (add startedAt to --json)"},
 		noOutcome:    {"no_outcome", "no outcome (--outcome-column none counts every run as a success)"},

@@ -76,11 +76,15 @@ func Read(r io.Reader, options Options, now time.Time, zone *time.Location) (Res
 	if err != nil {
 		return Result{}, err
 	}
-	text := bufio.NewReaderSize(transform.NewReader(&cappedReader{r, MaxBytes}, unicode.BOMOverride(unicode.UTF8.NewDecoder())), 64<<10)
-	if err := readRecords(text, c); err != nil {
+	if err := readRecords(decoded(r), c); err != nil {
 		return Result{}, err
 	}
 	return c.finish()
+}
+
+func decoded(r io.Reader) *bufio.Reader {
+	text := transform.NewReader(&cappedReader{r, MaxBytes}, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	return bufio.NewReaderSize(text, 64<<10)
 }
 
 func readRecords(text *bufio.Reader, c *collector) error {
@@ -97,6 +101,9 @@ func readRecords(text *bufio.Reader, c *collector) error {
 		switch head[size-1] {
 		case ' ', '\t', '\r', '\n':
 		case '[', '{':
+			if head[size-1] == '{' && startsWithGoEvent(text, size) {
+				return readTable(text, c) // which passes over any text between the events
+			}
 			return readJSON(text, c)
 		default:
 			return readTable(text, c)

@@ -17,6 +17,8 @@ const longestRun = 365 * day
 type origin struct {
 	at                                    int32
 	bareDuration, bareGuess, fromEnd, own bool
+	cached, reused                        bool
+	job                                   string
 }
 
 func (c *collector) keep(e entry, t timing) {
@@ -40,7 +42,13 @@ func (c *collector) keep(e entry, t timing) {
 		Lane: e.lane, StartedAt: t.start, DurationSeconds: t.duration, Success: e.verdict == succeeded,
 		GuessSeconds: t.guess, ID: e.id, Source: e.source, Item: e.item, Tags: e.tags, Batch: e.batch,
 	})
-	c.origins = append(c.origins, origin{int32(e.at), t.bareDuration, t.bareGuess, e.start == "", e.layout.tool.own})
+	from := origin{
+		at: int32(e.at), bareDuration: t.bareDuration, bareGuess: t.bareGuess, fromEnd: e.start == "", own: e.layout.tool.own,
+	}
+	if c.following {
+		from.job, from.reused = strings.Clone(e.job), e.reused
+	}
+	c.origins = append(c.origins, from)
 }
 
 func (c *collector) finish() (Result, error) {
@@ -51,6 +59,10 @@ func (c *collector) finish() (Result, error) {
 		return Result{}, c.nearest.problem(c.options)
 	}
 	c.settleRuns()
+	if c.goTests != nil {
+		c.result.Running = append(c.result.Running, c.goTests.unfinished()...)
+		c.result.Rows += len(c.result.Running)
+	}
 	if len(c.tagKeys) > 0 {
 		c.note(c.tagsNote())
 	}
@@ -92,6 +104,11 @@ func (c *collector) settleRuns() {
 			flaw = request.LastingFlawOf(run)
 		}
 		switch {
+		case from.cached:
+			c.skip(cached, int(from.at))
+			c.passOver(entry{verdict: cached, item: run.Item, batch: run.Batch})
+		case c.replay && run.StartedAt+hostabi.Instant(run.DurationSeconds) > c.now:
+			c.later = true
 		case flaw == request.NegativeLength:
 			c.skip(negative, int(from.at))
 		case !from.own && run.DurationSeconds > longestRun:
@@ -103,6 +120,7 @@ func (c *collector) settleRuns() {
 		case flaw != request.NoFlaw:
 			c.skip(impossible, int(from.at))
 		default:
+			c.origins[len(kept)] = from
 			kept = append(kept, run)
 		}
 	}

@@ -24,25 +24,39 @@ type table struct {
 	line      int
 	separator string
 	cells     []string
+	width     int    // of the header
+	waiting   []byte // the line that has no end yet
+	inRow     bool   // a quoted cell has run past its line
 }
 
 func readTable(text io.Reader, c *collector) error {
 	t := &table{lines: bufio.NewScanner(text)}
 	t.lines.Buffer(nil, maxRowBytes)
-	t.lines.Split(splitLines)
+	t.lines.Split(t.nextLine)
 	c.counting = "line"
 	columns, err := t.findHeader(c.options)
 	if err != nil {
 		return err
 	}
+	if columns == nil {
+		return readJSON(&eventLines{lines: t.lines, rest: t.lines.Bytes()}, c)
+	}
+	t.width = len(columns.names)
+	c.table = t
 	c.result.Format = map[string]string{",": "CSV", ";": "CSV with semicolons", "\t": "TSV", "|": "table with pipes"}[t.separator]
 	c.numbers.pointIsUsual = t.separator == "," || columns.tool.usesPoint
 	columns.guarded = true
 	c.adopt(columns)
 	for first := true; t.scan(); {
 		at := t.line
-		if err := t.split(t.lines.Text(), t.scan); err != nil {
+		t.inRow = true
+		err := t.split(t.lines.Text(), t.scan)
+		t.inRow = false
+		if err != nil {
 			return err
+		}
+		if c.closing && len(t.cells) < t.width { // the writer stopped in the middle of it
+			break
 		}
 		if slices.Equal(t.cells, columns.names) { // cat repeats the header, and another log starts there
 			c.logBatch = ""
@@ -65,12 +79,16 @@ func readTable(text io.Reader, c *collector) error {
 }
 
 // findHeader passes over titles to the first line that, under some separator, names the needed columns.
+// It gives no layout if it comes to an event of go test.
 func (t *table) findHeader(options Options) (*layout, error) {
 	nearest, sawJSON := newLayout(nil, options), false
 	for t.line < maxTitleLines && t.scan() {
 		line := t.lines.Text()
 		if strings.Contains(line, "\x00") {
 			return nil, badFile("the file is not UTF-8 text; unpack it if it is compressed, or save it as CSV UTF-8")
+		}
+		if isGoEventLine(t.lines.Bytes()) {
+			return nil, nil
 		}
 		if start := strings.TrimSpace(line); strings.HasPrefix(start, "[") || strings.HasPrefix(start, "{") {
 			sawJSON = true
@@ -165,11 +183,31 @@ func (t *table) unquote(rest string, more func() bool) (cell, after string, clos
 	return "", "", false
 }
 
+func (t *table) nextLine(data []byte, atEOF bool) (int, []byte, error) {
+	size, line, err := splitLines(data, atEOF)
+	t.waiting = t.waiting[:0]
+	switch {
+	case size > 0:
+	case t.width == 0 && bytes.HasSuffix(data, []byte("}")) && isGoEventLine(data):
+		return len(data), data, nil
+	default:
+		t.waiting = append(t.waiting, data...)
+	}
+	return size, line, err
+}
+
+// holdsWholeRow is true when the line that has no end yet has all its cells.
+func (t *table) holdsWholeRow() bool {
+	row := table{lines: t.lines, separator: t.separator}
+	err := row.split(string(t.waiting), func() bool { return false })
+	return err == nil && !t.inRow && len(row.cells) >= t.width
+}
+
 // splitLines keeps each line's end, which is content inside a quoted cell.
 func splitLines(data []byte, atEOF bool) (int, []byte, error) {
 	end := bytes.IndexAny(data, "\r\n") + 1
 	switch {
-	case len(data) == 0, !atEOF && (end == 0 || end == len(data)):
+	case len(data) == 0, !atEOF && (end == 0 || end == len(data) && data[end-1] == '\r'):
 		return 0, nil, nil
 	case end == 0:
 		end = len(data)

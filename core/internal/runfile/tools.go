@@ -117,10 +117,16 @@ func refineJoblog(r record, e *entry) {
 	if signal := wholeNumber(r.named("signal")); signal != "" && signal != "0" && r.column[outcome] >= 0 {
 		e.verdict = failed
 	}
+	if wholeNumber(r.named("exitval")) == "-2" { // parallel's skip()
+		e.verdict = neverRan
+	}
+	e.job = r.named("seq")
 }
 
 func refineNextflow(r record, e *entry) {
 	e.item = r.named("name")
+	e.job = e.item
+	e.reused = strings.EqualFold(trim(r.named("status")), "cached")
 	if i := r.column[lane]; i >= 0 && r.keys[i] == "name" {
 		e.lane, _, _ = strings.Cut(e.lane, " (")
 	}
