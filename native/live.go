@@ -34,6 +34,9 @@ func (h *Host) Live(event core.LiveEvent) (core.LiveStepReply, error) {
 			return core.LiveStepReply{}, err
 		}
 	}
+	if event.Type == "start" && event.Batch != "" {
+		h.keepDeclaredAlive(event)
+	}
 	return h.stepAndAsk(event, h.store.Wait)
 }
 
@@ -100,6 +103,7 @@ func (h *Host) applyUpdate(update LiveUpdate, wait time.Duration) (core.LiveStep
 		if reply.NextTickAt != nil {
 			after.NextTickAt = *reply.NextTickAt
 		}
+		h.noteBatch(runs.Path, before.State, reply.State)
 		if err := folder.Save(key, after); err != nil {
 			return core.LiveStepReply{}, err
 		}

@@ -21,6 +21,8 @@ type SessionFilter struct {
 	// HermesWork adds the Hermes home's running kanban tasks and cron jobs, each as a session. With ThisStore
 	// it does so only when the store is that home's, and with SessionID never.
 	HermesWork bool
+	// Batches gives each batch one row, in place of a row for each of its items. With SessionID it does nothing.
+	Batches bool
 }
 
 // Sessions lists the sessions that have runs going, oldest first, after catching up and ticking
@@ -38,18 +40,25 @@ func (h *Host) Sessions(filter SessionFilter) ([]core.SessionRow, error) {
 	}
 	model, _ := h.readModelSettings()
 	rows := []core.SessionRow{}
+	joinBatches, parts := filter.Batches && filter.SessionID == "", batchParts{}
 	for _, key := range keys {
 		session, _ := h.liveFolder().Load(key)
 		if !session.Running() || filter.ThisStore && !machine.SameFile(session.Store, h.store.Path) {
 			continue
 		}
 		session = h.catchUp(key, session)
+		if joinBatches && h.gather(parts, session, model.on) {
+			continue
+		}
 		if session.Running() {
 			session = h.tickIfDue(session, model.on)
 		}
 		if session.Running() {
 			rows = append(rows, core.SessionRow{SessionID: session.State.SessionID, RunEstimates: session.State.Views()})
 		}
+	}
+	if joinBatches {
+		rows = append(rows, h.batchRows(parts, filter.ThisStore)...)
 	}
 	if filter.HermesWork && filter.SessionID == "" && (!filter.ThisStore || h.storeHome.Path == h.hermes.Path) {
 		rows = h.withHermesWork(rows)

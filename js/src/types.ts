@@ -65,6 +65,7 @@ export interface Answer {
   key_numbers: KeyNumbers;
   chain?: string[];
   items?: ItemTiming[];
+  progress?: BatchProgress;
   notes: string[];
   note_codes: string[];
 }
@@ -109,6 +110,26 @@ export interface BacktestScore {
   simulation: Accuracy | null;
   formula: Accuracy | null;
   calibration: CalibrationPoint[];
+}
+
+export interface BatchProgress {
+  done: number;
+  failed: number;
+  total: number;
+  share: number;
+  at_once: number;
+  elapsed_seconds: number;
+  running: RunningItem[];
+}
+
+export interface BatchView {
+  id?: string;
+  done: number;
+  failed: number;
+  total: number;
+  share: number;
+  running: number;
+  items?: string[];
 }
 
 export interface Board {
@@ -310,6 +331,8 @@ export interface EstimateArgs {
   limits?: UsageLimit[];
   /** also give each item's likely start and end */
   timeline?: boolean;
+  /** also say how far the batch has got and what is running */
+  progress?: boolean;
 }
 
 export interface EstimateFailure {
@@ -458,7 +481,7 @@ export interface LiveEffect {
 
 export interface LiveEvent {
   /** what happened */
-  type: "start" | "wait" | "resume" | "todo" | "tool" | "finish" | "end" | "tick" | "model" | "idle" | "reopen";
+  type: "start" | "wait" | "resume" | "todo" | "tool" | "finish" | "end" | "tick" | "model" | "idle" | "reopen" | "item";
   /** the session that the run belongs to */
   sessionId: string;
   /** the run; the session's own run by default */
@@ -487,7 +510,7 @@ export interface LiveEvent {
   atOnce?: boolean;
   /** start: the subagent's waits pause its parent only while that is idle and has no other at work */
   background?: boolean;
-  /** start: which piece of work it is, such as a test or a job */
+  /** start, item: which piece of work it is, such as a test or a job */
   item?: string;
   /** what is known of the run, added to what earlier events gave; text is a category and a number is a size */
   tags?: Tags;
@@ -501,11 +524,13 @@ export interface LiveEvent {
   todo?: Todo;
   /** todo: how many are done, in place of a list */
   done?: number;
-  /** todo: how many there are, in place of a list */
+  /** todo: how many there are, in place of a list; start: the run is a batch of so many items */
   total?: number;
+  /** item: how long it took (default: since the item before it ended) */
+  tookMs?: number;
   /** tool: its name; without one the event is just a sign of life */
   tool?: string;
-  /** finish: how it ended (default ok); a stopped run is no sample */
+  /** finish, item: how it ended (default ok); a stopped run is no sample */
   outcome?: "ok" | "failed" | "stopped";
   /** finish: the host's own record of the run, to store in place of the tracker's */
   sample?: Run;
@@ -688,6 +713,7 @@ export interface RunEstimateView {
   waitMs?: number;
   waitingSince?: number;
   problem?: EstimateFailure;
+  batch?: BatchView;
 }
 
 export interface RunFile {
@@ -697,6 +723,14 @@ export interface RunFile {
   running: Unfinished[];
   skipped: Skip[];
   notes: string[];
+}
+
+export interface RunningItem {
+  item: string;
+  running_seconds: number;
+  usual_seconds: number;
+  overdue: boolean;
+  inferred: boolean;
 }
 
 export interface RunsQuery {

@@ -23,7 +23,7 @@ type Args struct {
 
 // Event is something that happened in a session. Which fields matter depends on its Type.
 type Event struct {
-	Type      string  `json:"type" required:"true" enum:"start,wait,resume,todo,tool,finish,end,tick,model,idle,reopen" doc:"what happened"`
+	Type      string  `json:"type" required:"true" enum:"start,wait,resume,todo,tool,finish,end,tick,model,idle,reopen,item" doc:"what happened"`
 	SessionID string  `json:"sessionId" required:"true" doc:"the session that the run belongs to"`
 	RunID     string  `json:"runId,omitempty" doc:"the run; the session's own run by default"`
 	At        float64 `json:"at,omitempty" min:"0" doc:"when it happened, if earlier than now"`
@@ -41,7 +41,7 @@ type Event struct {
 
 	Background bool `json:"background,omitempty" doc:"start: the subagent's waits pause its parent only while that is idle and has no other at work"`
 
-	Item  string       `json:"item,omitempty" doc:"start: which piece of work it is, such as a test or a job"`
+	Item  string       `json:"item,omitempty" doc:"start, item: which piece of work it is, such as a test or a job"`
 	Tags  hostabi.Tags `json:"tags,omitzero" doc:"what is known of the run, added to what earlier events gave; text is a category and a number is a size"`
 	Batch string       `json:"batch,omitempty" doc:"start: an id shared by the runs that were started together"`
 
@@ -50,11 +50,13 @@ type Event struct {
 	Todos []Todo `json:"todos,omitzero" doc:"todo: the whole list"`
 	Todo  *Todo  `json:"todo,omitempty" doc:"todo: one item to add or change, by its id"`
 	Done  int    `json:"done,omitempty" min:"0" max:"1000000000" doc:"todo: how many are done, in place of a list"`
-	Total int    `json:"total,omitempty" min:"0" max:"1000000000" doc:"todo: how many there are, in place of a list"`
+	Total int    `json:"total,omitempty" min:"0" max:"1000000000" doc:"todo: how many there are, in place of a list; start: the run is a batch of so many items"`
+
+	TookMs *float64 `json:"tookMs,omitempty" min:"0" max:"316224000000" doc:"item: how long it took (default: since the item before it ended)"`
 
 	Tool string `json:"tool,omitempty" doc:"tool: its name; without one the event is just a sign of life"`
 
-	Outcome string       `json:"outcome,omitempty" enum:"ok,failed,stopped" doc:"finish: how it ended (default ok); a stopped run is no sample"`
+	Outcome string       `json:"outcome,omitempty" enum:"ok,failed,stopped" doc:"finish, item: how it ended (default ok); a stopped run is no sample"`
 	Sample  *hostabi.Run `json:"sample,omitempty" doc:"finish: the host's own record of the run, to store in place of the tracker's"`
 
 	KeepSubagents bool `json:"keepSubagents,omitempty" doc:"finish: its subagents go on without it"`

@@ -62,6 +62,7 @@ func (s *step) start(existing *Run, event Event) error {
 		run.ParentID = "" // a later run with that id did not start it
 	}
 	run.chooseLane(event)
+	s.joinBatch(run, event)
 	run.notePrompt(run.Tracking.Task)
 	s.makeFinal(run.RunID)
 	s.insert(run)
@@ -118,6 +119,7 @@ func (s *step) finish(run *Run, event Event) {
 		if event.KeepSubagents {
 			s.release(run, event.At)
 		}
+		s.finishItem(run, event)
 		s.remove(run, event.At)
 		if worked := run.worked(event.At); sample == nil && event.Outcome != "stopped" && worked > 0 {
 			sample = &hostabi.Run{

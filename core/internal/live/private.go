@@ -16,7 +16,8 @@ type private struct {
 	// Provisional belongs to an ended run. What it points to never changes, so copies may share it.
 	Provisional *provisional `json:"provisional,omitempty"`
 
-	Names names `json:"names,omitzero"`
+	Names    names    `json:"names,omitzero"`
+	Declared declared `json:"declared,omitzero"`
 	// AskAgainAt is when the model is asked again after it was busy. That happens once for a run.
 	AskAgainAt float64   `json:"askAgainAt,omitempty"`
 	Countdown  countdown `json:"countdown,omitzero"`

@@ -78,7 +78,7 @@ func Step(source evidence.Source, args Args) (Reply, error) {
 
 func (s *step) apply(event Event) error {
 	run := s.find(event.RunID)
-	if run != nil && event.Type != "start" {
+	if run != nil && event.Type != "start" && event.Type != "item" {
 		run.noteTags(event)
 	}
 	switch {
@@ -106,6 +106,8 @@ func (s *step) apply(event Event) error {
 		}
 	case event.Type == "todo":
 		run.Tracking.noteTodos(event, s.source.Settings.RunEstimates)
+	case event.Type == "item":
+		return s.reportItem(run, event)
 	case event.Type == "tool":
 		run.Tracking.noteTool(event)
 	case event.Type == "model":

@@ -65,6 +65,7 @@ func (s *State) Views() []View {
 		if failure := run.EstimateFailure; failure != nil && failure.lasts() {
 			view.Problem = new(*failure)
 		}
+		s.showBatch(run, &view)
 		views[i] = view
 	}
 	return views

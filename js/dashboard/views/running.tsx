@@ -7,8 +7,10 @@ import {
   type RunEstimateView,
   type SessionRow,
 } from "../../src/pure/index.js";
+import { batchWords } from "../../src/pure/words.js";
 import { RunEstimateChip } from "../../src/react/index.js";
-import { count, duration } from "../format.js";
+import type { BatchView } from "../../src/types.js";
+import { count, duration, percent } from "../format.js";
 import { Empty, Heading, Loading, Paged } from "../parts.js";
 import { href } from "../route.js";
 import { useConnection, useServer, useSessions } from "../server.js";
@@ -65,6 +67,30 @@ function lateWords(leftMs: number, lateMs: number): string {
   return leftMs === 0 || late === formatEstimate(leftMs) ? "" : `${late} left if late`;
 }
 
+function runningWords({ items = [], running }: BatchView): string {
+  return items.join(", ") + (running > items.length ? ` and ${running - items.length} more` : "");
+}
+
+/** The bar is the share of the expected working time, which need not be the share of the items. */
+function BatchProgress({ name, batch }: { name: string; batch: BatchView }) {
+  const known = batch.total > 0;
+  const words = batchWords(batch);
+  return (
+    <>
+      <div
+        className="track"
+        role="progressbar"
+        aria-label={name}
+        aria-valuenow={known ? Math.round(batch.share * 100) : undefined}
+        aria-valuetext={known ? `${percent(batch.share)}, ${words}` : words}
+      >
+        {known && <div style={{ width: `${batch.share * 100}%` }} />}
+      </div>
+      <span className="run-counts">{words}</span>
+    </>
+  );
+}
+
 function Run({ sessionId, view }: { sessionId: string; view: RunEstimateView }) {
   const { estimates } = useServer();
   const read = () => estimateReadout(view, estimates.now());
@@ -79,15 +105,21 @@ function Run({ sessionId, view }: { sessionId: string; view: RunEstimateView }) 
       <div className="run-about">
         <div className="run-name">
           <span>{runName(view)}</span>
+          {view.batch && <span className="tag">batch</span>}
           {state === "paused" && <span className="tag warn">waiting for you</span>}
         </div>
         <small>{view.lane && <a href={href("lanes", { filter: view.lane })}>{view.lane}</a>}</small>
+        {view.batch?.items && <small className="run-items">Running {runningWords(view.batch)}</small>}
       </div>
       <RunEstimateChip className="run-left" sessionId={sessionId} runId={view.runId} />
       <div className="run-progress">
-        <div className="track" aria-hidden="true">
-          {estimated && <div style={{ width: `${Math.min(workedMs / view.totalMs, 1) * 100}%` }} />}
-        </div>
+        {view.batch ? (
+          <BatchProgress name={runName(view)} batch={view.batch} />
+        ) : (
+          <div className="track" aria-hidden="true">
+            {estimated && <div style={{ width: `${Math.min(workedMs / view.totalMs, 1) * 100}%` }} />}
+          </div>
+        )}
         <small>{late ? `${progress} · ${late}` : progress}</small>
       </div>
       {view.problem && <small className="run-problem">{view.problem.message}</small>}

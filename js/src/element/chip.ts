@@ -1,5 +1,6 @@
 import { type RunSource, readRun, watchRun } from "../headless/watch.js";
-import { stateWords, tooltipWords } from "../pure/words.js";
+import { batchWords, countWords, stateWords, tooltipWords } from "../pure/words.js";
+import type { BatchView } from "../types.js";
 import { setText, span } from "./dom.js";
 import { BACKGROUND, MUTED, WARNING } from "./theme.js";
 import { attachTooltip } from "./tooltip.js";
@@ -22,6 +23,7 @@ export function createChip(host: HTMLElement): Chip {
   const pill = span("eta-chip", PILL, "timer");
   const text = span("eta-chip-text", "");
   const mark = span("eta-chip-problem", `color:${MUTED}`, "img");
+  const count = span("eta-chip-count", "", "img");
   // A timer is silent, so changes of state are announced from here.
   const status = span("eta-chip-status", UNSEEN, "status");
   mark.textContent = "\u26a0\ufe0e";
@@ -34,6 +36,13 @@ export function createChip(host: HTMLElement): Chip {
     const reading = readRun(source);
     return reading ? tooltipWords(reading.view, reading) : "";
   });
+
+  function drawCount(batch: BatchView | undefined) {
+    if (!batch) return count.remove();
+    setText(count, `${countWords(batch)}${batch.failed > 0 ? ` (${batch.failed} failed)` : ""} \u00b7`);
+    count.setAttribute("aria-label", batchWords(batch));
+    if (!count.parentNode) text.before(count);
+  }
 
   function draw() {
     const reading = readRun(source);
@@ -52,6 +61,7 @@ export function createChip(host: HTMLElement): Chip {
     }
     setText(text, reading.text);
     setText(status, (view.label ? `${view.label}: ` : "") + stateWords(view, reading));
+    drawCount(view.batch);
     if (!view.problem) mark.remove();
     else if (!mark.parentNode) text.after(mark);
     if (!pill.parentNode) host.append(pill, status);

@@ -16,7 +16,7 @@ import (
 )
 
 func liveCommand() *cli.Command {
-	commands := append(liveEventCommands(), liveListCommand(), liveResetCommand(), liveAskCommand())
+	commands := append(liveEventCommands(), liveItemCommand(), liveListCommand(), liveResetCommand(), liveAskCommand())
 	return &cli.Command{
 		Name: "live", Usage: "Count down a script's or an agent's runs",
 		Description: `Example:
@@ -25,6 +25,11 @@ func liveCommand() *cli.Command {
   eta live wait $id                 waiting for a person...
   eta live resume $id               ...and working again
   eta live finish $id               the run joins the lane's history
+
+A batch:
+  id=$(eta live start --lane eval --total 200)
+  eta live item $id task-17         or a count: eta live todo $id 57 200
+  eta live finish $id
 
 See the countdown with "eta live list" or "eta watch".`,
 		Subcommands: commands,
@@ -59,7 +64,7 @@ func liveList(in invocation) error {
 	if err := in.wantArguments(0, 0); err != nil {
 		return err
 	}
-	rows, err := in.host.Sessions(native.SessionFilter{ThisStore: in.Bool("this-store"), HermesWork: true})
+	rows, err := in.host.Sessions(native.SessionFilter{ThisStore: in.Bool("this-store"), HermesWork: true, Batches: true})
 	if err != nil {
 		return err
 	}

@@ -25,10 +25,13 @@ func liveEventCommands() []*cli.Command {
 		Name: "start", Usage: "Start a run and print its id",
 		Description: `Examples:
   id=$(eta live start --lane deploy --label "Deploy")
-  sub=$(eta live start --parent $id --type review)`,
+  sub=$(eta live start --parent $id --type review)
+  id=$(eta live start --lane eval --total 200)    a batch
+  item=$(eta live start --parent $id --item task-17)`,
 		Flags: withNameFlags(
 			&cli.StringFlag{Name: "lane", Usage: "the `LANE` to learn from and record in (default: one of this project's)"},
 			&cli.StringFlag{Name: "label", Usage: "a short `NAME` to show"},
+			&cli.StringFlag{Name: "total", Usage: "start a batch of `N` items, whose batch id is the run's unless --batch gives one"},
 			&cli.StringFlag{Name: "parent", Usage: "start a subagent of the run with this `ID`"},
 			&cli.StringFlag{Name: "type", Usage: "the `KIND` of subagent, which has a lane of its own"},
 			&cli.StringFlag{Name: "task", Usage: "what the run is to do, as `TEXT` for the decision model; dropped while that is off"},
@@ -120,6 +123,10 @@ func liveStart(in invocation) error {
 	if err != nil {
 		return err
 	}
+	total, err := in.batchTotal()
+	if err != nil {
+		return err
+	}
 	id, parentRun := runID(newID()), ""
 	if in.IsSet("parent") {
 		parent := runID(in.String("parent"))
@@ -135,6 +142,7 @@ func liveStart(in invocation) error {
 	event.ParentID, event.Project, event.Lane = parentRun, project.Root("."), lane
 	event.Label, event.AgentType, event.Task = in.String("label"), in.String("type"), in.String("task")
 	event.Item, event.Tags, event.Batch = names.item, names.tags, names.batch
+	event.Total = total
 	reply, err := in.host.Live(event)
 	if err != nil {
 		return err

@@ -104,7 +104,7 @@ func watchUntilQuit(in invocation) error {
 }
 
 func runningNow(host *native.Host) ([]core.SessionRow, time.Time, error) {
-	rows, err := host.Sessions(native.SessionFilter{HermesWork: true})
+	rows, err := host.Sessions(native.SessionFilter{HermesWork: true, Batches: true})
 	now, _ := host.Now() // the system clock cannot fail
 	return append([]core.SessionRow{}, rows...), now, err
 }

@@ -114,7 +114,7 @@ type sessionList struct {
 
 func listSessions(host Host) (_ sessionList, err error) {
 	defer recoverInto(&err)
-	rows, err := host.Sessions(native.SessionFilter{HermesWork: true})
+	rows, err := host.Sessions(native.SessionFilter{HermesWork: true, Batches: true})
 	if err != nil {
 		return sessionList{}, err
 	}

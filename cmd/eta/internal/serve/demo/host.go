@@ -143,7 +143,7 @@ func (h *Host) apply(event core.LiveEvent, at time.Time) (core.LiveStepReply, er
 		delete(h.sessions, event.SessionID)
 	}
 	for _, effect := range reply.Effects {
-		if effect.Run != nil {
+		if effect.Run != nil && effect.Run.Batch != evalScene {
 			err = cmp.Or(err, h.record(*effect.Run))
 		}
 	}

@@ -2,6 +2,7 @@ package demo
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -47,8 +48,25 @@ func inventScenes(now time.Time) []*scene {
 		loop("upgrade", sessionLane, "Upgrade the payment library", 600, 200, pause(170, 320), pause(400, 540)),
 		loop("ci", ciLane, "Test the main branch", 3360, 2700),
 		loop("deploy", deployLane, "Deploy to staging", 240, 140),
+		evaluation(loop(evalScene, "evaluation", "Evaluate the search ranking", 900, 310), 120),
 		loop("thumbnails", "thumbnails", "Rebuild thumbnails", 300, 40),
 	}
+}
+
+// evalScene is also the id of its batch, whose items are not recorded.
+const evalScene = "ranking"
+
+// evaluation makes a scene a batch whose items end at an uneven pace, and now and then fail.
+func evaluation(s *scene, total int) *scene {
+	s.cues[0].event.Total = total
+	for i := range total {
+		item := core.LiveEvent{Type: "item", Item: fmt.Sprintf("query-%d", i+1)}
+		if i%17 == 9 {
+			item.Outcome = "failed"
+		}
+		s.cues = append(s.cues, cue{7*(i+1) + i*i%5, item})
+	}
+	return s
 }
 
 func subagent(id, lane, label string, from, to int) []cue {
