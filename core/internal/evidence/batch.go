@@ -47,7 +47,11 @@ func (p *planner) addBatch() (learned []dependency) {
 	if p.args.Batch == "" {
 		return nil
 	}
-	outlook := precedent.Learn(p.underway())
+	underway := p.underway()
+	if p.Length == 0 {
+		p.own.Runs, underway.Pace = atPaceOf(p.args.Batch, p.own.Runs)
+	}
+	outlook := precedent.Learn(underway)
 	p.Batch = &Batch{ID: p.args.Batch, Finished: outlook.Finished, Earlier: outlook.Earlier}
 	p.Batch.tally(p.Runs, p.now)
 	if !p.LanesGiven && p.Kanban == nil {
@@ -66,6 +70,7 @@ func (p *planner) addBatch() (learned []dependency) {
 	for i, from := range outlook.Items {
 		item := &p.Plan.Items[itemOf[i]]
 		if i >= len(p.listed) || p.isBlank(item) {
+			item.NameAssumed = i < len(p.listed) && from.Name != ""
 			item.Item = from.Name
 			item.Tags = from.Tags
 		}
@@ -90,7 +95,31 @@ func (p *planner) addBatch() (learned []dependency) {
 	}
 	// Only an earlier batch can show that nothing is left.
 	p.Counted = p.Counted || possible || outlook.Earlier > 0
+	if p.Kanban == nil {
+		p.unseen = outlook.Unseen[:min(len(outlook.Unseen), p.Items)]
+	}
+	if outlook.Earlier == 0 {
+		p.startUnseen()
+	}
 	return learned
+}
+
+// startUnseen takes the first items that are left to be the ones that the workers are busy with.
+func (p *planner) startUnseen() {
+	if len(p.unseen) == 0 {
+		return
+	}
+	elapsed := p.unseen
+	for i, listed := range p.listed {
+		if len(elapsed) > 0 && len(listed.After) == 0 {
+			item := &p.Plan.Items[p.itemOf[i]]
+			item.Running = true
+			item.Inferred = true
+			item.Elapsed = elapsed[0]
+			elapsed = elapsed[1:]
+		}
+	}
+	p.unplaced = elapsed
 }
 
 func (p *planner) underway() precedent.Underway {
@@ -100,7 +129,7 @@ func (p *planner) underway() precedent.Underway {
 		Batch: p.args.Batch,
 		// The formula counts the items that it is given.
 		Complete: p.args.RemainingItems != nil || p.Method == "formula" && p.Listed,
-		Watched:  p.args.Items != nil || p.args.RunningMinutes != nil,
+		Watched:  p.args.Items != nil && !p.args.FinishedOnly || p.args.RunningMinutes != nil || len(p.Running) > 0,
 		Workers:  request.Or(p.args.Lanes, 0),
 	}
 	if p.args.RemainingItems != nil {

@@ -84,6 +84,7 @@ func (p *planner) addListed(onBoard map[string]int) error {
 		}
 		if listed.RunningMinutes != nil {
 			item.Running = true
+			item.Inferred = p.args.FinishedOnly
 			item.Elapsed = seconds(listed.RunningMinutes)
 		}
 	}

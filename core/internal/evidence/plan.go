@@ -39,6 +39,8 @@ type planner struct {
 	itemOf []int
 	// unplaced holds the elapsed times of the runs in progress that are no item yet, longest first.
 	unplaced []float64
+	// unseen holds the elapsed times of the runs that a batch is taken to have going, though nobody listed them.
+	unseen []float64
 	// unnamed counts the items that are not in the plan yet.
 	unnamed int
 }
@@ -92,7 +94,7 @@ func (s Source) addPlan(work *Work, args request.EstimateArgs) error {
 	// On a board, the dispatcher's ticks are the time between two runs.
 	underway := len(work.Running) > 0 || work.Batch != nil
 	if work.Kanban == nil && underway && work.Items+work.Ahead > len(work.Running) && work.Plan.Workers > 0 {
-		work.Plan.Handover = precedent.Handover(p.now, work.Runs, work.Running, work.Plan.Workers)
+		work.Plan.Handover = precedent.Handover(p.now, work.Runs, slices.Concat(work.Running, p.unseen), work.Plan.Workers)
 	}
 	return s.addOtherLanesRuns(&work.Plan)
 }
@@ -204,6 +206,7 @@ func (p *planner) addUnnamed() {
 		group := piece
 		group.Count = len(running) / groups
 		group.Running = true
+		group.Inferred = len(p.unseen) > 0
 		group.Elapsed = running[group.Count/2]
 		p.Plan.Add(group)
 		running = running[group.Count:]

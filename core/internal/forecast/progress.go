@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/eta/eta/core/internal/evidence"
-	"github.com/eta/eta/core/internal/model"
 	"github.com/eta/eta/core/internal/plan"
+	"github.com/eta/eta/core/internal/sim"
 	"github.com/eta/eta/core/internal/verdict"
 )
 
@@ -122,18 +122,19 @@ func runningItems(fitted *fitted) (running []RunningItem) {
 			continue
 		}
 		one.Usual = source.Prediction.Quantile(0.5)
-		one.Overdue = isFarPast(one, source.Model, source.Prediction)
+		one.Overdue = isFarPast(one, source, fitted.Items[one.index].NameAssumed)
 	}
 	return running
 }
 
-func isFarPast(run *RunningItem, lane *model.Model, prediction *model.Prediction) bool {
+func isFarPast(run *RunningItem, source sim.Source, nameAssumed bool) bool {
+	prediction := source.Prediction
 	if run.Elapsed < max(float64(farPast*run.Usual), run.Usual+leastExcess) {
 		return false
 	}
-	if prediction.Seen() {
+	if prediction.Seen() && !nameAssumed {
 		return run.Elapsed > prediction.Quantile(0.9)
 	}
-	runs, _ := lane.Runs()
+	runs, _ := source.Model.Runs()
 	return runs >= fewestToJudge && run.Elapsed > float64(farPast*prediction.Quantile(1))
 }

@@ -71,6 +71,8 @@ type Item struct {
 	Elapsed float64
 	// Inferred says that nobody reported the item as running.
 	Inferred bool
+	// NameAssumed says that the item was only counted, and took the name of the one likeliest to come next.
+	NameAssumed bool
 	// Awaited items count toward the finish. The others only take up workers or come before those.
 	Awaited bool
 

@@ -23,6 +23,8 @@ type job struct {
 // lane is the earlier batches and the one under way, job by job.
 type lane struct {
 	now float64
+	// pace is at least 1.
+	pace float64
 	// earlier is newest first.
 	earlier []*batch
 	current *batch

@@ -8,7 +8,7 @@ import (
 
 // laneOf needs at least one earlier batch.
 func laneOf(underway Underway, earlier []*batch, current *batch, running []*hostabi.Run) *lane {
-	l := &lane{now: float64(underway.Now), earlier: earlier, current: current}
+	l := &lane{now: float64(underway.Now), pace: max(underway.Pace, 1), earlier: earlier, current: current}
 	l.first = make(map[string]int, len(earlier[0].runs))
 	l.jobs = make([]job, 0, len(earlier[0].runs))
 	l.watched = underway.Watched || len(current.runs) > 0 && current.end() == never

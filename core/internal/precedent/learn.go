@@ -19,6 +19,9 @@ func Learn(underway Underway) Outlook {
 		if outlook.Workers == 0 {
 			outlook.Workers = max(current.width, 1)
 		}
+		if !underway.Watched && !slices.ContainsFunc(running, func(run *hostabi.Run) bool { return run != nil }) {
+			outlook.Unseen = current.unseenTimes(float64(underway.Now), outlook.Workers)
+		}
 		return outlook
 	}
 	earlier = wholeBatches(earlier, float64(underway.Runs[0].StartedAt), float64(underway.Now))
@@ -34,6 +37,9 @@ func Learn(underway Underway) Outlook {
 	if !l.watched {
 		// Runs that are not listed hide part of the width.
 		outlook.WidthSoFar = max(current.width, min(l.earlier[0].width, outlook.Workers))
+	}
+	if !l.watched && l.pool {
+		outlook.Unseen = current.unseenTimes(l.now, outlook.Workers)
 	}
 	ordered := l.learnOrder(outlook.Workers)
 	rest := restOf(l, underway.Complete, ordered, outlook.Workers)

@@ -20,6 +20,8 @@ type Underway struct {
 	Watched bool
 	// Workers is 0 unless the caller gave it.
 	Workers int
+	// Pace is how many times longer than before this batch's items may run. Less than 1 counts as 1.
+	Pace float64
 }
 
 // Listed is an item that the caller knows to be left. Its name may be empty.
@@ -43,6 +45,8 @@ type Outlook struct {
 	Earlier int
 	// Finished counts the runs of this batch that have ended.
 	Finished int
+	// Unseen has, for each worker of a pool that is not watched, the seconds since it came free, longest first.
+	Unseen []float64
 }
 
 // Item is Count alike pieces of work.

@@ -9,26 +9,44 @@ func (l *lane) unseenStarts(workers int, takeTurns bool) []float64 {
 	if len(current.runs) == 0 {
 		return nil
 	}
-	free := slices.Repeat([]float64{current.start()}, min(workers, len(l.jobs)))
+	workers = min(workers, len(l.jobs))
 	if !takeTurns {
-		return free
+		return slices.Repeat([]float64{current.start()}, workers)
 	}
+	return current.freeSince(workers)
+}
+
+// unseenTimes is how long each worker has been busy with a run that has not shown. A batch that has been
+// silent for twice as long as it was active may have stopped, and has none.
+func (b *batch) unseenTimes(now float64, workers int) (elapsed []float64) {
+	if len(b.runs) == 0 || now-b.end() > 2*(b.end()-b.start()) {
+		return nil
+	}
+	for _, start := range b.freeSince(workers) {
+		elapsed = append(elapsed, max(now-start, 0))
+	}
+	return elapsed
+}
+
+// freeSince follows workers that take turns through the runs that have ended.
+func (b *batch) freeSince(workers int) []float64 {
+	free := slices.Repeat([]float64{b.start()}, workers)
 	ended := 0
-	for i := range current.spans {
-		for ; ended < current.ended[i]; ended++ {
-			free = append(free, current.spans[current.byEnd[ended]].end)
+	for i := range b.spans {
+		for ; ended < b.ended[i]; ended++ {
+			free = append(free, b.spans[b.byEnd[ended]].end)
 		}
 		// A run takes the worker that came free last. One that was free for longer was taken by a run unseen.
 		free = free[:max(len(free)-1, 0)]
 	}
-	for _, run := range current.byEnd[ended:] {
-		free = append(free, current.spans[run].end)
+	for _, run := range b.byEnd[ended:] {
+		free = append(free, b.spans[run].end)
 	}
 	return free[max(len(free)-workers, 0):]
 }
 
-// ranUnseen is how long a job has run if it started then. It is at most the job's longest run: a longer
-// silence may as well be a wait, or a batch that has stopped.
+// ranUnseen is how long a job has run if it started then. It is at most the job's longest run, at this
+// batch's pace: a longer silence may as well be a wait, or a batch that has stopped.
 func (l *lane) ranUnseen(job int, start float64) float64 {
 	var longest float64
 	for _, b := range l.earlier {
@@ -36,5 +54,5 @@ func (l *lane) ranUnseen(job int, start float64) float64 {
 			longest = max(longest, b.runs[b.runOf[job]].DurationSeconds)
 		}
 	}
-	return min(max(l.now-start, 0), longest)
+	return min(max(l.now-start, 0), float64(longest*l.pace))
 }

@@ -3,6 +3,8 @@ package precedent
 import (
 	"cmp"
 	"slices"
+
+	"github.com/eta/eta/hostabi"
 )
 
 // workers is how many runs go at once. A pool keeps the middle one of its last three widths, unless this
@@ -29,12 +31,29 @@ func (l *lane) narrowerThan(b *batch) bool {
 	current := l.current
 	started := len(current.runs)
 	if !l.watched {
-		// Runs that the caller does not list hide part of the width, until whole waves have ended.
-		return started > 2*b.width && current.width < b.widthOfFirst(started)
+		return started > 2*b.width && l.looksNarrowerThan(b)
 	}
 	if b.widthOfFirst(b.width) == b.width {
 		filling := b.spans[b.width-1].start - b.start() + b.longestHandover
 		return l.now-current.start() > filling
 	}
 	return started > 2*current.width && current.width < b.widthOfFirst(started)
+}
+
+// looksNarrowerThan goes by finished runs alone. A worker that is still on its first run does not show in
+// them, so until the longest run has had time to end, only a clear difference counts.
+func (l *lane) looksNarrowerThan(b *batch) bool {
+	finished := len(l.current.runs)
+	var longest float64
+	for _, run := range b.runs {
+		longest = max(longest, run.DurationSeconds)
+	}
+	if l.now-l.current.start() > float64(longest*l.pace) {
+		return l.current.width < b.widthOfFirst(finished)
+	}
+	var firstToEnd []*hostabi.Run
+	for _, run := range b.byEnd[:min(finished, len(b.runs))] {
+		firstToEnd = append(firstToEnd, b.runs[run])
+	}
+	return 4*l.current.width <= 3*batchOf(firstToEnd).width
 }

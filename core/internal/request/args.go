@@ -34,6 +34,9 @@ type EstimateArgs struct {
 	Limits         []UsageLimit `json:"limits,omitempty" strict:"true" maxcount:"16" doc:"usage windows; a run starts only when every one has room for it"`
 	Timeline       bool         `json:"timeline,omitempty" doc:"also give each item's likely start and end"`
 	Progress       bool         `json:"progress,omitempty" doc:"also say how far the batch has got and what is running"`
+	// FinishedOnly says that the items come from a log that does not show what is running, so that any running
+	// time is inferred. Only Go callers can set it.
+	FinishedOnly bool `json:"-"`
 }
 
 // Item is one piece of the work that is left.

@@ -28,6 +28,7 @@ func Ask(r Result, args request.EstimateArgs, now time.Time) (request.EstimateAr
 	case args.RunningMinutes != nil: // the user says what is in progress
 	case len(args.Items) > 0:
 		args.Items = completeList(args, unfinished, at)
+		args.FinishedOnly = len(r.Running) == 0 && !slices.ContainsFunc(args.Items, isRunning)
 	case batch != "":
 		args.Items = append(args.Items, asItems(unfinished, args.RemainingItems, at)...)
 	case slices.ContainsFunc(unfinished, Unfinished.described):
@@ -43,6 +44,8 @@ func Ask(r Result, args request.EstimateArgs, now time.Time) (request.EstimateAr
 	}
 	return args, r.Runs, nil
 }
+
+func isRunning(item request.Item) bool { return item.RunningMinutes != nil }
 
 func severalLanes(lanes []string) error {
 	return request.Errorf(request.MissingArgument,
