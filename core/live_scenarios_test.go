@@ -72,7 +72,7 @@ var displayScenarios = []scenario{
 		s.knows("session", 200_000, 220_000).start(0).tick(10).shows("live 24h+")
 	}},
 	{"with nothing to go on a script shows the elapsed time", func(s *session) {
-		s.script(0).tick(10).does("save").todo(20, 1, 4).tick(300).shows("elapsed 5m").todo(400, 2, 4).shows("live ~8m")
+		s.script(0).tick(10).does("save").todo(20, 1, 4).tick(300).shows("elapsed 5m").todo(400, 2, 4).shows("live ~7m")
 	}},
 }
 

@@ -134,7 +134,7 @@ func (s *session) expect(holds bool, what string) *session {
 // TestLiveScenarios also keeps testdata/cases/live.jsonl, through which every other host replays them.
 func TestLiveScenarios(t *testing.T) {
 	var steps []recordedCase
-	for _, scenario := range slices.Concat(displayScenarios, triggerScenarios, modelScenarios, disorderScenarios) {
+	for _, scenario := range slices.Concat(displayScenarios, triggerScenarios, modelScenarios, disorderScenarios, countScenarios) {
 		t.Run(scenario.name, func(t *testing.T) { scenario.play(&session{t: t, steps: &steps}) })
 	}
 	var recorded bytes.Buffer
@@ -176,6 +176,28 @@ func TestLiveStepNamesWhatIsWrong(t *testing.T) {
 		reply := call(t, `{"op":"live_step","world":{"now":1799150400},"args":`+args+`}`)
 		if message, _ := reply["error"].(string); !strings.Contains(message, want) {
 			t.Errorf("%s: got %v", args, reply)
+		}
+	}
+}
+
+func TestQuickFailuresDoNotShortenACountdown(t *testing.T) {
+	for _, outcomes := range []string{"ppppppffff", "ffffpppppp", "pppfpfpfpf", "ppppffpff", "fpf", "f", "ff"} {
+		s := newSession(t)
+		var lengths []float64
+		for _, outcome := range outcomes {
+			lengths = append(lengths, map[rune]float64{'p': 600, 'f': 5}[outcome])
+		}
+		s.knows("session", lengths...)
+		for i := range s.runs {
+			s.runs[i].Success = s.runs[i].DurationSeconds == 600
+		}
+		s.at(0, core.LiveEvent{Type: "start", Project: project, AtOnce: true})
+		for second := range 12 {
+			shown := s.tick(float64(second)).Readouts[0]
+			mayLack := !strings.Contains(outcomes, "p") || strings.HasSuffix(outcomes, "fff") && second < 6
+			if ifItPasses := shown.LeftMs > 540_000 && shown.LeftMs < 780_000; !ifItPasses && (!mayLack || shown.State != "elapsed") {
+				t.Errorf("%s at %d s: %s", outcomes, second, shown.Text)
+			}
 		}
 	}
 }

@@ -10,12 +10,13 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// TrustedRuns gives the runs that may speak for a run that has worked some seconds. Where an estimate would
-// refuse the lane, none do until the run has outlived its latest failures, and then only the successes.
+// TrustedRuns gives the runs that may speak for a run that has worked some seconds. Quick failures never
+// do. Where an estimate would refuse the lane, none do until the run has outlived its latest failures, and
+// then only the successes.
 // outlives is the time that it must first have worked, or zero when there is nothing to wait for.
 func TrustedRuns(runs []hostabi.Run, now hostabi.Instant, worked float64) (trusted []hostabi.Run, outlives float64) {
 	if !history.JudgeFailures(runs, now).Broken() {
-		return runs, 0
+		return withoutQuickFailures(runs), 0
 	}
 	var failures []hostabi.Run
 	for _, run := range history.Newest(runs, history.Memory) {
@@ -30,6 +31,25 @@ func TrustedRuns(runs []hostabi.Run, now hostabi.Instant, worked float64) (trust
 		return nil, longest
 	}
 	return trusted, 0
+}
+
+// withoutQuickFailures leaves the runs that say how long the work takes if it passes. A failure is quick at
+// under half the median success or, with no success, under a minute. Chosen.
+func withoutQuickFailures(runs []hostabi.Run) []hostabi.Run {
+	var passes []float64
+	for _, run := range history.Newest(runs, history.Memory) {
+		if run.Success {
+			passes = append(passes, run.DurationSeconds)
+		}
+	}
+	quick := 60.0
+	if len(passes) > 0 {
+		slices.Sort(passes)
+		quick = passes[len(passes)/2] / 2
+	}
+	return slices.DeleteFunc(slices.Clone(runs), func(run hostabi.Run) bool {
+		return !run.Success && run.DurationSeconds < quick
+	})
 }
 
 // Countdown is the time that a run has left, and for how long that holds.
@@ -58,10 +78,16 @@ const (
 // CountDown forecasts the plan of one run in progress. It reports false when there is nothing to go on.
 func CountDown(p *plan.Plan, progress model.Progress) (Countdown, bool) {
 	fitted := fit(p, nil)
+	var finishes []float64
+	if fitted.complete {
+		finishes = play(fitted, record{}).finishes
+	}
+	if progress.Count.Speaks() {
+		return countDownItems(progress.Count.Outlook(progress.Worked), finishes), true
+	}
 	if !fitted.complete {
 		return Countdown{}, false
 	}
-	finishes := play(fitted, record{}).finishes
 	passed := make([]float64, len(finishes))
 	var total float64
 	for i, finish := range finishes {

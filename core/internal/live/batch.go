@@ -42,6 +42,9 @@ func (s *step) joinBatch(run *Run, event Event) {
 		run.Lane = request.LaneName(run.Lane + wholeBatches)
 		run.Tracking.TodoDone = event.Done
 		run.Tracking.TodoTotal = event.Total
+		if event.Done > 0 {
+			run.noteCount(event.At)
+		}
 		run.addTags(map[string]any{totalTag: event.Total})
 	case parent != nil && parent.isBatch() && event.Item != "":
 		batch := parent.private().Declared
@@ -93,6 +96,7 @@ func (r *Run) countItem(event Event) {
 	t.TodoDone++
 	t.TodoTotal = max(t.TodoTotal, t.TodoDone)
 	t.TodoChanged = true
+	r.noteCount(event.At)
 }
 
 // showBatch gives a batch's view the counts that its own session knows.

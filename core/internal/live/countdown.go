@@ -18,9 +18,6 @@ type countdown struct {
 	// WorkedMs is the working time at which it was made. It is stale at StaleMs, unless that is zero.
 	WorkedMs float64 `json:"workedMs,omitempty"`
 	StaleMs  float64 `json:"staleMs,omitempty"`
-	// PatienceMs is the high mark that says how long the run may be silent. It stops growing with the
-	// silence, or a run that has died would be estimated for ever.
-	PatienceMs float64 `json:"patienceMs,omitempty"`
 	// Evidence is a digest of what the run had shown.
 	Evidence string `json:"evidence,omitempty"`
 }
@@ -51,20 +48,42 @@ func (s *step) evidence(run *Run) string {
 func (s *step) estimateFromHistory(run *Run) {
 	worked := run.worked(s.now)
 	kept := &run.private().Countdown
-	*kept = countdown{WorkedMs: worked, PatienceMs: kept.PatienceMs, Evidence: s.evidence(run)}
+	*kept = countdown{WorkedMs: worked, Evidence: s.evidence(run)}
 
-	now := hostabi.InstantOf(s.source.Now)
-	runs, outlives := forecast.TrustedRuns(s.likeRuns(run), now, worked/second)
+	left, source, outlives := s.forecast(run, worked)
 	if outlives > 0 {
 		kept.StaleMs = math.Ceil(float64(outlives*second)) + second
 	}
-	progress := s.progress(run)
+	switch {
+	case source == "":
+	case left.Beyond && run.Estimate != nil:
+		// No number is honest, so the run shows as over its estimate.
+		run.Estimate.HighMs = min(run.Estimate.HighMs, worked-1)
+		run.Estimate.TotalMs = min(run.Estimate.TotalMs, run.Estimate.HighMs)
+		run.Estimate.OverrunChecked = true
+	default:
+		s.revise(run, worked, left.Left, source)
+		kept.StaleMs = run.Estimate.HighMs
+		if !left.MayRunOut {
+			kept.StaleMs = min(math.Ceil(worked+max(float64(left.Stale*second), settleTime)), run.Estimate.TotalMs)
+		}
+	}
+}
+
+// forecast gives the time left after some work, and its source, which is empty when there is nothing to go on.
+// outlives is as in [forecast.TrustedRuns].
+func (s *step) forecast(run *Run, worked float64) (left forecast.Countdown, source string, outlives float64) {
+	runs, outlives := forecast.TrustedRuns(s.likeRuns(run), hostabi.InstantOf(s.source.Now), worked/second)
+	progress := s.progress(run, worked)
 	past := model.History{Runs: runs}
-	source := fromHistory
-	if len(runs) == 0 && progress.LengthByTodos() > 0 {
+	source = fromHistory
+	switch {
+	case progress.Count.Speaks():
+		source = fromTodos
+	case len(runs) == 0 && progress.LengthByTodos() > 0:
 		past.Length = progress.LengthByTodos()
 		source = fromTodos
-	} else if progress.Agent != nil && outlives == 0 {
+	case progress.Agent != nil && outlives == 0:
 		past.Prior = model.AgentTurn()
 	}
 	named := run.private().Names
@@ -73,28 +92,15 @@ func (s *step) estimateFromHistory(run *Run) {
 	s.noteHistoryError(err)
 
 	left, known := forecast.CountDown(&planned, progress)
-	switch {
-	case !known:
-	case left.Beyond && run.Estimate != nil:
-		// No number is honest, so the run shows as over its estimate.
-		run.Estimate.HighMs = min(run.Estimate.HighMs, worked-1)
-		run.Estimate.TotalMs = min(run.Estimate.TotalMs, run.Estimate.HighMs)
-		run.Estimate.OverrunChecked = true
-	default:
-		s.revise(run, worked, left.Left, source)
-		if kept.PatienceMs == 0 || s.now-run.Tracking.SeenAt <= 2*run.Estimate.InitialMs {
-			kept.PatienceMs = run.Estimate.HighMs
-		}
-		kept.StaleMs = run.Estimate.HighMs
-		if !left.MayRunOut {
-			kept.StaleMs = min(math.Ceil(worked+max(float64(left.Stale*second), settleTime)), run.Estimate.TotalMs)
-		}
+	if !known {
+		source = ""
 	}
+	return left, source, outlives
 }
 
-func (s *step) progress(run *Run) model.Progress {
+func (s *step) progress(run *Run, worked float64) model.Progress {
 	t := run.Tracking
-	progress := model.Progress{Worked: run.worked(s.now) / second, Done: t.TodoDone, Total: t.TodoTotal}
+	progress := model.Progress{Worked: worked / second, Done: t.TodoDone, Total: t.TodoTotal, Count: run.count()}
 	if run.isAgents() {
 		reading := slices.Contains([]string{"Read", "Grep", "Glob", "read_file", "search_files"}, t.latestTool())
 		progress.Agent = &model.Activity{Delegating: s.delegating(run), Reading: reading}

@@ -60,12 +60,17 @@ func (s *step) estimateIfDue(run *Run) {
 // modelSpeaks reports whether the run shows the model's estimate. History would only replace it with a
 // number that the next reply takes back.
 func (s *step) modelSpeaks(run *Run) bool {
-	return s.source.Settings.RunEstimates && run.Estimate != nil && run.Estimate.Source == fromModel && run.EstimateFailure == nil
+	return s.usesModel(run) && run.Estimate != nil && run.Estimate.Source == fromModel && run.EstimateFailure == nil
+}
+
+// usesModel is false once a count shows the pace, which is better than any guess.
+func (s *step) usesModel(run *Run) bool {
+	return s.source.Settings.RunEstimates && !run.count().Speaks()
 }
 
 func (s *step) trigger(run *Run) {
 	t := &run.Tracking
-	useModel := s.source.Settings.RunEstimates
+	useModel := s.usesModel(run)
 	modelAnswers := s.modelSpeaks(run) && !t.Asking
 	t.TriggeredAt = s.now
 	t.Asks++
@@ -104,7 +109,6 @@ func (s *step) hearModel(run *Run, event Event) {
 	s.revise(run, t.AskedMs, left, fromModel)
 	run.Estimate.Calibration = math.Round(factor*1000) / 1000
 	run.Estimate.InitialMs = t.GuessMs
-	run.private().Countdown.PatienceMs = 0
 }
 
 func (s *step) revise(run *Run, worked float64, left model.Left, source string) {

@@ -19,9 +19,6 @@ const (
 	// never is after the last time that a request may name.
 	never = 1e15
 
-	// A silent run is abandoned after silentLimit or twice its high estimate, whichever is longer, and
-	// one that waits for a person after waitingLimit. Chosen: the longest silent step, and a long weekend.
-	silentLimit, waitingLimit = 6 * hour, 96 * hour
 	// rememberEnds is how late a start may come. Chosen.
 	rememberEnds = 10 * minute
 )
@@ -150,32 +147,4 @@ func (s *step) remove(run *Run, at float64) {
 		gone[member], s.Ended = true, keepLast(s.Ended, Ended{RunID: member.RunID, At: at}, maxRuns)
 	}
 	s.Runs = slices.DeleteFunc(s.Runs, func(other *Run) bool { return gone[other] })
-}
-
-// hear notes a sign of life. Neither the model's reply nor a tick is one.
-func (s *step) hear(event Event) {
-	if run := s.find(event.RunID); run != nil && event.Type != "model" && event.Type != "tick" {
-		for _, above := range s.upFrom(run) {
-			above.Tracking.SeenAt = max(above.Tracking.SeenAt, s.now)
-		}
-	}
-}
-
-func (r *Run) expiresAt() float64 {
-	if r.UserWait.Since > 0 {
-		return r.Tracking.SeenAt + waitingLimit
-	}
-	high := cmp.Or(r.private().Countdown.PatienceMs, request.Or(r.Estimate, Estimate{}).HighMs)
-	return r.Tracking.SeenAt + max(silentLimit, high+high)
-}
-
-func (s *step) expire() {
-	for i := 0; i < len(s.Runs); i++ {
-		if run := s.Runs[i]; s.now >= run.expiresAt() {
-			s.remove(run, run.Tracking.SeenAt)
-			i = -1
-		}
-	}
-	// An end after now was before the clock stepped back, and would make every new start look late.
-	s.Ended = slices.DeleteFunc(s.Ended, func(ended Ended) bool { return s.now >= ended.forgottenAt() || s.now < ended.At })
 }

@@ -21,6 +21,8 @@ type private struct {
 	// AskAgainAt is when the model is asked again after it was busy. That happens once for a run.
 	AskAgainAt float64   `json:"askAgainAt,omitempty"`
 	Countdown  countdown `json:"countdown,omitzero"`
+	Patience   patience  `json:"patience,omitzero"`
+	CountLog   *countLog `json:"countLog,omitempty"`
 }
 
 // MarshalJSON writes an object.

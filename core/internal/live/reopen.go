@@ -69,10 +69,13 @@ func (s *step) reopen(event Event) {
 	if undo.Run == nil || undo.Run.damaged() {
 		return
 	}
+	run := undo.Run.clone()
+	if !event.Waited && s.isAbandoned(run, event.At) {
+		return // so long a silence was no work, and the finish stands
+	}
 	if undo.Record != nil {
 		s.records = append(s.records, Effect{Type: "retract", Retract: undo.Record})
 	}
-	run := undo.Run.clone()
 	run.private().Subagents.Awaited = false
 	parent := s.find(run.ParentID)
 	if parent == nil || parent.StartedAt > run.StartedAt {

@@ -59,9 +59,8 @@ func Step(source evidence.Source, args Args) (Reply, error) {
 	s := step{State: before.clone(), source: source, now: float64(source.Now.UnixMilli())}
 	s.Version, s.SessionID = stateVersion, event.SessionID
 	event.RunID, event.At = cmp.Or(event.RunID, event.SessionID), min(cmp.Or(event.At, s.now), s.now)
-	// A run that is heard from is alive, however long it was silent: the computer may have been asleep.
+	s.expire(event)
 	s.hear(event)
-	s.expire()
 	if err := s.apply(event); err != nil {
 		return Reply{}, err
 	}
@@ -106,6 +105,7 @@ func (s *step) apply(event Event) error {
 		}
 	case event.Type == "todo":
 		run.Tracking.noteTodos(event, s.source.Settings.RunEstimates)
+		run.noteCount(event.At)
 	case event.Type == "item":
 		return s.reportItem(run, event)
 	case event.Type == "tool":
@@ -113,7 +113,7 @@ func (s *step) apply(event Event) error {
 	case event.Type == "model":
 		s.hearModel(run, event)
 		// A shorter estimate allows less silence, and a late reply may find that used up.
-		s.expire()
+		s.expire(event)
 	}
 	return nil
 }

@@ -13,6 +13,8 @@ type Progress struct {
 	Worked float64
 	// Done and Total count its todos.
 	Done, Total int
+	// Count, once it speaks, replaces the todos.
+	Count Count
 	// Agent is nil for a run that is no agent's.
 	Agent *Activity
 }
