@@ -165,11 +165,14 @@ func (l liveHost) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
 func (h *Host) makeRoom(key sessions.Key) error {
 	const idle, fewAtOnce = time.Hour, 4
 	folder := h.liveFolder()
+	if folder.Held(key) {
+		return nil // these start by the hundred, and cannot be abandoned
+	}
 	keys, err := folder.Running()
 	if err != nil || slices.Contains(keys, key) {
 		return err
 	}
-	folder.DropDrafts(h.tickWait())
+	folder.DropDrafts(time.Minute, h.tickWait())
 	model, _ := h.readModelSettings()
 	cleared := 0
 	for _, other := range keys {

@@ -113,7 +113,7 @@ func (h *Host) forgetTaskText() error {
 		return nil
 	}
 	folder := h.liveFolder()
-	folder.DropDrafts(h.store.Wait)
+	folder.DropDrafts(0, h.store.Wait)
 	keys, err := folder.Running()
 	for _, key := range keys {
 		// A step that read the old setting may still be under way, so every session is ticked under its lock.

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -31,7 +32,7 @@ func LockWithin(path string, wait time.Duration) (unlock func(), err error) {
 	}
 	locked, late := make(chan result), make(chan struct{})
 	go func() {
-		unlock, err := Lock(path)
+		unlock, err := lockOrFail(path)
 		select {
 		case locked <- result{unlock, err}:
 		case <-late:
@@ -47,6 +48,16 @@ func LockWithin(path string, wait time.Duration) (unlock func(), err error) {
 		close(late)
 		return nil, os.ErrDeadlineExceeded
 	}
+}
+
+// lockOrFail is for a goroutine of its own, where a panic would pass by the caller's recovery.
+func lockOrFail(path string) (unlock func(), err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a bug in eta: %v", cause)
+		}
+	}()
+	return Lock(path)
 }
 
 // SameFile reports whether two paths name one file, also through links or before it exists.

@@ -11,6 +11,8 @@ type Process struct {
 	ID int `json:"id"`
 	// Scope is the machine and the namespace in which the id means that process.
 	Scope string `json:"scope"`
+	// Holds says that the process shows its life by a lock ([ShowLife]), and needs no id.
+	Holds bool `json:"holds,omitempty"`
 }
 
 // FindProcess gives the zero Process unless one with that id can be seen from here.

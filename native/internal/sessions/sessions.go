@@ -106,7 +106,8 @@ func (f Folder) Load(key Key) (Session, error) {
 	for _, part := range []string{running, ended} {
 		path := f.path(part, key)
 		if data, err := robustio.ReadFile(path); err == nil {
-			return decode(path, data, key)
+			session, err := decode(path, data, key)
+			return f.unlessReleased(key, session), err
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return Session{}, unusable(err)
 		}
@@ -137,7 +138,9 @@ func (f Folder) Lock(key Key, wait time.Duration) (unlock func(), err error) {
 
 // Save replaces a session, or deletes one that has no State. The caller holds its lock.
 func (f Folder) Save(key Key, session Session) error {
-	if session.State == nil {
+	session.Process.Holds = session.Process.Holds || f.Held(key)
+	// No event comes late to a held session, so there is nothing to remember of its end.
+	if session.State == nil || session.Process.Holds && !session.Running() {
 		return unusable(errors.Join(remove(f.path(ended, key)), remove(f.path(running, key)), remove(f.draft(key))))
 	}
 	session.Format = format
@@ -179,9 +182,13 @@ func (f Folder) Tidy(key Key, wait time.Duration) bool {
 }
 
 // DropDrafts removes what killed writers left, which may hold task text.
-func (f Folder) DropDrafts(wait time.Duration) {
+// It passes over drafts younger than minAge, whose writers are most likely at work.
+func (f Folder) DropDrafts(minAge, wait time.Duration) {
 	keys, _ := f.keys(drafts)
 	for _, key := range keys {
+		if minAge > 0 && age(f.draft(key)) < minAge {
+			continue
+		}
 		if unlock, err := f.Lock(key, wait); err == nil {
 			_ = remove(f.draft(key)) // the next call tries again
 			unlock()

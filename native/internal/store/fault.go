@@ -27,6 +27,13 @@ func (s Store) explain(err error) error {
 	return fault{fmt.Sprintf("the store %s %s", s.Path, s.diagnose(err)), err}
 }
 
+// isRefusal reports a file that this eta will never write to.
+func isRefusal(err error) bool {
+	var newer newerFormatError
+	return errors.As(err, &newer) || errors.Is(err, errForeign) || errors.Is(err, sqlite3.NOTADB) ||
+		errors.Is(err, sqlite3.READONLY) || errors.Is(err, sqlite3.CANTOPEN)
+}
+
 func (s Store) diagnose(err error) string {
 	const elsewhere = "choose another file with --store"
 	var newer newerFormatError

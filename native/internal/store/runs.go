@@ -16,6 +16,7 @@ const lanesContaining = `WITH RECURSIVE lanes(name) AS (
 
 // Runs reads the selected runs, by lane and then by start.
 func (s Store) Runs(query hostabi.RunsQuery) (hostabi.Runs, error) {
+	pending := s.pendingFor(query)
 	runs := hostabi.Runs{}
 	err := s.read(func(conn *sqlite3.Conn, found layout) (err error) {
 		if query.Items != nil {
@@ -34,23 +35,35 @@ func (s Store) Runs(query hostabi.RunsQuery) (hostabi.Runs, error) {
 	if err != nil {
 		return nil, err
 	}
-	return runs, nil
+	return withPending(runs, pending), nil
 }
 
 // Append stores a run, unless its lane has that ID, and trims the lane. A run from the tracker takes the
 // place of the same turn as a transcript showed it.
 func (s Store) Append(run hostabi.Run, keep int, now hostabi.Instant) error {
+	if s.Hurried {
+		return s.appendOrSpool(run, keep, now)
+	}
+	return s.appendNow(run, keep, now)
+}
+
+func (s Store) appendNow(run hostabi.Run, keep int, now hostabi.Instant) error {
 	return s.write(func(conn *sqlite3.Conn) error {
-		if err := execute(conn, insertRun+" ON CONFLICT DO NOTHING", insertArgs(&run)...); err != nil {
+		if err := insert(conn, run); err != nil {
 			return err
-		}
-		if run.Source == trackerSource && conn.Changes() > 0 {
-			if err := replaceTranscribed(conn, run, conn.LastInsertRowID()); err != nil {
-				return err
-			}
 		}
 		return trim(conn, run.Lane, keep, now)
 	})
+}
+
+func insert(conn *sqlite3.Conn, run hostabi.Run) error {
+	if err := execute(conn, insertRun+" ON CONFLICT DO NOTHING", insertArgs(&run)...); err != nil {
+		return err
+	}
+	if run.Source == trackerSource && conn.Changes() > 0 {
+		return replaceTranscribed(conn, run, conn.LastInsertRowID())
+	}
+	return nil
 }
 
 func trim(conn *sqlite3.Conn, lane string, keep int, now hostabi.Instant) error {
@@ -83,7 +96,7 @@ func deleteRows(conn *sqlite3.Conn, rows []int64) error {
 
 // Retract removes the run that has an ID in a lane.
 func (s Store) Retract(lane, id string) error {
-	if id == "" || s.missing() {
+	if id == "" || s.blank() {
 		return nil
 	}
 	return s.write(func(conn *sqlite3.Conn) error {
@@ -93,7 +106,7 @@ func (s Store) Retract(lane, id string) error {
 
 // Forget removes a lane's runs and counts them.
 func (s Store) Forget(lane string) (int, error) {
-	if s.missing() {
+	if s.blank() {
 		return 0, nil
 	}
 	var removed int
@@ -110,7 +123,7 @@ func (s Store) Forget(lane string) (int, error) {
 
 // ClearGuesses forgets what the selected runs were guessed to take, and counts those that had a guess.
 func (s Store) ClearGuesses(query hostabi.RunsQuery) (int, error) {
-	if s.missing() {
+	if s.blank() {
 		return 0, nil
 	}
 	var cleared int

@@ -2,6 +2,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"net/url"
@@ -16,8 +17,6 @@ import (
 	"github.com/eta/eta/native/internal/guest"
 )
 
-const retryPause = 10 * time.Millisecond
-
 // shortLog is in bytes. Every process that opens the store reads the whole log first.
 const shortLog = 256 << 10
 
@@ -29,6 +28,7 @@ type Store struct {
 	// Wait is how long a call waits for another process's lock.
 	Wait time.Duration
 	// Hurried leaves a write in a short write-ahead log, where it is as durable and costs fewer syncs.
+	// It also leaves a run pending rather than wait to append it.
 	Hurried bool
 }
 
@@ -67,7 +67,8 @@ func (s Store) readAsGuest(use func(*sqlite3.Conn, layout) error) error {
 	}))
 }
 
-// write runs change in one transaction, after creating the store or bringing its format up to date.
+// write runs change in one transaction, after creating the store or bringing its format up to date,
+// and after taking in the pending runs.
 func (s Store) write(change func(*sqlite3.Conn) error) error {
 	restore, err := owner.Become(s.Path)
 	if err != nil {
@@ -90,36 +91,44 @@ func (s Store) write(change func(*sqlite3.Conn) error) error {
 	if err := migrate(conn, found); err != nil {
 		return s.explain(err)
 	}
+	spent, err := s.takeIn(conn)
+	if err != nil {
+		return s.explain(err)
+	}
 	if err := change(conn); err != nil {
 		return s.explain(err)
 	}
 	if log, err := os.Stat(s.Path + "-wal"); s.Hurried && err == nil && log.Size() < shortLog {
 		_, _ = conn.Config(sqlite3.DBCONFIG_NO_CKPT_ON_CLOSE, true) // failing only costs time
 	}
-	return s.explain(conn.Exec("COMMIT"))
+	if err := conn.Exec("COMMIT"); err != nil {
+		return s.explain(err)
+	}
+	s.dropPending(spent...)
+	return nil
 }
 
 // begin connects and starts a transaction. It retries because SQLite skips its own busy handler
 // where waiting could deadlock, as when several processes create one file.
 func (s Store) begin(options url.Values, start func(*sqlite3.Conn) (layout, error)) (*sqlite3.Conn, layout, error) {
-	deadline := time.Now().Add(s.Wait)
+	wait := s.newPatience()
 	for {
 		conn, err := sqlite3.Open(s.uri(options))
 		if err != nil {
 			return nil, layout{}, err
 		}
 		var found layout
-		if err = conn.BusyTimeout(time.Until(deadline)); err == nil {
+		if err = conn.BusyHandler(wait.pause); err == nil {
 			found, err = start(conn)
 		}
 		if err == nil {
+			wait.deadline = time.Now().Add(s.Wait) // without a write-ahead log, the commit waits for readers
 			return conn, found, nil
 		}
 		conn.Close()
-		if !errors.Is(err, sqlite3.BUSY) || time.Now().After(deadline) {
+		if !isBusy(err) || !wait.pause(context.Background(), 0) {
 			return nil, layout{}, err
 		}
-		time.Sleep(retryPause)
 	}
 }
 
@@ -190,6 +199,9 @@ func (s Store) logIsEmpty() bool {
 }
 
 func (s Store) missing() bool { return !exists(s.Path) }
+
+// blank is true when there is nothing to change: no store, and no run that waits for one.
+func (s Store) blank() bool { return s.missing() && !s.hasPending() }
 
 // exists is true when in doubt, so that opening the file reports the real fault.
 func exists(path string) bool {
