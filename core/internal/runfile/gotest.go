@@ -28,6 +28,9 @@ type goTests struct {
 	layout    *layout
 	byPackage bool
 	open      []*goPackage
+	// tests reads the same events by test, until a package other than the first shows.
+	tests *goTests
+	first string
 }
 
 // goPackage is a package whose end has not been read.
@@ -72,8 +75,31 @@ func newGoTests(c *collector) *goTests {
 func (c *collector) addGoEvent(event record, at int) error {
 	if c.goTests == nil {
 		c.goTests = newGoTests(c)
+		c.goTests.first = event.named("package")
+		if c.following && c.options.ItemColumn == "" {
+			c.goTests.tests = c.byTest()
+		}
 	}
-	return c.goTests.add(event, at)
+	g := c.goTests
+	if g.tests != nil && event.named("package") != g.first && !c.replayHides(event.named("time")) {
+		g.tests = nil
+	}
+	if g.tests != nil {
+		if err := g.tests.add(event, at); err != nil {
+			return err
+		}
+	}
+	return g.add(event, at)
+}
+
+// byTest reads tests into a collector of their own.
+func (c *collector) byTest() *goTests {
+	options := c.options
+	options.ItemColumn = "Test"
+	twin, _ := newCollector(options, c.now.Time(), c.zone) // the options have been checked
+	twin.following, twin.replay, twin.counting = c.following, c.replay, c.counting
+	twin.goTests = newGoTests(twin)
+	return twin.goTests
 }
 
 func (g *goTests) add(event record, at int) error {
@@ -151,6 +177,7 @@ func (g *goTests) endTest(pkg *goPackage, test *goWork, event record, at int) er
 	return g.keep(pkg, e)
 }
 
+// longerOf gives elapsed, or nothing if the time from start to end is longer and should count.
 func longerOf(elapsed, start, end string) string {
 	seconds, _ := strconv.ParseFloat(strings.Replace(elapsed, ",", ".", 1), 64)
 	from, startErr := time.Parse(time.RFC3339, start)

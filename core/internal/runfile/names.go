@@ -56,18 +56,10 @@ func (c *collector) nameSkipped(r record, e *entry) {
 // batchOfLog names a log after its first record, which stays as the log grows, whatever its file is called.
 func (c *collector) batchOfLog(r record, e *entry) string {
 	if c.logBatch == "" {
-		c.logBatch = cmp.Or(r.tool.batchPrefix, "log-") + request.Digest(e.start+" "+e.duration+" "+r.named("seq")+r.named("hash")+untooled(r, e))
+		c.logBatch = cmp.Or(r.tool.batchPrefix, "log-") + request.Digest(cmp.Or(e.start, e.end)+" "+e.duration+" "+r.named("seq")+r.named("hash"))
 		c.note(fmt.Sprintf("the log from %s on is batch %s", c.place(e.at), c.logBatch))
 	}
 	return c.logBatch
-}
-
-// untooled is what else tells one plain table's first record from another's.
-func untooled(r record, e *entry) string {
-	if r.tool.batchPrefix != "" {
-		return ""
-	}
-	return e.end
 }
 
 // sharedName gives a name's normal form, in one string for all its runs that does not keep its line in memory.

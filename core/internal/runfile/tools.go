@@ -6,6 +6,8 @@ import (
 	"strings"
 )
 
+const joblogFormat = "GNU parallel joblog"
+
 // tool is what is particular to one program's export. With no name its columns are found as in any file.
 type tool struct {
 	name        string
@@ -38,7 +40,7 @@ func recognise(l *layout) tool {
 			names:  [roleCount]string{start: "timestamp", duration: "duration", outcome: "result"},
 			advice: "ask Jenkins for api/json?tree=builds[number,url,timestamp,duration,result,building]"}
 	case l.has("seq", "starttime", "jobruntime", "exitval"):
-		return tool{name: "GNU parallel joblog", unit: 1, usesPoint: true, raggedRows: true, refine: refineJoblog,
+		return tool{name: joblogFormat, unit: 1, usesPoint: true, raggedRows: true, refine: refineJoblog,
 			batchPrefix: "joblog-",
 			names:       [roleCount]string{start: "starttime", duration: "jobruntime", outcome: "exitval"}}
 	case l.has("taskid", "hash") || l.has("taskid", "realtime"):
@@ -120,7 +122,7 @@ func refineJoblog(r record, e *entry) {
 	if wholeNumber(r.named("exitval")) == "-2" { // parallel's skip()
 		e.verdict = neverRan
 	}
-	e.job = r.named("seq")
+	e.job = wholeNumber(r.named("seq"))
 }
 
 func refineNextflow(r record, e *entry) {

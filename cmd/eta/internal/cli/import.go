@@ -19,7 +19,7 @@ func importCommand() *cli.Command {
 	return &cli.Command{
 		Name: "import", Usage: "Store past runs from files", ArgsUsage: "FILE... (- for standard input)",
 		Description: `Reads CSV, TSV, JSON, JSON Lines, gh run list, GitHub and Jenkins JSON, GNU parallel
-job logs, Nextflow traces and sacct -P, and Claude Code's and Codex's transcripts or their folders.
+job logs, Nextflow traces, go test -json and sacct -P, and Claude Code's and Codex's transcripts or their folders.
 Importing the same runs again adds nothing.
 
 Examples:

@@ -19,10 +19,14 @@ import (
 // withRunsFlags adds --runs and the options for reading its file.
 func withRunsFlags(flags []cli.Flag) []cli.Flag {
 	flags = append(flags, &cli.StringFlag{Name: "runs", Usage: "use the history in this `FILE` (- for standard input) and no store", TakesFile: true})
+	return withReadingFlagsUnder("Reading --runs:", flags)
+}
+
+// withReadingFlagsUnder lists them under a heading of their own in the help.
+func withReadingFlagsUnder(category string, flags []cli.Flag) []cli.Flag {
 	own := len(flags)
 	flags = withReadingFlags(flags)
 	for _, flag := range flags[own:] {
-		const category = "Reading --runs:"
 		switch flag := flag.(type) {
 		case *cli.StringFlag:
 			flag.Category = category

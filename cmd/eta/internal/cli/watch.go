@@ -22,11 +22,19 @@ const (
 
 func watchCommand() *cli.Command {
 	return &cli.Command{
-		Name: "watch", Usage: "Show running sessions, subagents, commands, kanban tasks and cron jobs as they count down",
-		Description: "Press q to leave. Into a pipe or a file, or with --json, it prints once.",
-		Flags: []cli.Flag{
+		Name: "watch", Usage: "Show what is running as it counts down, or follow a batch through its log",
+		ArgsUsage: "[FILE (- for standard input)]",
+		Description: `With no file it lists sessions, subagents, commands, kanban tasks and cron jobs.
+A file is a GNU parallel joblog, a Nextflow trace, go test -json, or any table or JSON that import reads.
+Press q to leave. Into a pipe or a file, or with --json, it prints once.
+
+Examples:
+  eta watch jobs.log --total 200
+  eta watch trace.txt --runs last-week.txt --by 17:00
+  go test -json ./... | eta watch -`,
+		Flags: withLogFlags([]cli.Flag{
 			&cli.BoolFlag{Name: "line", Usage: "print one plain line for tmux or a prompt, or nothing when idle"},
-		},
+		}),
 		Action: func(c *cli.Context) error {
 			if c.Bool("line") {
 				return watchLine(c)
@@ -39,7 +47,10 @@ func watchCommand() *cli.Command {
 // watchLine keeps quiet about faults in eta's files, which would be repeated at every prompt. Doctor names them.
 func watchLine(c *cli.Context) error {
 	in := invocation{Context: c, out: c.App.Writer.(*term.Screen)}
-	if err := in.wantArguments(0, 0); err != nil {
+	if c.NArg() > 0 {
+		return errors.New("--line sums up all that is running, so it takes no file")
+	}
+	if err := refuseLogFlags(c); err != nil {
 		return err
 	}
 	if c.Bool("json") {
@@ -62,7 +73,10 @@ func watchLine(c *cli.Context) error {
 }
 
 func watch(in invocation) error {
-	if err := in.wantArguments(0, 0); err != nil {
+	if in.NArg() > 0 {
+		return watchFile(in)
+	}
+	if err := refuseLogFlags(in.Context); err != nil {
 		return err
 	}
 	if in.out.Terminal && !in.Bool("json") {
