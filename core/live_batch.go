@@ -18,7 +18,7 @@ func JoinBatches(parts []LiveBatch) []LiveBatch { return live.JoinBatches(parts)
 
 // NextBatchRow brings a batch's row up to date, from the zero row at first. It is cheap unless something is due.
 func NextBatchRow(host hostabi.Host, batch LiveBatch, before BatchRow) (BatchRow, error) {
-	source, err := evidence.Open(host, Context{})
+	source, err := evidence.Open(readOnce(host), Context{})
 	if err != nil {
 		return before, err
 	}
@@ -27,11 +27,32 @@ func NextBatchRow(host hostabi.Host, batch LiveBatch, before BatchRow) (BatchRow
 
 // EstimateLiveBatch forecasts the rest of a batch, with its progress. The deadline may be empty.
 func EstimateLiveBatch(host hostabi.Host, batch LiveBatch, deadline string) (Answer, error) {
-	source, err := evidence.Open(host, Context{})
+	source, err := evidence.Open(readOnce(host), Context{})
 	if err != nil {
 		return Answer{}, err
 	}
 	return batch.Estimate(source, deadline)
+}
+
+// steadyHost gives the same runs each time, or an item that ended between two reads would count twice.
+type steadyHost struct {
+	hostabi.Host
+	read map[hostabi.RunsQuery]hostabi.History
+}
+
+func readOnce(host hostabi.Host) hostabi.Host {
+	return steadyHost{host, map[hostabi.RunsQuery]hostabi.History{}}
+}
+
+func (s steadyHost) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
+	if history, known := s.read[query]; known {
+		return history, nil
+	}
+	history, err := s.Host.Runs(query)
+	if err == nil {
+		s.read[query] = history
+	}
+	return history, err
 }
 
 // FollowedView makes an answer about a batch into its next view, which keeps the id, label and start of the one before.

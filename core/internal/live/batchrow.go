@@ -105,21 +105,32 @@ func (t tally) estimate(source evidence.Source, deadline string) (wording.Answer
 	if t.ended {
 		args.Items, args.RemainingItems = nil, new(0)
 	}
-	if err := request.Check(&args); err != nil {
-		return wording.Answer{}, err
+	answer, hasPrecedent, err := ask(source, args)
+	if progress := answer.Progress; progress != nil && args.RemainingItems == nil && !hasPrecedent {
+		// The running items are seldom all that is left, so their end is not the batch's.
+		progress.Total, progress.Share = 0, 0
+		args.Items = nil
+		answer, _, err = ask(source, args)
+		answer.Progress = progress
 	}
-	work, err := source.Gather(args)
-	if err != nil {
-		return wording.Answer{}, err
-	}
-	answer := wording.Estimate(work, forecast.Make(work))
 	if counts := t.own.Batch; t.onlyCounted() {
 		answer.Progress = &wording.BatchProgress{
 			Done: counts.Done, Failed: counts.Failed, Total: counts.Total, Share: counts.Share,
 			ElapsedSeconds: (now - t.startedAt) / second,
 		}
 	}
-	return answer, nil
+	return answer, err
+}
+
+func ask(source evidence.Source, args request.EstimateArgs) (answer wording.Answer, hasPrecedent bool, err error) {
+	if err := request.Check(&args); err != nil {
+		return answer, false, err
+	}
+	work, err := source.Gather(args)
+	if err != nil {
+		return answer, false, err
+	}
+	return wording.Estimate(work, forecast.Make(work)), work.Batch != nil && work.Batch.Earlier > 0, nil
 }
 
 // restAsOneRun asks about the time that the tracker has made of the counts.
@@ -253,6 +264,12 @@ func (v *View) takeAnswer(answer wording.Answer, now float64) BatchView {
 	for _, running := range progress.Running {
 		counts.name(running.Item)
 	}
+	worked := working(v.StartedAt, v.WaitMs, v.WaitingSince, now)
+	if answer.Status == "done" && counts.Done > 0 {
+		// It reads "almost done" for as long as the row stays.
+		v.TotalMs, v.HighMs, v.At = max(worked-second, 1), worked+gapWhenExpected, now
+		return counts
+	}
 	if answer.LikelySeconds == nil || answer.Progress != nil && progress.Total == 0 {
 		return counts
 	}
@@ -260,7 +277,6 @@ func (v *View) takeAnswer(answer wording.Answer, now float64) BatchView {
 	if answer.QuantileSeconds != nil {
 		high = answer.QuantileSeconds.P80
 	}
-	worked := working(v.StartedAt, v.WaitMs, v.WaitingSince, now)
 	v.TotalMs = math.Ceil(worked + max(float64(*answer.LikelySeconds*second), second))
 	v.HighMs = max(math.Ceil(worked+float64(high*second)), v.TotalMs+second)
 	v.At = now

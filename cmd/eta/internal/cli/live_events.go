@@ -142,7 +142,7 @@ func liveStart(in invocation) error {
 	event.ParentID, event.Project, event.Lane = parentRun, project.Root("."), lane
 	event.Label, event.AgentType, event.Task = in.String("label"), in.String("type"), in.String("task")
 	event.Item, event.Tags, event.Batch = names.item, names.tags, names.batch
-	event.Total = total
+	event.Total, event.AtOnce = total, total > 0
 	reply, err := in.host.Live(event)
 	if err != nil {
 		return err
