@@ -109,6 +109,21 @@ describe.each(["element", "react"] as const)("the %s chip", (kind) => {
     expect(requests.filter((path) => path !== "/favicon.ico")).toEqual(["/", "/main.js"]);
   });
 
+  test("shows a batch's counts before its time, and announces none of them", async () => {
+    await open();
+    const batch = { done: 57, failed: 2, total: 200, share: 0.3, running: 8 };
+    await send({ ...views.live, seq: 1, batch });
+    const counts = chip("live").getByRole("img", { name: "57 of 200 done, 2 failed, 8 running" });
+    expect(await counts.textContent()).toBe("57/200 (2 failed) \u00b7");
+    expect([await text("live"), await status("live")]).toEqual(["~12m", "Counting down"]);
+    await chip("live").focus();
+    expect(await tooltip()).toEqual(["57 of 200 done, 2 failed, 8 running\n3m elapsed"]);
+    await send({ ...views.live, seq: 2, batch: { ...batch, failed: 0, total: 0 } });
+    expect(await chip("live").getByRole("img").textContent()).toBe("57 done \u00b7");
+    await send({ ...views.live, seq: 3 });
+    expect(await chip("live").getByRole("img").count()).toBe(0);
+  });
+
   test("stops while paused, goes on from there, and shows the same after a reload", async () => {
     await open();
     await page.clock.runFor(2 * MINUTE);
