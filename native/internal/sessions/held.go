@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"os"
+	"time"
 
 	"github.com/eta/eta/native/internal/machine"
 )
@@ -19,7 +20,20 @@ func (f Folder) Hold(key Key) (release func(), err error) {
 	return func() {
 		stop()
 		f.discard(key)
+		if key[0] == '0' { // one in sixteen, so that few commands pay for a look through the folder
+			f.sweepHeld()
+		}
 	}, nil
+}
+
+// sweepHeld removes what dead holders left. A young file's holder may be about to lock it.
+func (f Folder) sweepHeld() {
+	keys, _ := f.keys(alive)
+	for _, key := range keys {
+		if path := f.path(alive, key); age(path) > time.Hour && machine.LifeEnded(path) {
+			f.discard(key)
+		}
+	}
 }
 
 // Held reports whether [Folder.Hold] was called for a session.

@@ -11,22 +11,42 @@ import (
 // or outside a repository dir itself. It reads git's files, as starting git would slow every hook.
 func Root(dir string) string {
 	dir = realPath(dir)
+	if top, found := worktreeOf(dir); found {
+		return mainWorktree(top)
+	}
+	return dir
+}
+
+// Subfolder is the path of dir from the top of its worktree, with slashes. It is "." there, and outside a repository.
+func Subfolder(dir string) string {
+	dir = realPath(dir)
+	top, found := worktreeOf(dir)
+	path, err := filepath.Rel(top, dir)
+	if !found || err != nil {
+		return "."
+	}
+	return filepath.ToSlash(path)
+}
+
+func worktreeOf(dir string) (top string, found bool) {
 	for folder := dir; ; folder = filepath.Dir(folder) {
 		if isRepository(folder) {
-			return mainWorktree(folder)
+			return folder, true
 		}
 		if folder == filepath.Dir(folder) {
-			return dir
+			return "", false
 		}
 	}
 }
 
-// isRepository passes over a .git folder with no HEAD, as git does. Codex's sandbox leaves empty ones.
+// isRepository wants a .git file that points elsewhere, or a .git folder with a HEAD, as git does.
+// Codex's sandbox leaves empty ones.
 func isRepository(folder string) bool {
-	info, err := os.Stat(filepath.Join(folder, ".git"))
-	if err == nil && info.IsDir() {
-		_, err = os.Stat(filepath.Join(folder, ".git", "HEAD"))
+	gitDir := filepath.Join(folder, ".git")
+	if link, err := os.ReadFile(gitDir); err == nil {
+		return strings.HasPrefix(string(link), "gitdir:")
 	}
+	_, err := os.Stat(filepath.Join(gitDir, "HEAD"))
 	return err == nil
 }
 

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,12 +34,14 @@ func TestWorktreesShareAProject(t *testing.T) {
 	}
 }
 
-func TestAnEmptyGitFolderIsNoRepository(t *testing.T) {
-	top := realPath(t.TempDir())
-	if err := os.Mkdir(filepath.Join(top, ".git"), 0o700); err != nil {
+func TestAnEmptyGitFolderOrFileIsNoRepository(t *testing.T) {
+	withFolder, withFile := realPath(t.TempDir()), realPath(t.TempDir())
+	if err := errors.Join(os.Mkdir(withFolder+"/.git", 0o700), os.WriteFile(withFile+"/.git", nil, 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	if work := filepath.Join(top, "work"); Root(work) != work {
-		t.Errorf("the project of %s is %s", work, Root(work))
+	for _, top := range []string{withFolder, withFile} {
+		if work := filepath.Join(top, "work"); Root(work) != work || Subfolder(work) != "." {
+			t.Errorf("the project of %s is %s", work, Root(work))
+		}
 	}
 }

@@ -20,6 +20,9 @@ const (
 // Footer keeps the terminal's last row for a countdown while another program writes to the rows above.
 // That program's output never passes through eta, so it keeps its terminal and its order.
 type Footer struct {
+	// Remark, if there is one, comes before the run's name.
+	Remark string
+
 	screen *Screen
 	// columns and rows are the size at which the row was reserved, or zeros when it is not.
 	columns, rows int
@@ -37,7 +40,7 @@ func (f *Footer) Show(view core.RunEstimateView, now time.Time) {
 		f.Hide()
 		return
 	}
-	text := f.screen.render(footerText(view, now).fit(columns - 1))
+	text := f.screen.render(footerText(view, f.Remark, now).fit(columns - 1))
 	if columns != f.columns || rows != f.rows {
 		// Make sure of a row under the cursor, and wipe what a resize left there.
 		f.screen.Put(saveCursor, scrollAllRows, restoreCursor, rowDown, saveCursor, clearBelow, restoreCursor, rowUp)
@@ -63,7 +66,7 @@ func (f *Footer) Hide() {
 	f.columns, f.rows = 0, 0
 }
 
-func footerText(view core.RunEstimateView, now time.Time) Cell {
+func footerText(view core.RunEstimateView, remark string, now time.Time) Cell {
 	readout := core.EstimateReadout(view, now)
 	text := append(Text(Dim, "eta "), Chip(view, now)...)
 	if view.Estimated() {
@@ -71,6 +74,9 @@ func footerText(view core.RunEstimateView, now time.Time) Cell {
 		text = append(text, Span{Dim, " · " + workedText(readout) + " so far"})
 	} else {
 		text = append(text, Span{Dim, " so far, no estimate yet"})
+	}
+	if remark != "" {
+		text = append(text, Span{Plain, " · " + remark})
 	}
 	return append(text, Span{Dim, " · " + runName(view)})
 }

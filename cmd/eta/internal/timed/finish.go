@@ -7,16 +7,25 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// finishEvent carries the measured length if the clock has stepped back, since the tracker would then
-// record too short a run.
-func finishEvent(outcome string, took time.Duration, start core.LiveEvent, view core.RunEstimateView, now time.Time) core.LiveEvent {
-	event := core.LiveEvent{Type: "finish", Outcome: outcome}
-	byTheClock := now.Sub(time.UnixMilli(int64(start.At)))
-	if outcome != "stopped" && took > byTheClock+time.Second {
-		event.Sample = &hostabi.Run{
-			Lane: start.Lane, StartedAt: hostabi.InstantOf(now.Add(-took)), DurationSeconds: took.Seconds() - view.WaitMs/1000,
-			Success: outcome == "ok", Source: "live",
-		}
+// ending is how a command ended, by eta's own measure, which no step of the clock can change.
+type ending struct {
+	// outcome is ok, failed or stopped.
+	outcome         string
+	at              time.Time
+	took, suspended time.Duration
+}
+
+// sample is the run to record, or nil. The tracker is given it too, so that both store one run.
+func (e ending) sample(start core.LiveEvent, guessMs float64) *hostabi.Run {
+	if e.outcome == "stopped" || e.took <= e.suspended {
+		return nil
 	}
-	return event
+	run := &hostabi.Run{
+		Lane: start.Lane, StartedAt: hostabi.InstantOf(e.at.Add(-e.took)), DurationSeconds: (e.took - e.suspended).Seconds(),
+		Success: e.outcome == "ok", ID: start.SessionID, Source: "live", Item: start.Item, Tags: start.Tags, Batch: start.Batch,
+	}
+	if run.Success {
+		run.GuessSeconds = guessMs / 1000
+	}
+	return run
 }

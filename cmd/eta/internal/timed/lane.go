@@ -2,49 +2,121 @@ package timed
 
 import (
 	"cmp"
+	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/eta/eta/cmd/eta/internal/project"
 	"github.com/eta/eta/core"
+	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/native"
 )
 
-// With the project's part, these keep a lane's name short enough to be stored whole.
-const maxProgramName, maxPlainWords, maxPlainWord = 24, 2, 16
-
-func (c Command) startEvent() core.LiveEvent {
-	root, name, lane := project.Root("."), commandName(c.Words), strings.TrimSpace(c.Lane)
-	return core.LiveEvent{
-		Type: "start", SessionID: "run-" + strings.ToLower(rand.Text()[:8]), AtOnce: true, Project: root,
-		Lane: cmp.Or(lane, core.ProjectLanes(root)+"run/"+name), Label: cmp.Or(lane, name), Task: cmp.Or(lane, name),
-		Item: c.Item, Tags: c.Tags, Batch: c.Batch,
+// label is the name to show, which needs none of eta's files. A batch's runs share one.
+func (c Command) label() string {
+	if lane := strings.TrimSpace(c.Lane); lane != "" {
+		return lane
 	}
+	command := describe(c.Words)
+	if c.Batch != "" {
+		return command.program()
+	}
+	if folder := project.Subfolder("."); folder != "." {
+		return command.shown + " in " + folder
+	}
+	return command.shown
 }
 
-// commandName is the program and its first plain words, such as "npm run build". Options, addresses and
-// long words are where secrets go, so from the first of them on only a short digest tells commands apart.
-func commandName(words []string) string {
-	program := strings.TrimPrefix(words[0], "./")
-	kept := []string{fmt.Sprintf("%.*s", maxProgramName, filepath.Base(program))}
-	for _, word := range words[1:] {
-		if len(kept) > maxPlainWords || !isPlainWord(word) {
-			break
+// startEvent names the run's lane, and tags the run with what sets it apart there.
+func (c Command) startEvent(host *native.Host, label string) core.LiveEvent {
+	event := core.LiveEvent{
+		Type: "start", SessionID: "run-" + strings.ToLower(rand.Text()[:8]), AtOnce: true, Project: project.Root("."),
+		Lane: strings.TrimSpace(c.Lane), Label: label, Task: label, Item: c.Item, Tags: c.Tags, Batch: c.Batch,
+	}
+	if event.Lane != "" {
+		return event
+	}
+	namer := namer{Command: c, description: describe(c.Words), host: host, prefix: core.ProjectLanes(event.Project) + "run/"}
+	event.Lane, event.Tags = namer.prefix+namer.laneName(), namer.tags()
+	return event
+}
+
+// namer places a command that was given no lane.
+type namer struct {
+	Command
+	description
+	host *native.Host
+	// prefix starts the names of the project's lanes of commands.
+	prefix string
+}
+
+func (n namer) laneName() string {
+	name, former := strings.Join(n.name, " "), formerName(n.Words)
+	switch {
+	case n.Batch != "":
+		return n.batchLaneName(former)
+	case former != name && len(n.runsOf(former)) > 0:
+		return former
+	case n.onlyInterpreter():
+		return n.name[0] + n.digest()
+	}
+	return name
+}
+
+// batchLaneName is chosen by the first of the batch's runs, whatever the others' commands are.
+func (n namer) batchLaneName(former string) string {
+	batch := sha256.Sum256([]byte(n.prefix + "\x00" + n.Batch))
+	folder := filepath.Join(n.host.Folder(), "live", "batch-lanes")
+	agreed := n.agree(filepath.Join(folder, fmt.Sprintf("%x", batch[:16])), func() string {
+		dropUnused(folder)
+		if slices.ContainsFunc(n.runsOf(former), func(run hostabi.Run) bool { return run.Batch != "" && run.Item == "" }) {
+			return former
 		}
-		kept = append(kept, word)
-	}
-	if len(kept) < len(words) || kept[0] != program {
-		digest := sha256.Sum256([]byte(strings.Join(words, "\x00")))
-		kept = append(kept, fmt.Sprintf("#%x", digest[:3]))
-	}
-	return strings.Join(kept, " ")
+		return n.program()
+	})
+	return cmp.Or(agreed, n.program())
 }
 
-func isPlainWord(word string) bool {
-	return word != "" && len(word) <= maxPlainWord && word[0] != '-' && !strings.ContainsFunc(word, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:", r)
-	})
+// runsOf takes a store that fails for an empty one. Recording the run reports the fault.
+func (n namer) runsOf(name string) hostabi.Runs {
+	history, _ := n.host.Runs(hostabi.RunsQuery{Lane: n.prefix + name})
+	return history.Runs
+}
+
+// tags gives way to the user's own.
+func (n namer) tags() hostabi.Tags {
+	values := map[string]any{"folder": project.Subfolder("."), "command": n.shown}
+	if !n.whole && n.Item == "" {
+		values["command"] = n.shown + n.digest()
+	}
+	maps.Copy(values, n.Tags.Values())
+	tags, err := hostabi.NewTags(values)
+	if err != nil {
+		return n.Tags // together they are over the limit
+	}
+	return tags
+}
+
+// digest tells apart commands that look alike. Its key stays out of the store, so that a copy of the store
+// cannot confirm a guess at a password. With no key there is no digest.
+func (n namer) digest() string {
+	key := n.agree(filepath.Join(n.host.Folder(), "command.key"), rand.Text)
+	if key == "" {
+		return ""
+	}
+	mac := hmac.New(sha256.New, []byte(key))
+	mac.Write([]byte(strings.Join(n.Words, "\x00")))
+	return fmt.Sprintf(" #%x", mac.Sum(nil)[:3])
+}
+
+func (n namer) agree(path string, propose func() string) string {
+	if n.host.Folder() == "" {
+		return ""
+	}
+	return agree(path, propose)
 }

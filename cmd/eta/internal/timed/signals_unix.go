@@ -48,9 +48,10 @@ func awaitExit(process *os.Process, suspended chan<- struct{}) (status syscall.W
 
 // suspend stops eta with its command, which hands the terminal back to the shell until fg or bg.
 func (r *timedRun) suspend() {
+	stoppedAt := time.Now()
 	r.footer.Hide()
 	r.tracker.send(core.LiveEvent{Type: "wait"}, time.Since(r.startedAt))
-	r.tracker.settle(briefWait)
+	r.tracker.settleBriefly()
 	continued := make(chan os.Signal, 1)
 	signal.Notify(continued, syscall.SIGCONT)
 	defer signal.Stop(continued)
@@ -58,6 +59,7 @@ func (r *timedRun) suspend() {
 		<-continued
 	}
 	_ = r.process.Signal(syscall.SIGCONT) // as in passOn
+	r.suspended += time.Since(stoppedAt)
 	r.tracker.send(core.LiveEvent{Type: "resume"}, time.Since(r.startedAt))
 }
 

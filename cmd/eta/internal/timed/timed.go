@@ -2,19 +2,14 @@
 package timed
 
 import (
-	"errors"
-	"io/fs"
 	"os"
-	"os/exec"
 	"os/signal"
-	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
+	"github.com/eta/eta/cmd/eta/internal/notify"
 	"github.com/eta/eta/cmd/eta/internal/term"
-	"github.com/eta/eta/cmd/eta/internal/termux"
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
 	"github.com/eta/eta/native"
@@ -25,8 +20,8 @@ const (
 	cannotExecute, notFound, killedBy = 126, 127, 128
 
 	footerEvery = 100 * time.Millisecond
-	// The longest that eta's own files may hold up a log's first line, a Ctrl-Z, and the exit.
-	briefWait, recordWait = 250 * time.Millisecond, 3 * time.Second
+	// The longest that eta's own files may hold up a log's first line or a Ctrl-Z.
+	briefWait = 250 * time.Millisecond
 )
 
 // interruptions end a command before its work is done.
@@ -34,13 +29,16 @@ var interruptions = []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SI
 
 // timedRun is a command while it runs.
 type timedRun struct {
-	errOut  *term.Screen
-	footer  *term.Footer
-	tracker *runTracker
-	process *os.Process
-	signals chan os.Signal
+	Command
+	errOut   *term.Screen
+	footer   *term.Footer
+	tracker  *runTracker
+	notifier *notify.Notifier
+	process  *os.Process
+	signals  chan os.Signal
 
 	startedAt           time.Time
+	suspended           time.Duration
 	interrupted, warned bool
 }
 
@@ -52,6 +50,10 @@ type Command struct {
 	// The recorded run carries these.
 	Item, Batch string
 	Tags        hostabi.Tags
+	// Deadline is zero, and Notify empty, for none. Their times are written in Zone.
+	Deadline time.Time
+	Notify   string
+	Zone     *time.Location
 	// Open is called in the background, and its failure does not stop the command.
 	Open func(storeWait time.Duration) (*native.Host, error)
 }
@@ -60,66 +62,50 @@ type Command struct {
 func (c Command) Run(errOut *term.Screen) { exitWith(c.exitCode(errOut)) }
 
 func (c Command) exitCode(errOut *term.Screen) int {
-	words := c.Words
-	command := exec.Command(words[0], words[1:]...)
-	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
-	if errors.Is(command.Err, exec.ErrDot) { // the user's PATH asks for it, and a shell would run it
-		command.Err = nil
-	}
-	if command.Err != nil {
-		return reportUnstarted(errOut, words[0], command.Err)
-	}
-	termux.Prepare(command)
 	// CI systems give a job a terminal, sometimes of no size, and keep what it shows as a log.
 	errOut.Terminal = errOut.Terminal && errOut.Width() > 0 && os.Getenv("CI") == ""
-	run := timedRun{errOut: errOut, footer: term.NewFooter(errOut), signals: make(chan os.Signal, 16)}
+	run := timedRun{
+		Command: c, errOut: errOut, footer: term.NewFooter(errOut), notifier: notify.New(c.Notify, errOut),
+		signals: make(chan os.Signal, 16),
+	}
 	for _, caught := range caughtSignals {
 		if !signal.Ignored(caught) { // under nohup, the command must inherit that
 			signal.Notify(run.signals, caught)
 		}
 	}
-	run.tracker = trackRun(c, c.startEvent())
-	run.announce()
-	if err := command.Start(); err != nil {
-		run.finish("stopped", 0)
-		return reportUnstarted(errOut, words[0], err)
+	run.tracker = trackRun(c)
+	command := newCommand(c.Words)
+	if command.Err == nil {
+		run.tracker.guard(run.announce)
 	}
-	run.process, run.startedAt = command.Process, time.Now()
-	status := run.supervise()
-	took, code, outcome := time.Since(run.startedAt), status.ExitStatus(), "ok"
-	if status.Signaled() {
-		code = killedBy + int(status.Signal())
+	process, err := start(command)
+	run.process, run.startedAt = process, time.Now()
+	if err != nil {
+		code := reportUnstarted(errOut, c.Words[0], err)
+		run.tracker.guard(func() { run.tracker.finish(ending{outcome: "stopped"}) })
+		run.tracker.guard(func() { run.notifyEnd(ending{outcome: "failed", at: run.startedAt}, code) })
+		return code
 	}
-	if run.interrupted || slices.Contains(interruptions, syscall.Signal(code-killedBy)) {
-		outcome = "stopped"
-	} else if code != 0 {
-		outcome = "failed"
-	}
-	run.finish(outcome, took)
+	end, code := run.endingOf(run.supervise())
+	run.tracker.guard(run.footer.Hide)
+	run.tracker.guard(func() { run.tracker.finish(end) })
+	run.tracker.guard(func() { run.notifyEnd(end, code) })
+	run.warnOfFault()
 	return code
 }
 
-func reportUnstarted(errOut *term.Screen, program string, err error) int {
-	defer func() { _ = errOut.Flush() }() // there is nowhere left to report it
-	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		errOut.Linef(term.Red, "eta: command not found: %s%s", program, notFoundHint(program))
-		return notFound
+func (r *timedRun) endingOf(status syscall.WaitStatus) (end ending, code int) {
+	end = ending{outcome: "ok", at: time.Now(), took: time.Since(r.startedAt), suspended: r.suspended}
+	code = status.ExitStatus()
+	if status.Signaled() {
+		code = killedBy + int(status.Signal())
 	}
-	if cause := errors.Unwrap(err); cause != nil {
-		err = cause
+	if r.interrupted || slices.Contains(interruptions, syscall.Signal(code-killedBy)) {
+		end.outcome = "stopped"
+	} else if code != 0 {
+		end.outcome = "failed"
 	}
-	errOut.Linef(term.Red, "eta: cannot run %s: %v", program, err)
-	return cannotExecute
-}
-
-func notFoundHint(program string) string {
-	if info, err := os.Stat(program); err == nil && !info.IsDir() && filepath.Base(program) == program {
-		return "; for the file in this folder, write ./" + program
-	}
-	if strings.Contains(program, " ") {
-		return "; leave out the quotes, or put sh -c before a line for the shell"
-	}
-	return ""
+	return end, code
 }
 
 // announce gives a log its one line. It writes before the command can, so as not to land inside one of its lines.
@@ -127,26 +113,36 @@ func (r *timedRun) announce() {
 	if r.errOut.Terminal {
 		return
 	}
-	answered := r.tracker.settle(briefWait)
-	switch view := r.tracker.view(); {
-	case r.tracker.firstFault() != nil:
-		r.warn(r.tracker.firstFault())
-	case view.Estimated():
-		r.errOut.Linef(term.Plain, "eta: %s: ~%s", view.Label, core.FormatEstimate(view.TotalMs))
+	answered := r.tracker.settleBriefly()
+	known, text := r.tracker.latest(), "started"
+	switch {
+	case known.fault != nil:
+		r.warnOfFault()
+		return
+	case known.view.Estimated():
+		text = "~" + core.FormatEstimate(known.view.TotalMs)
 	case answered:
-		r.errOut.Linef(term.Plain, "eta: %s: no estimate yet", view.Label)
-	default:
-		r.errOut.Linef(term.Plain, "eta: %s: started", view.Label)
+		text = "no estimate yet"
 	}
+	if remark := r.remark(time.Now()); remark != "" {
+		text += ", " + remark
+	}
+	r.errOut.Linef(term.Plain, "eta: %s: %s", known.view.Label, text)
 	_ = r.errOut.Flush() // the command runs regardless
 }
 
 // supervise passes signals on and keeps the countdown moving until the command ends.
 func (r *timedRun) supervise() syscall.WaitStatus {
 	suspended, ended := make(chan struct{}), make(chan syscall.WaitStatus)
-	go func() { ended <- awaitExit(r.process, suspended) }()
+	go func() {
+		var status *syscall.WaitStatus
+		for status == nil { // after a panic, the command is still there to wait for
+			r.tracker.guard(func() { status = new(awaitExit(r.process, suspended)) })
+		}
+		ended <- *status
+	}()
 	var redraw <-chan time.Time
-	if r.errOut.Terminal {
+	if r.errOut.Terminal || r.Notify != "" {
 		redraw = time.Tick(footerEvery)
 	}
 	for {
@@ -157,32 +153,29 @@ func (r *timedRun) supervise() syscall.WaitStatus {
 			}
 			return status
 		case <-suspended:
-			r.suspend()
+			r.tracker.guard(r.suspend)
 		case caught := <-r.signals:
 			r.note(caught)
-			r.passOn(caught)
+			r.tracker.guard(func() { r.passOn(caught) })
 		case <-redraw:
 		}
-		r.footer.Show(r.tracker.view(), time.Now())
+		r.tracker.guard(r.refresh)
 	}
+}
+
+func (r *timedRun) refresh() {
+	now := time.Now()
+	r.lookOut(now)
+	r.footer.Remark = r.remark(now)
+	r.footer.Show(r.tracker.latest().view, now)
 }
 
 func (r *timedRun) note(caught os.Signal) {
 	r.interrupted = r.interrupted || caught != syscall.SIGPIPE && slices.Contains(interruptions, caught.(syscall.Signal))
 }
 
-func (r *timedRun) finish(outcome string, took time.Duration) {
-	r.footer.Hide()
-	r.tracker.send(finishEvent(outcome, took, r.tracker.start, r.tracker.view(), time.Now()), took)
-	if !r.tracker.settle(recordWait) {
-		r.warn(errors.New("eta's files are busy"))
-	} else if fault := r.tracker.firstFault(); fault != nil {
-		r.warn(fault)
-	}
-}
-
-func (r *timedRun) warn(fault error) {
-	if !r.warned {
+func (r *timedRun) warnOfFault() {
+	if fault := r.tracker.latest().fault; fault != nil && !r.warned {
 		r.warned = true
 		r.errOut.Line(term.Yellow, "eta: warning: this run may not be recorded: "+fault.Error())
 		_ = r.errOut.Flush() // there is nowhere left to report it

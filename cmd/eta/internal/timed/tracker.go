@@ -2,6 +2,8 @@ package timed
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -12,88 +14,201 @@ import (
 const (
 	// A tick brings in a revision or the model's answer. A sign of life is a write, and so rarer.
 	tickEvery, signOfLifeEvery = time.Second, time.Minute
-	runStoreWait               = time.Second
+	// The command's files are given up on after spoolWait. Once the run is safe, the rest gets tidyWait.
+	spoolWait, tidyWait = 2 * time.Second, time.Second
 )
+
+var errBusy = errors.New("eta's files are busy")
 
 // runTracker talks to eta's files in the background, where they cannot hold the command up.
 type runTracker struct {
-	start core.LiveEvent
-	jobs  chan func(*native.Host)
+	command   Command
+	createdAt time.Time
+	jobs      chan func()
 
-	mutex  sync.Mutex
-	latest core.RunEstimateView
-	fault  error
+	// These are set before opened is closed. host stays nil if that failed.
+	opened chan struct{}
+	host   *native.Host
+	start  core.LiveEvent
+
+	// Only jobs use these.
+	release    func()
+	forecastAt time.Time
+
+	mutex sync.Mutex
+	known knowledge
 }
 
-func trackRun(c Command, start core.LiveEvent) *runTracker {
-	start.At = float64(time.Now().UnixMilli())
-	t := &runTracker{start: start, jobs: make(chan func(*native.Host), 256), latest: core.RunEstimateView{StartedAt: start.At, Label: start.Label}}
-	t.send(start, 0)
-	go t.work(c)
+// knowledge is what the tracker has learned so far.
+type knowledge struct {
+	view    core.RunEstimateView
+	guessMs float64
+	odds    odds
+	// fault is the first one.
+	fault error
+}
+
+func trackRun(c Command) *runTracker {
+	t := &runTracker{command: c, createdAt: time.Now(), jobs: make(chan func(), 256), opened: make(chan struct{}), release: func() {}}
+	t.known.view.StartedAt = t.sinceStart(0)
+	t.guard(func() { t.known.view.Label = c.label() })
+	t.queue(t.begin)
+	go t.work()
 	return t
 }
 
-func (t *runTracker) work(c Command) {
-	host, err := c.Open(runStoreWait)
-	t.keep(nil, err)
+func (t *runTracker) work() {
+	t.guard(t.open)
 	for heardAt := time.Now().Round(0); ; { // by the wall clock, which counts the time a laptop sleeps
 		select {
 		case job := <-t.jobs:
-			job(host)
+			t.guard(job)
 		case <-time.After(tickEvery):
 			event := core.LiveEvent{Type: "tick"}
 			if time.Since(heardAt) >= signOfLifeEvery {
 				event.Type, heardAt = "tool", time.Now().Round(0)
 			}
-			_ = t.step(host, event) // a missed tick loses nothing
+			t.guard(func() {
+				_ = t.step(event) // a missed tick loses nothing
+				t.renewOdds()
+			})
 		}
 	}
 }
 
-// send dates an event by the command's own clock, so that eta's work is no part of the run.
-func (t *runTracker) send(event core.LiveEvent, sinceStart time.Duration) {
-	event.At = t.start.At + sinceStart.Seconds()*1000
-	t.jobs <- func(host *native.Host) { t.keep(nil, t.step(host, event)) }
+func (t *runTracker) open() {
+	defer close(t.opened)
+	// Naming the run may read the store, and nothing can be recorded until it has.
+	hurried, err := t.command.Open(briefWait)
+	if err != nil {
+		t.fail(err)
+		return
+	}
+	t.start = t.command.startEvent(hurried, t.latest().view.Label)
+	t.start.At = t.sinceStart(0)
+	t.host, err = t.command.Open(0)
+	t.fail(err)
 }
 
-// settle waits for the events sent so far, and reports whether they were done in time.
-func (t *runTracker) settle(limit time.Duration) bool {
-	done := make(chan struct{})
-	t.jobs <- func(*native.Host) { close(done) }
+func (t *runTracker) begin() {
+	if t.host == nil {
+		return
+	}
+	// Without a hold, the run of an eta that is killed stays listed until it expires.
+	if release, err := t.host.HoldSession(t.start.SessionID); err == nil {
+		t.release = release
+	}
+	t.fail(t.step(t.start))
+	t.renewOdds()
+}
+
+// guard turns a panic into a fault, because no bug of eta's may cost the user the command.
+func (t *runTracker) guard(work func()) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			t.fail(fmt.Errorf("a bug in eta: %v", cause))
+		}
+	}()
+	work()
+}
+
+// queue never blocks. The queue fills only behind a job that hangs, and then nothing more would be done.
+func (t *runTracker) queue(job func()) {
 	select {
-	case <-done:
+	case t.jobs <- job:
+	default:
+	}
+}
+
+func (t *runTracker) sinceStart(elapsed time.Duration) float64 {
+	return float64(t.createdAt.UnixMilli()) + elapsed.Seconds()*1000
+}
+
+// send dates an event by the command's own clock, so that eta's work is no part of the run.
+func (t *runTracker) send(event core.LiveEvent, elapsed time.Duration) {
+	event.At = t.sinceStart(elapsed)
+	t.queue(func() { t.fail(t.step(event)) })
+}
+
+// finish first spools the run, which waits for no other process and for none of the tracker's jobs.
+func (t *runTracker) finish(end ending) {
+	guessMs := t.latest().guessMs
+	spooled := make(chan struct{})
+	safe := false
+	go t.guard(func() {
+		defer close(spooled)
+		<-t.opened
+		sample := end.sample(t.start, guessMs)
+		safe = sample == nil || t.host != nil && t.host.SpoolRun(*sample) == nil
+	})
+	if !await(spooled, spoolWait) {
+		t.fail(errBusy)
+		return
+	}
+	t.send(core.LiveEvent{Type: "finish", Outcome: end.outcome, Sample: end.sample(t.start, guessMs)}, end.took)
+	t.queue(func() { t.release() })
+	if !await(t.settled(), tidyWait) && !safe {
+		t.fail(errBusy)
+	}
+}
+
+// await counts its limit in short sleeps. Each stretches when the processors are overloaded, so eta gives up
+// on files that hang, but not on work that has yet to get its turn.
+func await(done <-chan struct{}, limit time.Duration) bool {
+	const nap = 20 * time.Millisecond
+	for range limit / nap {
+		select {
+		case <-done:
+			return true
+		case <-time.After(nap):
+		}
+	}
+	return false
+}
+
+// settled is closed once the jobs queued so far are done.
+func (t *runTracker) settled() <-chan struct{} {
+	done := make(chan struct{})
+	t.queue(func() { close(done) })
+	return done
+}
+
+// settleBriefly reports whether the jobs queued so far were done in a moment.
+func (t *runTracker) settleBriefly() bool {
+	select {
+	case <-t.settled():
 		return true
-	case <-time.After(limit):
+	case <-time.After(briefWait):
 		return false
 	}
 }
 
-func (t *runTracker) step(host *native.Host, event core.LiveEvent) error {
-	if host == nil {
+func (t *runTracker) step(event core.LiveEvent) error {
+	if t.host == nil {
 		return nil
 	}
 	event.SessionID = t.start.SessionID
-	reply, err := host.Live(event)
-	t.keep(reply.Views, nil)
+	reply, err := t.host.Live(event)
+	if len(reply.Views) > 0 {
+		t.learn(func(known *knowledge) {
+			known.view, known.guessMs = reply.Views[0], reply.State.Runs[0].Tracking.GuessMs
+		})
+	}
 	return err
 }
 
-func (t *runTracker) keep(views []core.RunEstimateView, fault error) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	if t.fault = cmp.Or(t.fault, fault); len(views) > 0 {
-		t.latest = views[0]
-	}
+func (t *runTracker) fail(fault error) {
+	t.learn(func(known *knowledge) { known.fault = cmp.Or(known.fault, fault) })
 }
 
-func (t *runTracker) view() core.RunEstimateView {
+func (t *runTracker) learn(change func(*knowledge)) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	return t.latest
+	change(&t.known)
 }
 
-func (t *runTracker) firstFault() error {
+func (t *runTracker) latest() knowledge {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	return t.fault
+	return t.known
 }
