@@ -45,6 +45,9 @@ func Main(argv []string) (code int) {
 		err = fmt.Errorf("writing the output: %w", flushErr)
 	}
 	_ = errOut.Flush() // there is nowhere left to report it
+	if errors.Is(err, errNotGreen) {
+		return 1
+	}
 	// An agent shows a hook's failure to its user, or worse. A person at a terminal does want to hear of it.
 	if err != nil && (len(argv) < 2 || argv[1] != "hook" || term.InputIsTerminal()) {
 		report(errOut, err, slices.Contains(argv, "--json"))
@@ -83,7 +86,7 @@ eta <command> [options]`,
   eta help estimate                 every option of a forecast`,
 		Commands: []*cli.Command{
 			estimateCommand(), boardCommand(), recordRunCommand(), historyCommand(), importCommand(), exportCommand(), forgetCommand(), backtestCommand(),
-			runCommand(), watchCommand(), liveCommand(), statuslineCommand(), hookCommand(), installCommand(), uninstallCommand(), doctorCommand(),
+			runCommand(), watchCommand(), ghCommand(), liveCommand(), statuslineCommand(), hookCommand(), installCommand(), uninstallCommand(), doctorCommand(),
 			configCommand(), serveCommand(), mcpCommand(), rpcCommand(), completionCommand(), completeCommand(), versionCommand(),
 		},
 		Flags:     commonFlags(),
