@@ -14,6 +14,8 @@ type Batch struct {
 	Label string `json:"label,omitempty"`
 	// SeenAt is when the host last heard of one of its items.
 	SeenAt float64 `json:"-"`
+	// Total is how many items the script said there are, or 0.
+	Total int `json:"-"`
 
 	// declaredIn is the session that was started with the batch's total, if one is going.
 	declaredIn *State
@@ -28,7 +30,9 @@ func (s *State) Batch() (part Batch, isPart bool) {
 	}
 	run := s.Runs[0]
 	if kept := run.private().Declared; run.isBatch() {
-		return Batch{ID: kept.ID, Lane: kept.Lane, Label: run.Label, declaredIn: s, running: s.itemsOf(run)}, true
+		part = Batch{ID: kept.ID, Lane: kept.Lane, Label: run.Label, Total: run.Tracking.TodoTotal}
+		part.declaredIn, part.running = s, s.itemsOf(run)
+		return part, true
 	}
 	id := request.Name(run.private().Names.Batch)
 	return Batch{ID: id, Lane: run.Lane, Label: run.Label, running: []*Run{run}}, id != "" && run.Depth == 0

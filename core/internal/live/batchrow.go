@@ -95,8 +95,8 @@ func (t tally) estimate(source evidence.Source, deadline string) (wording.Answer
 		named := run.private().Names
 		args.Items = append(args.Items, request.Item{Item: named.Item, Tags: named.Tags, RunningMinutes: new(run.worked(now) / minute)})
 	}
-	if t.Declared() {
-		args.RemainingItems = new(max(t.own.Batch.Total-t.done, len(t.running)))
+	if t.Total > 0 {
+		args.RemainingItems = new(max(t.Total-t.done, len(t.running)))
 	}
 	if t.onlyCounted() {
 		args = t.restAsOneRun(now)
@@ -188,9 +188,7 @@ func (t tally) correct(counts BatchView) *BatchView {
 		counts.Done, counts.Failed = t.done, t.failed
 	}
 	counts.setRunning(t.running)
-	if t.Declared() {
-		counts.Total = t.own.Batch.Total
-	}
+	counts.Total = cmp.Or(t.Total, counts.Total)
 	if counts.Total > 0 {
 		counts.Total = max(counts.Total, counts.Done+counts.Running)
 	}

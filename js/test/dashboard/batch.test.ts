@@ -30,5 +30,5 @@ test("the demo shows a batch", async () => {
   const { url } = await startEta({ flags: ["--demo"] });
   const page = await newPage();
   await page.goto(url);
-  await textOf(page, ".run-counts").toMatch(/^\d+ of 120 done, \d+ failed$/);
+  await textOf(page, ".run-counts").toMatch(/^\d+ of 40 done, \d+ failed$/);
 });

@@ -31,9 +31,11 @@ Press q to leave. Into a pipe or a file, or with --json, it prints once.
 Examples:
   eta watch jobs.log --total 200
   eta watch trace.txt --runs last-week.txt --by 17:00
-  go test -json ./... | eta watch -`,
+  go test -json ./... | eta watch -
+  eta watch --batch $id --notify 'notify-send "$ETA_MESSAGE"'`,
 		Flags: withLogFlags([]cli.Flag{
 			&cli.BoolFlag{Name: "line", Usage: "print one plain line for tmux or a prompt, or nothing when idle"},
+			&cli.StringFlag{Name: "batch", Usage: "in place of a file, follow the runs of eta run or eta live that share this `ID`"},
 		}),
 		Action: func(c *cli.Context) error {
 			if c.Bool("line") {
@@ -47,8 +49,8 @@ Examples:
 // watchLine keeps quiet about faults in eta's files, which would be repeated at every prompt. Doctor names them.
 func watchLine(c *cli.Context) error {
 	in := invocation{Context: c, out: c.App.Writer.(*term.Screen)}
-	if c.NArg() > 0 {
-		return errors.New("--line sums up all that is running, so it takes no file")
+	if c.NArg() > 0 || c.IsSet("batch") {
+		return errors.New("--line sums up all that is running, so it takes no file or batch")
 	}
 	if err := refuseLogFlags(c); err != nil {
 		return err
@@ -73,6 +75,9 @@ func watchLine(c *cli.Context) error {
 }
 
 func watch(in invocation) error {
+	if in.IsSet("batch") {
+		return watchBatch(in)
+	}
 	if in.NArg() > 0 {
 		return watchFile(in)
 	}

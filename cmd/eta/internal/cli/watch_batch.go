@@ -24,6 +24,7 @@ const (
 type scriptBatch struct {
 	host               *native.Host
 	id, lane, deadline string
+	total              int
 
 	batch      core.LiveBatch
 	status     follow.Status
@@ -31,6 +32,9 @@ type scriptBatch struct {
 }
 
 func watchBatch(in invocation) error {
+	if err := checkBatchFlags(in); err != nil {
+		return err
+	}
 	lane, err := in.laneFlag()
 	if err != nil {
 		return err
@@ -40,6 +44,7 @@ func watchBatch(in invocation) error {
 		return err
 	}
 	watched := scriptBatch{host: in.host, id: strings.TrimSpace(in.String("batch")), lane: lane, deadline: deadline}
+	watched.total = in.Int("total")
 	if watched.id == "" {
 		return errors.New("--batch is empty; give the id that the batch's runs share")
 	}
@@ -50,13 +55,39 @@ func watchBatch(in invocation) error {
 	return err
 }
 
+func checkBatchFlags(in invocation) error {
+	if in.NArg() > 0 {
+		return errors.New("--batch follows runs of eta run or eta live, and a file is a batch of its own; give one or the other")
+	}
+	for _, flag := range withLogFlags(nil) {
+		name := flag.Names()[0]
+		if in.IsSet(name) && !slices.Contains([]string{"lane", "total", "by", "notify"}, name) {
+			return fmt.Errorf("--%s is for following a log, so leave it out with --batch", name)
+		}
+	}
+	if in.IsSet("total") && in.Int("total") < 1 {
+		return errors.New("--total must be 1 or more")
+	}
+	return nil
+}
+
+// awaitStart also accepts a batch that has already ended.
 func (b *scriptBatch) awaitStart() error {
 	for began := time.Now(); time.Since(began) < batchStartWait; time.Sleep(batchStartPoll) {
 		if going, err := b.find(); going || err != nil {
 			return err
 		}
 	}
-	return fmt.Errorf("no batch %.80q is going; `eta live list` shows those that are", b.id)
+	args := core.EstimateArgs{Lane: b.lane, Batch: b.id, RemainingItems: new(0), Progress: true}
+	stored, err := core.Estimate(b.host, core.Request[core.EstimateArgs]{Args: args})
+	if err != nil {
+		return err
+	}
+	if stored.Lane == nil || stored.Progress == nil || stored.Progress.Done == 0 {
+		return fmt.Errorf("no batch %.80q is going or stored; `eta live list` shows what is going", b.id)
+	}
+	b.batch = core.LiveBatch{ID: b.id, Lane: *stored.Lane, Total: b.total}
+	return nil
 }
 
 // find keeps the batch as it stands, if it is going.
@@ -72,6 +103,7 @@ func (b *scriptBatch) find() (going bool, err error) {
 		return false, fmt.Errorf("lanes %q and %q both have a batch %.80q; choose one with --lane", batches[0].Lane, batches[1].Lane, b.id)
 	}
 	b.batch = batches[0]
+	b.batch.Total = cmp.Or(b.total, b.batch.Total)
 	return true, nil
 }
 
@@ -103,6 +135,12 @@ func (b *scriptBatch) forecast(batch core.LiveBatch) error {
 	}
 	b.status.Title = cmp.Or(batch.Label, batch.Lane) + " " + batch.ID
 	b.status.Answer = answer
-	b.status.Failed = b.status.Ended && answer.Progress != nil && answer.Progress.Failed > 0
+	if progress := answer.Progress; b.status.Ended && progress != nil {
+		stoppedShort := progress.Total < batch.Total
+		b.status.Failed = progress.Failed > 0 || stoppedShort
+		if stoppedShort {
+			b.status.Notes = []string{fmt.Sprintf("It stopped after %d of %d items.", progress.Done, batch.Total)}
+		}
+	}
 	return nil
 }

@@ -48,7 +48,7 @@ func inventScenes(now time.Time) []*scene {
 		loop("upgrade", sessionLane, "Upgrade the payment library", 600, 200, pause(170, 320), pause(400, 540)),
 		loop("ci", ciLane, "Test the main branch", 3360, 2700),
 		loop("deploy", deployLane, "Deploy to staging", 240, 140),
-		evaluation(loop(evalScene, "evaluation", "Evaluate the search ranking", 900, 310), 120),
+		evaluation(loop(evalScene, "evaluation", "Evaluate the search ranking", 900, 310), 40),
 		loop("thumbnails", "thumbnails", "Rebuild thumbnails", 300, 40),
 	}
 }
@@ -64,7 +64,7 @@ func evaluation(s *scene, total int) *scene {
 		if i%17 == 9 {
 			item.Outcome = "failed"
 		}
-		s.cues = append(s.cues, cue{7*(i+1) + i*i%5, item})
+		s.cues = append(s.cues, cue{22*(i+1) + i*i%13, item})
 	}
 	return s
 }
