@@ -123,6 +123,9 @@ func refineJoblog(r record, e *entry) {
 		e.verdict = neverRan
 	}
 	e.job = wholeNumber(r.named("seq"))
+	if strings.Contains(e.start, ".") && !strings.Contains(e.duration, ".") { // parallel never groups thousands
+		e.duration = strings.Replace(e.duration, ",", ".", 1)
+	}
 }
 
 func refineNextflow(r record, e *entry) {

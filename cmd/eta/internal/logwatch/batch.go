@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/eta/eta/core"
@@ -20,17 +21,22 @@ type batch struct {
 	stated, complete bool
 	// strayList is true when the user's list has none of the finished items.
 	strayList bool
+	// inPackage is true when the items are tests and their package has not ended.
+	inPackage bool
 }
 
 func (w *Watcher) batchOf(state core.RunLogState) batch {
 	history := w.past
+	inPackage := false
 	if w.countsTests(state) {
+		inPackage = len(state.Running) > 0
 		state = *state.Tests
-		if len(w.EarlierLogs) > 0 {
-			history = w.pastTests
-		}
+		history = w.pastTests
 	}
-	b := batch{state: state, stated: w.Total > 0 || len(w.Items) > 0}
+	if strings.EqualFold(w.Reading.ItemColumn, "Test") && len(w.pastTests.batches) > 0 && len(w.EarlierLogs) == 0 {
+		history = w.pastTests
+	}
+	b := batch{state: state, inPackage: inPackage, stated: w.Total > 0 || len(w.Items) > 0}
 	b.Batch = cmp.Or(state.Batch, "new")
 	b.Places = state.Places
 	var others hostabi.Runs
@@ -129,7 +135,7 @@ func (b *batch) isKnown() bool { return b.stated || len(b.earlier) > 0 }
 func (b *batch) restsAt() time.Time {
 	var end, longest float64
 	for _, run := range b.Finished {
-		end = max(end, float64(run.StartedAt)+run.DurationSeconds)
+		end = max(end, float64(endOf(run)))
 		longest = max(longest, run.DurationSeconds)
 	}
 	repeats := func(earlier *pastBatch) bool {

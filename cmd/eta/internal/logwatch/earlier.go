@@ -8,9 +8,6 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// goTestLane holds the packages of every repository, so its name says nothing about the work.
-const goTestLane = "go test"
-
 // pastBatch is an earlier batch, in as many lanes as its import gave it.
 type pastBatch struct {
 	runs  hostabi.Runs

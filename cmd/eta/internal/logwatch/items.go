@@ -54,22 +54,3 @@ func spell(items []core.Item, pattern []string, finished hostabi.Runs) (spelled 
 	}
 	return spelled, !slices.ContainsFunc(finished, func(run hostabi.Run) bool { return !commands[run.Item] })
 }
-
-// countsTests is true when the list or the total is of one package's tests, and not of go test's packages.
-func (o Options) countsTests(state core.RunLogState) bool {
-	if state.Tests == nil {
-		return false
-	}
-	if len(o.Items) > 0 {
-		return !slices.ContainsFunc(o.Items, func(item core.Item) bool { return !isTestName(item.Item) })
-	}
-	seen := len(state.Tests.Finished) + len(state.Tests.PassedOver) + len(state.Tests.Running)
-	if packageEnded := len(state.Running) == 0; packageEnded {
-		return o.Total > 1 && seen == o.Total
-	}
-	return o.Total > 1 && seen > 0 && seen <= o.Total
-}
-
-func isTestName(name string) bool {
-	return strings.HasPrefix(name, "Test") || strings.HasPrefix(name, "Example") || strings.HasPrefix(name, "Fuzz")
-}

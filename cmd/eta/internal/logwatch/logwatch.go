@@ -56,7 +56,7 @@ type Watcher struct {
 	source source
 	pipe   *stream // the source, if it is not a file
 	past   past
-	// pastTests has the tests of the earlier logs that are of one Go package.
+	// pastTests is the history for a log of go test whose items are tests.
 	pastTests past
 	clock     func() time.Time
 
@@ -132,9 +132,11 @@ func (w *Watcher) readPast(reading core.RunFileOptions) error {
 		history, err := w.host.Runs(hostabi.RunsQuery{Lane: reading.Lane})
 		now := hostabi.InstantOf(w.now())
 		later := func(run hostabi.Run) bool {
-			return w.Replay && run.StartedAt+hostabi.Instant(run.DurationSeconds) > now
+			return w.Replay && endOf(run) > now
 		}
-		w.past.add(slices.DeleteFunc(history.Runs, later), false)
+		runs, tests := splitGoTests(slices.DeleteFunc(history.Runs, later))
+		w.past.add(runs, false)
+		w.pastTests.add(tests, false)
 		return err
 	}
 	for _, path := range w.EarlierLogs {
@@ -143,12 +145,17 @@ func (w *Watcher) readPast(reading core.RunFileOptions) error {
 			return fmt.Errorf("--runs %s: %w", nameOf(path), err)
 		}
 		w.past.dropBatchesOf(state.Finished)
-		w.past.add(state.Finished, true)
+		w.past.add(state.Finished, !isStoreCopy(state))
 		if state.Tests != nil {
 			w.pastTests.add(state.Tests.Finished, true)
 		}
 	}
 	return nil
+}
+
+// isStoreCopy is true of an export of many batches, which may be of any work.
+func isStoreCopy(state core.RunLogState) bool {
+	return state.Format == "eta export" && slices.ContainsFunc(state.Runs, func(run hostabi.Run) bool { return run.Batch != state.Batch })
 }
 
 func (w *Watcher) readWhole(path string, reading core.RunFileOptions) (core.RunLogState, error) {

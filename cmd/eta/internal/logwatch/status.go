@@ -76,6 +76,8 @@ func (w *Watcher) estimate(b batch, now time.Time) (core.Answer, error) {
 func (w *Watcher) isWhole(b batch, answer core.Answer, now time.Time) bool {
 	nothingLeft := b.isKnown() && answer.Status == statusDone
 	switch {
+	case b.inPackage && w.pipe != nil && !w.drained: // go test has more to write
+		return false
 	case b.stated:
 		return b.complete || nothingLeft
 	case len(b.Unfinished) > 0 || b.state.Later || b.done() == 0:
@@ -116,9 +118,9 @@ func (w *Watcher) notes(b batch, status follow.Status) (notes []string) {
 	}
 	going := !status.Ended
 	add(b.state.Doubt != nil, "Cannot read it yet: %v.", b.state.Doubt)
-	add(going && !b.isKnown(), "To get a finish time, add --total N, --items NAMES or --runs EARLIER.")
+	add(going && !b.isKnown(), "To say what is left, add --total N, --items NAMES or --runs EARLIER.")
 	add(going && !b.isKnown() && b.rate() != "", "So far %s.", b.rate())
-	add(going && b.isKnown() && status.Answer.Status == statusDone, "Earlier batches had no more. Waiting in case this one does.")
+	add(going && b.isKnown() && !b.stated && status.Answer.Status == statusDone, "Earlier batches had no more. Waiting in case this one does.")
 	add(going && b.strayList, "No finished item is in --items, so all of the list is taken to be left.")
 	add(going && b.state.Unended && w.Once, "The last line has no line end, so it is not counted yet.")
 	add(w.Total > 0 && b.done() > w.Total, "The log has %d items, more than --total.", b.done())
@@ -138,7 +140,7 @@ func (b *batch) rate() string {
 	first, last := b.Finished[0].StartedAt, b.Finished[0].StartedAt
 	for _, run := range b.Finished {
 		first = min(first, run.StartedAt)
-		last = max(last, run.StartedAt+hostabi.Instant(run.DurationSeconds))
+		last = max(last, endOf(run))
 	}
 	if last <= first {
 		return ""
