@@ -36,7 +36,8 @@ func followGitHub(in invocation) error {
 	if err != nil {
 		return err
 	}
-	watcher, err := github.NewWatcher(in.host, github.Options{Run: in.Args().First(), Repository: in.String("repo"), Deadline: deadline})
+	options := github.Options{Run: in.Args().First(), Repository: in.String("repo"), Deadline: deadline}
+	watcher, err := github.NewWatcher(in.host, options)
 	if err != nil {
 		return err
 	}

@@ -12,15 +12,15 @@ import (
 type address struct{ host, repository, run string }
 
 const (
-	hostPattern       = `([A-Za-z0-9][\w.-]*)`
+	hostPattern       = `([A-Za-z0-9][\w.-]*)(?::\d+)?`
 	repositoryPattern = `([\w.-]+/[\w.-]+?)`
 )
 
 var (
 	runID  = regexp.MustCompile(`^\d+$`)
-	runURL = regexp.MustCompile(`^(?:https?://)?` + hostPattern + `(?::\d+)?/` + repositoryPattern + `/actions/runs/(\d+)(?:[/?#].*)?$`)
+	runURL = regexp.MustCompile(`^(?:https?://)?` + hostPattern + `/` + repositoryPattern + `/actions/runs/(\d+)(?:[/?#].*)?$`)
 	// repositoryName matches [HOST/]OWNER/REPO and the URLs that git clones from.
-	repositoryName = regexp.MustCompile(`^(?:(?:\w+://)?(?:[^@/]+@)?` + hostPattern + `(?::\d+)?[/:])?` + repositoryPattern + `(?:\.git)?/?$`)
+	repositoryName = regexp.MustCompile(`^(?:(?:\w+://)?(?:[^@/]+@)?` + hostPattern + `[/:])?` + repositoryPattern + `(?:\.git)?/?$`)
 )
 
 // parseAddress reads RUN and --repo. A URL names its own repository.
@@ -29,7 +29,7 @@ func parseAddress(run, repository string) (address, error) {
 	if run != "" && !runID.MatchString(run) {
 		fromURL, ok := parseRunURL(run)
 		if !ok {
-			return address{}, fmt.Errorf("%.200q is not a run's id or URL; gh run list shows ids, and with none eta follows this branch", run)
+			return address{}, fmt.Errorf("%.200q is not a run's id or URL; gh run list shows the ids", run)
 		}
 		return fromURL, nil
 	}

@@ -55,9 +55,9 @@ func chooseForBranch(local checkout, listed []run, now time.Time) (choice, error
 	case now.Sub(local.pushedAt) < appearWait:
 		return choice{title: fmt.Sprintf("%s at %.7s", branch, local.pushed)}, nil
 	case len(listed) == 0:
-		return choice{}, fmt.Errorf("GitHub Actions has no runs for %.200q; push it or open a pull request, or name a run: eta gh RUN", branch)
+		return choice{}, fmt.Errorf("GitHub Actions has no runs for %.200q; push it, open a pull request or name a run", branch)
 	case listed[0].CreatedAt.Before(local.pushedAt):
-		return choice{}, fmt.Errorf("GitHub Actions has no runs for %.7s, the newest commit of %.200q; for the run before it: eta gh %d",
+		return choice{}, fmt.Errorf("GitHub Actions has no runs for %.7s, the tip of %.200q; for an earlier run: eta gh %d",
 			local.pushed, branch, listed[0].ID)
 	}
 

@@ -140,7 +140,7 @@ func refused(status int, header textproto.MIMEHeader, message string) error {
 	case status >= http.StatusInternalServerError:
 		return &passingError{message: fmt.Sprintf("GitHub has a fault (HTTP %d); try again soon", status)}
 	}
-	return fmt.Errorf("GitHub refused (HTTP %d: %.300s); the login must be able to read Actions, see: gh auth status", status, message)
+	return fmt.Errorf("GitHub refused (HTTP %d: %.300s); check that gh's login may read Actions", status, message)
 }
 
 func untilLimitEnds(header textproto.MIMEHeader) time.Duration {

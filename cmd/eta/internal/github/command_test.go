@@ -131,7 +131,9 @@ func TestJobsThatAreNotRunning(t *testing.T) {
 	s.wantMinutes("", 3+13) // after 3 minutes in a queue that is usually empty, about as long again
 	s.eta("gh", 0, "queued: test (mac)")
 
-	s.put(run{id: 900, state: "in_progress", ago: 3, jobs: []job{pipeline[0], {"test", "skipped", 2, 2}, {"deploy", "in_progress", 2, 0}}})
+	s.put(run{id: 900, state: "in_progress", ago: 3, jobs: []job{
+		pipeline[0], {"test", "skipped", 2, 2}, {"deploy", "in_progress", 2, 0},
+	}})
 	s.wantMinutes("", 2)
 
 	const twoHoursAgo = -120
@@ -188,7 +190,9 @@ func TestRepositoriesAsPeopleNameThem(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("CLICOLOR_FORCE", "1")
 	t.Setenv("GH_FORCE_TTY", "80")
-	for _, name := range []string{"octo/app", "github.localhost/octo/app", "http://github.localhost/octo/app/", "git@github.localhost:octo/app.git"} {
+	for _, name := range []string{
+		"octo/app", "github.localhost/octo/app", "http://github.localhost/octo/app/", "git@github.localhost:octo/app.git",
+	} {
 		s.eta("gh 7 -R "+name, 0, "4 of 4 done")
 	}
 	s.eta("gh 7 --repo app", 1, "OWNER/REPO")
@@ -202,9 +206,12 @@ func TestEachFaultNamesItsFix(t *testing.T) {
 	s.eta("gh", 1, `no runs for "topic"`, "push it")
 	s.eta("gh 404", 1, "no such run")
 
-	reset := fmt.Sprint(time.Now().Add(30 * time.Minute).Unix())
+	usedUp := func(w http.ResponseWriter, r *http.Request) {
+		reset := fmt.Sprint(time.Now().Add(30 * time.Minute).Unix())
+		refuse(403, "API rate limit exceeded", "X-RateLimit-Remaining", "0", "X-RateLimit-Reset", reset)(w, r)
+	}
 	for text, fault := range map[string]http.HandlerFunc{
-		"rate limit is reached; it lifts in 30 min": refuse(403, "API rate limit exceeded", "X-RateLimit-Remaining", "0", "X-RateLimit-Reset", reset),
+		"rate limit is reached; it lifts in 30 min": usedUp,
 		"rate limit is reached; it lifts in 2 min":  refuse(429, "Slow down", "Retry-After", "90"),
 		"rate limit is reached; it lifts in 1 min":  refuse(403, "You have exceeded a secondary rate limit"),
 		"gh auth login":     refuse(401, "Bad credentials"),

@@ -84,6 +84,8 @@ func (w *Watcher) pollAndSchedule(ctx context.Context) error {
 	case err == nil:
 		w.status = status
 		w.pause = pauseAfter(status, unfinished)
+	case ctx.Err() != nil: // the fault is only that git or gh was stopped
+		return errors.New("interrupted")
 	case mayPass && !w.nextPoll.IsZero():
 		w.pause = max(min(2*w.pause, longestPause), passing.retryAfter)
 	default:
