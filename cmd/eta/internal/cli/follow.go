@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"time"
 
@@ -56,10 +57,11 @@ func (in invocation) follow(work follow.Work) (follow.Status, error) {
 		return follow.Status{}, err
 	}
 	look := work
-	if follower.Screen != nil || in.String("notify") != "" {
+	if in.keepsFollowing() {
 		look = follower.UntilEnd
 	}
 	status, err := look(in.Context.Context)
+	in.host.HideBatch()
 	if err != nil {
 		follower.Notifier.Wait()
 		return status, err
@@ -69,6 +71,24 @@ func (in invocation) follow(work follow.Work) (follow.Status, error) {
 	follower.Finish(status)
 	return status, err
 }
+
+// shownInLists also gives followed work a row in eta watch and the dashboard, until [native.Host.HideBatch].
+func (in invocation) shownInLists(work follow.Work) follow.Work {
+	if !in.keepsFollowing() {
+		return work
+	}
+	return func(ctx context.Context) (follow.Status, error) {
+		status, err := work(ctx)
+		if err == nil && !status.Ended {
+			_ = in.host.ShowBatch(status.Title, status.Answer) // the view here does not depend on it
+		}
+		return status, err
+	}
+}
+
+func (in invocation) hasView() bool { return in.out.Terminal && !in.Bool("json") }
+
+func (in invocation) keepsFollowing() bool { return in.hasView() || in.String("notify") != "" }
 
 func (in invocation) follower(work follow.Work) (follow.Follower, error) {
 	started, err := core.LocalNow(in.host, core.Context{})
@@ -84,7 +104,7 @@ func (in invocation) follower(work follow.Work) (follow.Follower, error) {
 		now, _ := in.host.Now() // the system clock cannot fail
 		return now.In(started.Location())
 	}
-	if in.out.Terminal && !in.Bool("json") {
+	if in.hasView() {
 		follower.Screen = in.out
 	}
 	return follower, nil

@@ -41,13 +41,12 @@ func followGitHub(in invocation) error {
 	if err != nil {
 		return err
 	}
-	status, err := in.follow(watcher.Status)
+	status, err := in.follow(in.shownInLists(watcher.Status))
 	if err != nil {
 		return err
 	}
 	// Leaving early must not let "eta gh && deploy" go on.
-	followed := in.out.Terminal && !in.Bool("json") || in.String("notify") != ""
-	if status.Failed || followed && !status.Ended {
+	if status.Failed || in.keepsFollowing() && !status.Ended {
 		return errNotGreen
 	}
 	return nil

@@ -40,7 +40,7 @@ func watchFile(in invocation) error {
 	if in.String("notify") == "" && watcher.AwaitCopy() {
 		show = in.printOnce
 	}
-	status, err := show(watcher.Look)
+	status, err := show(in.shownInLists(watcher.Look))
 	if err != nil || !in.Bool("json") {
 		return err
 	}
@@ -65,7 +65,7 @@ func (in invocation) printOnce(work follow.Work) (follow.Status, error) {
 func (in invocation) logOptions() (logwatch.Options, error) {
 	options := logwatch.Options{
 		Path: in.Args().First(), Total: in.Int("total"), EarlierLogs: in.StringSlice("runs"), Replay: in.IsSet("now"),
-		Once: in.String("notify") == "" && (!in.out.Terminal || in.Bool("json")),
+		Once: !in.keepsFollowing(),
 	}
 	if err := in.checkLogFlags(); err != nil {
 		return options, err
