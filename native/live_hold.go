@@ -15,8 +15,8 @@ func (h *Host) HoldSession(sessionID string) (release func(), err error) {
 	return h.liveFolder().Hold(sessions.KeyOf(sessionID))
 }
 
-// SpoolRun is [Host.AppendRun] for a caller that must not wait for any other process. Every read shows the
-// run at once, and the next write moves it into the store's file (docs/store.md#pending-runs).
+// SpoolRun is [Host.AppendRun] for a caller that must not wait for a busy store. Every read shows the
+// run at once, and this write or the next moves it into the store's file (docs/store.md#pending-runs).
 func (h *Host) SpoolRun(run hostabi.Run) error {
 	run, err := core.StorableRun(run)
 	if err != nil {
@@ -26,5 +26,5 @@ func (h *Host) SpoolRun(run hostabi.Run) error {
 	if err != nil {
 		return err
 	}
-	return h.store.Spool(run, keep, hostabi.InstantOf(h.now()))
+	return h.store.Deliver(run, keep, hostabi.InstantOf(h.now()))
 }

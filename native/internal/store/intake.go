@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -13,38 +14,73 @@ import (
 	"github.com/eta/eta/internal/owner"
 )
 
-// spoolAfter is how long a hurried writer tries the store before it leaves its run pending.
+// spoolAfter is how long a writer tries the store before it may leave its run pending.
 const spoolAfter = 250 * time.Millisecond
 
-// appendOrSpool never loses a run to a busy store.
-func (s Store) appendOrSpool(run hostabi.Run, keep int, now hostabi.Instant) error {
+// Append stores a run, unless its lane has that ID, and trims the lane. A run from the tracker takes the
+// place of the same turn as a transcript showed it. In a crowd of writers the run is left pending, so that
+// one transaction takes in many. A store that is simply locked is waited for, unless the writer is hurried.
+func (s Store) Append(run hostabi.Run, keep int, now hostabi.Instant) error {
+	began := time.Now()
 	brief := s
 	brief.Wait = min(s.Wait, spoolAfter)
-	err := brief.appendNow(run, keep, now)
-	switch {
-	case err == nil:
-		s.takeInStragglers()
-		return nil
-	case isBusy(err):
-		if s.Spool(run, keep, now) != nil {
-			return s.appendNow(run, keep, now)
+	for {
+		err := brief.appendNow(run, keep, now)
+		if err == nil {
+			s.takeInStragglers()
+			return nil
 		}
+		if !isBusy(err) {
+			return err
+		}
+		if s.Hurried || s.hasPending() || s.writtenSince(began) {
+			if _, err := s.spool(run, keep, now); err == nil {
+				return nil
+			}
+		}
+		if time.Since(began) >= s.Wait {
+			return s.explain(errors.Unwrap(err)) // so that it names the whole wait
+		}
+	}
+}
+
+// Deliver is a hurried [Store.Append] that makes the run safe before it so much as opens the store.
+func (s Store) Deliver(run hostabi.Run, keep int, now hostabi.Instant) error {
+	s.Hurried, s.Wait = true, min(s.Wait, spoolAfter)
+	path, err := s.spool(run, keep, now)
+	if err != nil {
+		return s.appendNow(run, keep, now)
+	}
+	err = s.takeInAll()
+	if isRefusal(err) {
+		s.dropPending(path) // no write would ever take it in
+	}
+	if isBusy(err) {
 		return nil
-	case isRefusal(err):
-		s.dropPending(s.pendingPath(run)) // no write would ever take it in
 	}
 	return err
 }
 
-// takeInStragglers is for runs whose writers gave up while this one held the lock.
-func (s Store) takeInStragglers() {
+func (s Store) writtenSince(moment time.Time) bool {
+	return slices.ContainsFunc([]string{s.Path, s.Path + "-wal"}, func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && info.ModTime().After(moment)
+	})
+}
+
+// takeInAll goes round again for the runs whose writers gave up while this one held the lock.
+func (s Store) takeInAll() (err error) {
 	const rounds = 3
-	s.Wait = 0
-	for range rounds {
-		if !s.hasPending() || s.write(func(*sqlite3.Conn) error { return nil }) != nil {
-			return
-		}
+	for i := 0; i < rounds && err == nil && s.hasPending(); i++ {
+		err = s.write(func(*sqlite3.Conn) error { return nil })
 	}
+	return err
+}
+
+// takeInStragglers does not wait. Runs that it cannot take in stay safe where they are.
+func (s Store) takeInStragglers() {
+	s.Wait = 0
+	_ = s.takeInAll()
 }
 
 // takeIn inserts the pending runs, and gives the files to drop once that is committed.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -42,26 +43,22 @@ func (s Store) pendingPath(run hostabi.Run) string {
 	return filepath.Join(s.pendingFolder(), fmt.Sprintf("%x%s", name[:16], pendingEnding))
 }
 
-// Spool makes a run safe without waiting for any other process.
-func (s Store) Spool(run hostabi.Run, keep int, now hostabi.Instant) error {
+// spool makes a run safe without waiting for any other process, and gives its file.
+func (s Store) spool(run hostabi.Run, keep int, now hostabi.Instant) (path string, err error) {
 	if run.ID == "" {
-		content := sha256.Sum256(fmt.Append(nil, insertArgs(&run)))
-		run.ID = fmt.Sprintf("%x", content[:8])
+		run.ID = strings.ToLower(rand.Text()[:16])
 	}
-	path := s.pendingPath(run)
-	if _, err := os.Stat(path); err == nil {
-		return nil
-	}
+	path = s.pendingPath(run)
 	data, err := json.Marshal(pendingRun{Run: run, Keep: keep, At: now})
 	if err != nil {
-		return err
+		return "", err
 	}
 	if err := owner.Require(s.Path); err != nil {
-		return err
+		return "", err
 	}
 	restore, err := owner.Become(s.Path)
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer restore()
 	// A writer removes the folder whenever it finds it empty.
@@ -72,10 +69,10 @@ func (s Store) Spool(run hostabi.Run, keep int, now hostabi.Instant) error {
 			break
 		}
 	}
-	return s.explain(err)
+	return path, err
 }
 
-// writePending syncs last, so that a caller who gives up on a slow disk has still left the run.
+// writePending syncs last, so that a kill during a slow sync does not lose the run.
 func writePending(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err

@@ -38,15 +38,6 @@ func (s Store) Runs(query hostabi.RunsQuery) (hostabi.Runs, error) {
 	return withPending(runs, pending), nil
 }
 
-// Append stores a run, unless its lane has that ID, and trims the lane. A run from the tracker takes the
-// place of the same turn as a transcript showed it.
-func (s Store) Append(run hostabi.Run, keep int, now hostabi.Instant) error {
-	if s.Hurried {
-		return s.appendOrSpool(run, keep, now)
-	}
-	return s.appendNow(run, keep, now)
-}
-
 func (s Store) appendNow(run hostabi.Run, keep int, now hostabi.Instant) error {
 	return s.write(func(conn *sqlite3.Conn) error {
 		if err := insert(conn, run); err != nil {

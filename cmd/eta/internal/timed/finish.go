@@ -15,7 +15,7 @@ type ending struct {
 	took, suspended time.Duration
 }
 
-// sample is the run to record, or nil. The tracker is given it too, so that both store one run.
+// sample is the run to record, or nil.
 func (e ending) sample(start core.LiveEvent, guessMs float64) *hostabi.Run {
 	if e.outcome == "stopped" || e.took <= e.suspended {
 		return nil

@@ -14,8 +14,9 @@ import (
 const (
 	// A tick brings in a revision or the model's answer. A sign of life is a write, and so rarer.
 	tickEvery, signOfLifeEvery = time.Second, time.Minute
-	// The command's files are given up on after spoolWait. Once the run is safe, the rest gets tidyWait.
-	spoolWait, tidyWait = 2 * time.Second, time.Second
+	// The exit waits for the settings and then for the record. The second limit is long because no lock
+	// can use it up: only a disk that hangs, or hundreds of commands that end together.
+	settingsWait, recordWait = 2 * time.Second, time.Minute
 )
 
 var errBusy = errors.New("eta's files are busy")
@@ -26,6 +27,8 @@ type runTracker struct {
 	createdAt time.Time
 	jobs      chan func()
 
+	// configured is closed once the settings have been read, or have failed.
+	configured chan struct{}
 	// These are set before opened is closed. host stays nil if that failed.
 	opened chan struct{}
 	host   *native.Host
@@ -49,7 +52,8 @@ type knowledge struct {
 }
 
 func trackRun(c Command) *runTracker {
-	t := &runTracker{command: c, createdAt: time.Now(), jobs: make(chan func(), 256), opened: make(chan struct{}), release: func() {}}
+	t := &runTracker{command: c, createdAt: time.Now(), jobs: make(chan func(), 256), release: func() {}}
+	t.configured, t.opened = make(chan struct{}), make(chan struct{})
 	t.known.view.StartedAt = t.sinceStart(0)
 	t.guard(func() { t.known.view.Label = c.label() })
 	t.queue(t.begin)
@@ -79,15 +83,21 @@ func (t *runTracker) work() {
 func (t *runTracker) open() {
 	defer close(t.opened)
 	// Naming the run may read the store, and nothing can be recorded until it has.
-	hurried, err := t.command.Open(briefWait)
-	if err != nil {
-		t.fail(err)
+	var hurried *native.Host
+	t.guard(func() { hurried = t.openHost(briefWait) })
+	close(t.configured)
+	if hurried == nil {
 		return
 	}
 	t.start = t.command.startEvent(hurried, t.latest().view.Label)
 	t.start.At = t.sinceStart(0)
-	t.host, err = t.command.Open(0)
+	t.host = t.openHost(0)
+}
+
+func (t *runTracker) openHost(storeWait time.Duration) *native.Host {
+	host, err := t.command.Open(storeWait)
 	t.fail(err)
+	return host
 }
 
 func (t *runTracker) begin() {
@@ -130,32 +140,34 @@ func (t *runTracker) send(event core.LiveEvent, elapsed time.Duration) {
 	t.queue(func() { t.fail(t.step(event)) })
 }
 
-// finish first spools the run, which waits for no other process and for none of the tracker's jobs.
+// finish records the run itself, so that this waits for no session's lock and for none of the tracker's jobs.
 func (t *runTracker) finish(end ending) {
-	guessMs := t.latest().guessMs
-	spooled := make(chan struct{})
-	safe := false
-	go t.guard(func() {
-		defer close(spooled)
+	recorded := make(chan struct{})
+	go func() {
+		defer close(recorded)
 		<-t.opened
-		sample := end.sample(t.start, guessMs)
-		safe = sample == nil || t.host != nil && t.host.SpoolRun(*sample) == nil
-	})
-	if !await(spooled, spoolWait) {
+		t.guard(func() { t.record(end) })
+	}()
+	if !await(t.configured, settingsWait) || !await(recorded, recordWait) {
 		t.fail(errBusy)
 		return
 	}
-	t.send(core.LiveEvent{Type: "finish", Outcome: end.outcome, Sample: end.sample(t.start, guessMs)}, end.took)
+	// The session goes when this process does, so these need not be done.
+	t.send(core.LiveEvent{Type: "finish", Outcome: "stopped"}, end.took)
 	t.queue(func() { t.release() })
-	if !await(t.settled(), tidyWait) && !safe {
-		t.fail(errBusy)
+	await(t.settled(), briefWait)
+}
+
+func (t *runTracker) record(end ending) {
+	if sample := end.sample(t.start, t.latest().guessMs); sample != nil && t.host != nil {
+		t.fail(t.host.SpoolRun(*sample))
 	}
 }
 
-// await counts its limit in short sleeps. Each stretches when the processors are overloaded, so eta gives up
-// on files that hang, but not on work that has yet to get its turn.
+// await counts its limit in short sleeps. Each stretches when the processors are overloaded, so that work
+// that has yet to get its turn is given longer.
 func await(done <-chan struct{}, limit time.Duration) bool {
-	const nap = 20 * time.Millisecond
+	const nap = 50 * time.Millisecond
 	for range limit / nap {
 		select {
 		case <-done:
