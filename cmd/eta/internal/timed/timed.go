@@ -25,7 +25,9 @@ const (
 )
 
 // interruptions end a command before its work is done.
-var interruptions = []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGKILL, syscall.SIGPIPE}
+var interruptions = []syscall.Signal{
+	syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGKILL, syscall.SIGPIPE,
+}
 
 // timedRun is a command while it runs.
 type timedRun struct {

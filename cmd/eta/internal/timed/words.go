@@ -25,7 +25,8 @@ const (
 	shortOption  = `^-[A-Za-z]`
 	jobsOption   = `^(-j|--jobs=)\d{1,3}$`
 	assignment   = `^[A-Za-z_]\w*=`
-	interpreters = `^((ba|da|z|k|fi)?sh|python[\d.]*|node|perl|ruby|php|pwsh|powershell|cmd|env|sudo|nice|time|timeout|xargs|ssh)(\.exe)?$`
+	interpreters = `^((ba|da|z|k|fi)?sh|python[\d.]*|node|perl|ruby|php|pwsh|powershell|cmd|` +
+		`env|sudo|nice|time|timeout|xargs|ssh)(\.exe)?$`
 )
 
 func match(pattern, word string) string { return regexp.MustCompile(pattern).FindString(word) }
@@ -64,7 +65,8 @@ func describe(words []string) description {
 		}
 	}
 	text := strings.Join(shown, " ")
-	return description{name: name, shown: text, whole: !strings.Contains(text, hidden) && program == strings.TrimPrefix(words[0], "./")}
+	whole := !strings.Contains(text, hidden) && program == strings.TrimPrefix(words[0], "./")
+	return description{name: name, shown: text, whole: whole}
 }
 
 // describeOption also says whether the option is complete, so that the next word cannot be its value.
