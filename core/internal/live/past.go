@@ -35,7 +35,7 @@ func (t *Tracking) projectLanes() string {
 // likeRuns gives the runs that a run goes by. An agent in a new project borrows from the person's other
 // projects, and a new type of subagent from the project's other types.
 func (s *step) likeRuns(run *Run) []hostabi.Run {
-	runs := s.runsOf(s.source.Lane(run.Lane))
+	runs := run.withCommandTags(s.runsOf(s.source.Lane(run.Lane)))
 	if len(runs) < ownRuns && run.isAgents() {
 		ending := run.sharedEnding()
 		runs = slices.DeleteFunc(s.runsOf(s.source.Containing(ending)), func(past hostabi.Run) bool {
