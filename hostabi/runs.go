@@ -46,6 +46,8 @@ type History struct {
 	Import *Import `json:"import,omitempty"`
 	// Usage holds the user's readings, in any order. It is used only in the answer to a query for one lane.
 	Usage []UsageReading `json:"usage,omitempty"`
+	// RunningSeconds says how long each of the lane's runs in progress has worked. It too is only for one lane.
+	RunningSeconds []float64 `json:"running_seconds,omitempty"`
 }
 
 // Import says how the one reading of a Hermes home's past runs went.

@@ -169,6 +169,7 @@ func (h *Host) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
 	history := hostabi.History{Runs: runs, Import: past}
 	if query.Lane != "" {
 		history.Usage = h.usageReadings()
+		history.RunningSeconds = h.runningSeconds(query.Lane)
 	}
 	return history, err
 }

@@ -21,6 +21,8 @@ type Recorded struct {
 	Unavailable error
 	Import      *hostabi.Import
 	Usage       []hostabi.UsageReading
+	// RunningSeconds are the host's runs in progress, unchecked.
+	RunningSeconds []float64
 }
 
 // Lane reads one lane's runs.
@@ -59,6 +61,7 @@ func (s Source) read(query hostabi.RunsQuery, wanted func(lane string) bool) (Re
 		return Recorded{}, hostError("run history", err)
 	}
 	recorded := Recorded{Runs: make([]hostabi.Run, 0, len(stored.Runs)), Import: stored.Import, Usage: stored.Usage}
+	recorded.RunningSeconds = stored.RunningSeconds
 	for _, run := range stored.Runs {
 		run = request.NormalRun(run)
 		switch {

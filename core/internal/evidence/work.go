@@ -26,6 +26,8 @@ type Work struct {
 	Counted bool
 	// Running holds the seconds that each run in progress has lasted, longest first.
 	Running []float64
+	// SeenRunning counts those of them that the host told of, and not the question.
+	SeenRunning int
 
 	// Plan is the work as a simulation plays it.
 	Plan plan.Plan
@@ -92,7 +94,7 @@ func (s Source) Gather(args request.EstimateArgs) (Work, error) {
 	if err := s.addSources(&work, args); err != nil {
 		return work, err
 	}
-	if err := s.addPlan(&work, args); err != nil {
+	if err := s.addPlan(&work, work.withRunsUnderWay(args)); err != nil {
 		return work, err
 	}
 	work.Stats = formula.Summarise(work.Runs, hostabi.InstantOf(s.Now))

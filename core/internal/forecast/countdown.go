@@ -34,7 +34,7 @@ func TrustedRuns(runs []hostabi.Run, now hostabi.Instant, worked float64) (trust
 }
 
 // withoutQuickFailures leaves the runs that say how long the work takes if it passes. A failure is quick at
-// under half the median success or, with no success, under a minute. Chosen.
+// under half the successes' lower quartile or, with no success, under a minute. Chosen.
 func withoutQuickFailures(runs []hostabi.Run) []hostabi.Run {
 	var passes []float64
 	for _, run := range history.Newest(runs, history.Memory) {
@@ -45,7 +45,7 @@ func withoutQuickFailures(runs []hostabi.Run) []hostabi.Run {
 	quick := 60.0
 	if len(passes) > 0 {
 		slices.Sort(passes)
-		quick = passes[len(passes)/2] / 2
+		quick = passes[len(passes)/4] / 2
 	}
 	return slices.DeleteFunc(slices.Clone(runs), func(run hostabi.Run) bool {
 		return !run.Success && run.DurationSeconds < quick

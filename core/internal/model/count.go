@@ -29,10 +29,10 @@ type Outlook struct {
 // All chosen, and checked on invented runs (docs/live-step.md).
 const (
 	// Until the marks show otherwise, an item's variance is priorVariance times its mean squared. That
-	// counts as priorIntervals intervals between marks.
-	priorVariance, priorIntervals = 0.5, 2.0
+	// counts as priorIntervals of the intervals between marks.
+	priorVariance, priorIntervals = 0.5, 1.0
 	// paceDrift is how far the log of the pace may yet move, however steady it has been.
-	paceDrift = 0.04
+	paceDrift = 0.03
 	// A change of pace is as likely as not at this scaled deviance. The end of a set-up needs less, as it
 	// is common and has only one place to be.
 	setUpDeviance, changeDeviance = 7.0, 16.0

@@ -76,6 +76,9 @@ func (e estimate) notes() Noted {
 	if strings.HasPrefix(e.work.Name, "subagent") {
 		noted.noteImport(e.work.Import)
 	}
+	if seen := e.work.SeenRunning; seen > 0 {
+		noted.note("running_seen", "The work left includes %s going in this lane now.", count(seen, "run"))
+	}
 	e.noteKanban(&noted)
 	e.noteCron(&noted)
 	e.noteItems(&noted)

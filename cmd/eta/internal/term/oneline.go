@@ -19,6 +19,9 @@ func OneLine(rows []core.SessionRow, now time.Time) string {
 	for _, row := range rows[:min(len(rows), maxSessionsInLine)] {
 		first := row.RunEstimates[0]
 		part := Fit(inert(runName(first)), maxStatusLabel) + " "
+		if first.Batch != nil {
+			part += batchCounts(*first.Batch) + " "
+		}
 		for _, span := range statusChip(first, now) {
 			part += span.Text
 		}

@@ -2,6 +2,7 @@ package term
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"path"
 	"slices"
@@ -43,7 +44,8 @@ func countdown(view core.RunEstimateView, now time.Time) Cell {
 func lateText(view core.RunEstimateView, now time.Time) string {
 	readout := core.EstimateReadout(view, now)
 	late := core.FormatEstimate(view.HighMs - readout.WorkedMs)
-	if readout.LeftMs == 0 || late == core.FormatEstimate(readout.LeftMs) {
+	almostSurely := readout.LeftMs == 0 && view.HighMs-readout.WorkedMs < float64(time.Minute.Milliseconds())
+	if almostSurely || late == core.FormatEstimate(readout.LeftMs) {
 		return ""
 	}
 	return late
@@ -86,6 +88,9 @@ func (s *Screen) RunTree(rows []core.SessionRow, now time.Time) {
 				cells = append(cells, Text(Dim, row.SessionID))
 			}
 			table = append(table, cells)
+			if view.Batch != nil {
+				table = append(table, []Cell{batchRow(*view.Batch)})
+			}
 			if text := problemText(view); text != "" && !seen[text] {
 				problems, seen[text] = append(problems, text), true
 			}
@@ -101,6 +106,32 @@ func (s *Screen) RunTree(rows []core.SessionRow, now time.Time) {
 	for _, text := range problems {
 		s.Line(Dim, text)
 	}
+}
+
+// batchRow goes under a batch's countdown, so that both fit a narrow terminal.
+func batchRow(batch core.BatchView) Cell {
+	const barWidth = 8
+	row := Text(Plain, "  ")
+	if batch.Total > 0 {
+		full := int(min(max(batch.Share, 0), 1) * barWidth)
+		row = append(row, Span{Cyan, strings.Repeat("█", full)}, Span{Dim, strings.Repeat("░", barWidth-full) + " "})
+	}
+	row = append(row, Span{Plain, batchCounts(batch)})
+	if batch.Running > 0 {
+		row = append(row, Span{Dim, fmt.Sprintf(", %d running", batch.Running)})
+	}
+	return row
+}
+
+func batchCounts(batch core.BatchView) string {
+	counts := fmt.Sprintf("%d/%d", batch.Done, batch.Total)
+	if batch.Total == 0 {
+		counts = fmt.Sprintf("%d done", batch.Done)
+	}
+	if batch.Failed > 0 {
+		counts += fmt.Sprintf(", %d failed", batch.Failed)
+	}
+	return counts
 }
 
 // promoted puts the first view at the top level, and those below it as much higher.

@@ -13,7 +13,11 @@ func (s *Screen) RunWords(rows []core.SessionRow, now time.Time) {
 		for _, view := range row.RunEstimates {
 			indent := strings.Repeat("  ", min(max(view.Depth-row.RunEstimates[0].Depth, 0), maxIndent))
 			name := strings.Join(strings.Fields(runName(view)), " ")
-			s.Line(Plain, indent+"- "+name+": "+timeLeftWords(view, now))
+			words := timeLeftWords(view, now)
+			if view.Batch != nil {
+				words = batchCounts(*view.Batch) + "; " + words
+			}
+			s.Line(Plain, indent+"- "+name+": "+words)
 			if text := problemText(view); text != "" {
 				s.Line(Plain, indent+"  "+text)
 			}

@@ -56,6 +56,7 @@ const (
 )
 
 // Table writes aligned rows under a header. The first column is the one that is cut to fit.
+// A row of one cell spans the columns.
 func (s *Screen) Table(columns []Column, rows [][]Cell) {
 	header := make([]Cell, len(columns))
 	for i, column := range columns {
@@ -64,12 +65,19 @@ func (s *Screen) Table(columns []Column, rows [][]Cell) {
 	rows = append([][]Cell{header}, rows...)
 	widths := make([]int, len(columns))
 	for _, row := range rows {
+		if len(row) == 1 && len(columns) > 1 {
+			continue
+		}
 		for i, cell := range row {
 			widths[i] = max(widths[i], cell.Width())
 		}
 	}
 	narrow(columns, widths, s.Width())
 	for _, row := range rows {
+		if len(row) == 1 && len(columns) > 1 {
+			s.Put(s.render(row[0].fit(s.Width())), "\n")
+			continue
+		}
 		if columns[0].Whole && row[0].Width() > widths[0] {
 			s.Put(s.render(row[0]), "\n")
 			row = append([]Cell{nil}, row[1:]...)

@@ -1,0 +1,70 @@
+package term
+
+import (
+	"bufio"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/eta/eta/core"
+)
+
+// drawnIn40Columns gives what is written to a screen that takes its size from a real terminal.
+func drawnIn40Columns(t *testing.T, draw func(*Screen)) string {
+	terminal, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
+	if err != nil {
+		t.Skip(err)
+	}
+	defer terminal.Close()
+	if err := unix.IoctlSetWinsize(int(terminal.Fd()), unix.TIOCSWINSZ, &unix.Winsize{Row: 24, Col: 40}); err != nil {
+		t.Fatal(err)
+	}
+	var drawn strings.Builder
+	screen := Screen{Writer: bufio.NewWriter(&drawn), Terminal: true, file: terminal}
+	draw(&screen)
+	if err := screen.Flush(); err != nil {
+		t.Fatal(err)
+	}
+	return drawn.String()
+}
+
+var longTail = core.RunEstimateView{Label: "make integration-tests --with-a-long-name", TotalMs: 81 * 60_000, HighMs: 221 * 60_000}
+
+func TestLateMarksAndBatchesFit40Columns(t *testing.T) {
+	batch := core.RunEstimateView{Label: "evaluation", TotalMs: 13 * 60_000, HighMs: 16 * 60_000}
+	batch.Batch = &core.BatchView{Done: 57, Failed: 2, Total: 200, Share: 0.4, Running: 8}
+	rows := []core.SessionRow{
+		{SessionID: "a", RunEstimates: []core.RunEstimateView{longTail}},
+		{SessionID: "b", RunEstimates: []core.RunEstimateView{batch}},
+		{SessionID: "c", RunEstimates: []core.RunEstimateView{{Label: "render", Batch: &core.BatchView{Done: 3}}}},
+		{SessionID: "d", RunEstimates: []core.RunEstimateView{{Label: "due", TotalMs: 1000, HighMs: 10 * 60_000}}},
+	}
+	now := time.Unix(60, 0)
+	const want = `run                 left         if late
+make integration-…  ~1h 20m      3h 40m
+evaluation          ~12m         15m
+  ███░░░░░ 57/200, 2 failed, 8 running
+render              –
+  3 done
+due                 almost done  9m
+`
+	if got := drawnIn40Columns(t, func(screen *Screen) { screen.RunTree(rows, now) }); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+	if got := OneLine(rows[1:2], now); got != "evaluation 57/200, 2 failed ~12m" {
+		t.Errorf("one line: %q", got)
+	}
+	if got := drawnIn40Columns(t, func(screen *Screen) { screen.RunWords(rows[1:2], now) }); !strings.Contains(got, "57/200, 2 failed;") {
+		t.Errorf("in words: %q", got)
+	}
+}
+
+func TestTheFooterKeepsTheLateMarkIn40Columns(t *testing.T) {
+	row := new(Screen).render(footerText(longTail, time.Unix(60, 0)).fit(39))
+	if !strings.HasPrefix(row, "eta ~1h 20m (3h 40m if late)") {
+		t.Errorf("the footer is %q", row)
+	}
+}
