@@ -87,7 +87,7 @@ func (w countedWork) losses(t *testing.T, ends []float64, past hostabi.Runs) (ou
 func TestCountsBeatPlainDivision(t *testing.T) {
 	for _, work := range []countedWork{
 		{"steady", 0.05, 0, 1, 1, [3]float64{1, 1, 1}},
-		{"noisy", 1, 0, 1, 1, [3]float64{1.03, 1, 1.03}},
+		{"noisy", 1, 0, 1, 1, [3]float64{1, 1, 1}},
 		{"set-up", 0.3, 90, 1, 1, [3]float64{0.5, 0.5, 0.5}},
 		{"noisy set-up", 1, 90, 1, 1, [3]float64{0.9, 0.9, 0.9}},
 		{"eight workers", 0.5, 0, 8, 1, [3]float64{1, 1, 1}},

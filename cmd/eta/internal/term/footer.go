@@ -2,6 +2,7 @@ package term
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/eta/eta/core"
@@ -40,7 +41,7 @@ func (f *Footer) Show(view core.RunEstimateView, now time.Time) {
 		f.Hide()
 		return
 	}
-	text := f.screen.render(footerText(view, f.Remark, now).fit(columns - 1))
+	text := f.screen.render(footerText(view, f.Remark, now, columns-1))
 	if columns != f.columns || rows != f.rows {
 		// Make sure of a row under the cursor, and wipe what a resize left there.
 		f.screen.Put(saveCursor, scrollAllRows, restoreCursor, rowDown, saveCursor, clearBelow, restoreCursor, rowUp)
@@ -66,17 +67,28 @@ func (f *Footer) Hide() {
 	f.columns, f.rows = 0, 0
 }
 
-func footerText(view core.RunEstimateView, remark string, now time.Time) Cell {
-	readout := core.EstimateReadout(view, now)
-	text := append(Text(Dim, "eta "), Chip(view, now)...)
-	if view.Estimated() {
-		text = append(text, lateMark(view, now)...)
-		text = append(text, Span{Dim, " · " + workedText(readout) + " so far"})
-	} else {
-		text = append(text, Span{Dim, " so far, no estimate yet"})
+// footerText fits a width. The name is cut first. To keep a remark whole, the time so far goes, and then the late mark.
+func footerText(view core.RunEstimateView, remark string, now time.Time, width int) Cell {
+	chip := append(Text(Dim, "eta "), Chip(view, now)...)
+	late := lateMark(view, now)
+	detail := Text(Dim, " · "+workedText(core.EstimateReadout(view, now))+" so far")
+	if !view.Estimated() {
+		chip = append(chip, Span{Dim, " so far"})
+		late = nil
+		detail = Text(Dim, ", no estimate yet")
 	}
-	if remark != "" {
-		text = append(text, Span{Plain, " · " + remark})
+	name := Text(Dim, " · "+runName(view))
+	if remark == "" {
+		return slices.Concat(chip, late, detail, name).fit(width)
 	}
-	return append(text, Span{Dim, " · " + runName(view)})
+
+	remarked := Text(Plain, " · "+remark)
+	text := slices.Concat(chip, late, detail, remarked)
+	if text.Width() > width {
+		text = slices.Concat(chip, late, remarked)
+	}
+	if text.Width() > width {
+		text = slices.Concat(chip, remarked)
+	}
+	return slices.Concat(text, name).fit(width)
 }

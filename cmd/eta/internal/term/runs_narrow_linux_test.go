@@ -62,9 +62,23 @@ due                 almost done  9m
 	}
 }
 
-func TestTheFooterKeepsTheLateMarkIn40Columns(t *testing.T) {
-	row := new(Screen).render(footerText(longTail, time.Unix(60, 0)).fit(39))
-	if !strings.HasPrefix(row, "eta ~1h 20m (3h 40m if late)") {
-		t.Errorf("the footer is %q", row)
+func TestTheFooterKeepsWhatMattersMost(t *testing.T) {
+	const chance = "2% by 5:00 PM today"
+	for _, test := range []struct {
+		view   core.RunEstimateView
+		remark string
+		width  int
+		want   string
+	}{
+		{longTail, "", 39, "eta ~1h 20m (3h 40m if late)"},
+		{longTail, chance, 79, "eta ~1h 20m (3h 40m if late) · 1m so far · " + chance + " · make"},
+		{longTail, chance, 59, "eta ~1h 20m (3h 40m if late) · " + chance},
+		{longTail, chance, 39, "eta ~1h 20m · " + chance},
+		{core.RunEstimateView{}, "due 5:00 PM today", 39, "eta 1m so far · due 5:00 PM today"},
+	} {
+		text := footerText(test.view, test.remark, time.Unix(60, 0), test.width)
+		if row := new(Screen).render(text); !strings.HasPrefix(row, test.want) || text.Width() > test.width {
+			t.Errorf("in %d columns the footer is %q", test.width, row)
+		}
 	}
 }
