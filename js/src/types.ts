@@ -353,6 +353,7 @@ export interface History {
   runs: readonly RunInput[];
   import?: HistoryImport;
   usage?: UsageReading[];
+  running_seconds?: number[];
 }
 
 export interface HistoryArgs {
