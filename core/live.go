@@ -3,6 +3,7 @@ package core
 import (
 	"time"
 
+	"github.com/eta/eta/core/internal/forecast"
 	"github.com/eta/eta/core/internal/live"
 	"github.com/eta/eta/hostabi"
 )
@@ -46,6 +47,12 @@ func LiveStep(host hostabi.Host, req Request[LiveStepArgs]) (LiveStepReply, erro
 // EstimateReadout says what a view shows at a moment.
 func EstimateReadout(view RunEstimateView, now time.Time) Readout {
 	return live.Read(view, float64(now.UnixMilli()))
+}
+
+// CountdownRuns picks the runs that a countdown goes by after some work: those that say how long it takes if it passes.
+func CountdownRuns(runs hostabi.Runs, now time.Time, worked time.Duration) hostabi.Runs {
+	trusted, _ := forecast.TrustedRuns(runs, hostabi.InstantOf(now), worked.Seconds())
+	return trusted
 }
 
 // FormatEstimate writes milliseconds as a readout does: "45s", "12m", "1h 20m", "24h+".

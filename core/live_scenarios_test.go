@@ -31,6 +31,9 @@ var displayScenarios = []scenario{
 		s.expect(second.OverrunChecked && second.Revisions == 2 && second.InitialMs == first.InitialMs && s.Readouts[0].State == "live", "a revision")
 		s.tick(1600).shows("over over").tick(1700).shows("over over").does("")
 	}},
+	{"a run that is first seen far past every other is over", func(s *session) {
+		s.knows("session", 1680, 1800, 1800, 1920, 2100).script(0).tick(5700).shows("over over").tick(5800).shows("over over").does("")
+	}},
 	{"a turn with a long tail is estimated again before its time runs out", func(s *session) {
 		s.knows("session", 30, 400, 75, 1500, 20, 180, 60, 900, 45, 240).start(0).tick(10)
 		for range 5 {

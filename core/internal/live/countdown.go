@@ -56,8 +56,11 @@ func (s *step) estimateFromHistory(run *Run) {
 	}
 	switch {
 	case source == "":
-	case left.Beyond && run.Estimate != nil:
-		// No number is honest, so the run shows as over its estimate.
+	case left.Beyond:
+		// No number is honest, so the run shows as over its estimate, even at the first look.
+		if run.Estimate == nil {
+			s.revise(run, worked, left.Left, source)
+		}
 		run.Estimate.HighMs = min(run.Estimate.HighMs, worked-1)
 		run.Estimate.TotalMs = min(run.Estimate.TotalMs, run.Estimate.HighMs)
 		run.Estimate.OverrunChecked = true

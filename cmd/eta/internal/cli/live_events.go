@@ -85,7 +85,8 @@ func (id runID) event(kind string) core.LiveEvent {
 
 // send applies an event to a run that must be going.
 func (id runID) send(host *native.Host, event core.LiveEvent) (core.LiveStepReply, error) {
-	unknown := fmt.Errorf("no run with the id %.80q is going, so nothing was recorded; use the id that `eta live start` printed, until its run finishes", id)
+	unknown := fmt.Errorf("no run with the id %.80q is going, so nothing was recorded; "+
+		"use the id that `eta live start` printed, until its run finishes or has been silent for 6 hours", id)
 	if event.SessionID == "" {
 		return core.LiveStepReply{}, unknown
 	}

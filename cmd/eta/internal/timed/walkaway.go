@@ -20,9 +20,9 @@ func (t *runTracker) renewOdds() {
 		return
 	}
 	t.forecastAt = time.Now()
-	worked := core.EstimateReadout(t.latest().view, t.forecastAt).WorkedMs / float64(time.Minute.Milliseconds())
-	answer, err := core.Estimate(t.host, core.Request[core.EstimateArgs]{Args: core.EstimateArgs{
-		Lane: t.start.Lane, Items: []core.Item{{Item: t.start.Item, Tags: t.start.Tags, RunningMinutes: &worked}},
+	worked := time.Duration(core.EstimateReadout(t.latest().view, t.forecastAt).WorkedMs) * time.Millisecond
+	answer, err := core.Estimate(countdownHost{t.host, t.forecastAt, worked}, core.Request[core.EstimateArgs]{Args: core.EstimateArgs{
+		Lane: t.start.Lane, Items: []core.Item{{Item: t.start.Item, Tags: t.start.Tags, RunningMinutes: new(worked.Minutes())}},
 		RetryFailures: new(false), Deadline: t.command.Deadline.Format(time.RFC3339Nano),
 	}})
 	if err != nil {
