@@ -49,7 +49,7 @@ func (p *planner) addBatch() (learned []dependency) {
 	}
 	underway := p.underway()
 	if p.Length == 0 {
-		p.own.Runs, underway.Pace = atPaceOf(p.args.Batch, p.own.Runs)
+		underway.Pace = learnPace(p.args.Batch, p.own)
 	}
 	outlook := precedent.Learn(underway)
 	p.Batch = &Batch{ID: p.args.Batch, Finished: outlook.Finished, Earlier: outlook.Earlier}
@@ -99,6 +99,7 @@ func (p *planner) addBatch() (learned []dependency) {
 		p.unseen = outlook.Unseen[:min(len(outlook.Unseen), p.Items)]
 	}
 	if outlook.Earlier == 0 {
+		p.own.FirstBatch = true
 		p.startUnseen()
 	}
 	return learned

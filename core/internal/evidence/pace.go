@@ -1,38 +1,82 @@
 package evidence
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
+	"github.com/eta/eta/core/internal/model"
 	"github.com/eta/eta/hostabi"
 )
 
-// Both chosen.
+// All chosen.
 const (
 	// fewestPairs is how many items two batches must share before their ratio is called a pace.
 	fewestPairs = 4
 	// A ratio within this many standard errors of 1 is put down to chance.
 	chanceErrors = 2
+	// A batch repeats another once fewestRepeats items have been timesCloser to their own lengths than to the mean.
+	fewestRepeats = 8
+	timesCloser   = 5
 )
 
 // pair is one item's length in the batch under way and in an earlier one.
 type pair struct{ now, then float64 }
 
-// atPaceOf rescales each earlier batch to the pace of the one under way, so that what the finished items
-// show carries over to the rest. It also gives the largest factor, or 1 if that is less.
-func atPaceOf(batch string, runs []hostabi.Run) (rescaled []hostabi.Run, slowest float64) {
+// learnPace carries what the batch's finished items show over to the rest. It gives the most by which this
+// batch is slower than an earlier one, which is at least 1.
+func learnPace(batch string, past *model.History) (slowest float64) {
+	pairs := pairsByBatch(batch, past.Runs)
 	paces := map[string]float64{}
 	slowest = 1
-	for id, pairs := range pairsByBatch(batch, runs) {
-		pace := paceOf(pairs)
+	for id := range pairs {
+		pace := paceOf(pairs[id])
 		if pace != 1 {
 			paces[id] = pace
 			slowest = max(slowest, pace)
 		}
 	}
-	if len(paces) == 0 {
-		return runs, 1
+	for _, run := range slices.Backward(past.Runs) {
+		if len(pairs[run.Batch]) > 0 {
+			past.Repeats = repeats(pairs[run.Batch], cmp.Or(paces[run.Batch], 1), unevenness(run.Batch, past.Runs))
+			break
+		}
 	}
-	rescaled = slices.Clone(runs)
+	if len(paces) > 0 {
+		past.Runs = rescale(past.Runs, paces)
+	}
+	return slowest
+}
+
+// repeats reports whether items are far closer to their own earlier lengths than to each other's.
+func repeats(pairs []pair, pace, unevenness float64) bool {
+	var missed, total float64
+	for _, one := range pairs {
+		missed += math.Abs(one.now - float64(pace*one.then))
+		total += one.now
+	}
+	return len(pairs) >= fewestRepeats && missed/total < unevenness/timesCloser
+}
+
+// unevenness is the mean distance of a batch's lengths from their mean, as a share of it.
+func unevenness(batch string, runs []hostabi.Run) float64 {
+	var lengths []float64
+	var total, distance float64
+	for i := range runs {
+		if run := &runs[i]; run.Batch == batch && run.Success {
+			lengths = append(lengths, run.DurationSeconds)
+			total += run.DurationSeconds
+		}
+	}
+	for _, length := range lengths {
+		distance += math.Abs(length - total/float64(len(lengths)))
+	}
+	return distance / total
+}
+
+// rescale multiplies the lengths in each batch by its pace.
+func rescale(runs []hostabi.Run, paces map[string]float64) []hostabi.Run {
+	rescaled := slices.Clone(runs)
 	for i := range rescaled {
 		run := &rescaled[i]
 		if pace, differs := paces[run.Batch]; differs {
@@ -43,7 +87,7 @@ func atPaceOf(batch string, runs []hostabi.Run) (rescaled []hostabi.Run, slowest
 			run.GuessSeconds = float64(run.GuessSeconds * pace)
 		}
 	}
-	return rescaled, slowest
+	return rescaled
 }
 
 // pairsByBatch matches successes by name, and a repeated name by its count.

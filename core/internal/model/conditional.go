@@ -190,6 +190,10 @@ func (c *conditional) mixture(class int) *mixture {
 	if class == withPeers {
 		pools[peerPool] = priorPeers
 	}
+	if class == withPeers && c.shape.named && c.model.history.Repeats {
+		// In a sorted batch the latest runs foretell the next as well as its peers do, but not those further on.
+		pools = [poolKinds]float64{peerPool: 1}
+	}
 	var trials []trial
 	for i, at := range slices.Backward(c.placed) {
 		if len(trials) == fitRuns {

@@ -27,6 +27,10 @@ type History struct {
 	Others []hostabi.Run
 	// Running are this lane's runs in progress.
 	Running []Running
+	// FirstBatch says that the runs in progress belong to a batch with none before it.
+	FirstBatch bool
+	// Repeats says that the batch under way has so far repeated an earlier one, item by item.
+	Repeats bool
 	// Length, unless zero, is a typical length in seconds that is given or assumed. It rescales the runs,
 	// and without any it stands alone.
 	Length float64
@@ -115,6 +119,8 @@ func Fit(history History) *Model {
 
 	switch {
 	case m.count == 0:
+	case history.Length == 0 && history.FirstBatch:
+		m.scale = max(m.censoring(), m.lengthBias())
 	case history.Length == 0:
 		m.scale = m.censoring()
 	default:

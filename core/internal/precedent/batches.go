@@ -43,7 +43,7 @@ func (b *batch) failed(job int) bool { return b.has(job) && !b.runs[b.runOf[job]
 
 func (b *batch) start() float64 { return b.spans[0].start }
 
-func (b *batch) end() float64 { return b.spans[b.byEnd[len(b.byEnd)-1]].end }
+func (b *batch) end() float64 { return b.ends[len(b.ends)-1] }
 
 // split gives the runs of the batch under way, and the newest other batches, newest first.
 func split(runs []hostabi.Run, id string) (own []*hostabi.Run, others []*batch) {

@@ -17,7 +17,7 @@ func Handover(now hostabi.Instant, runs []hostabi.Run, running []float64, worker
 		return plan.Handover{}
 	}
 	// Chosen: a few waves, even if the history ran on more workers.
-	recent := runs[max(len(runs)-4*workers-64, 0):]
+	recent := newestWithOverlap(runs, 4*workers+64)
 	batched := recent[len(recent)-1].Batch != ""
 	if !batched && len(running) == 0 {
 		return plan.Handover{}
@@ -41,6 +41,20 @@ func Handover(now hostabi.Instant, runs []hostabi.Run, running []float64, worker
 		}
 	}
 	return meanHandover(gaps)
+}
+
+// newestWithOverlap gives the newest runs, with those of the same batch that were still going when these
+// began. Their workers would otherwise seem idle.
+func newestWithOverlap(runs []hostabi.Run, count int) (recent []hostabi.Run) {
+	from := max(len(runs)-count, 0)
+	first := &runs[from]
+	for i := range runs[:from] {
+		run := &runs[i]
+		if run.Batch != "" && run.Batch == first.Batch && spanOf(run).end > float64(first.StartedAt) {
+			recent = append(recent, *run)
+		}
+	}
+	return append(recent, runs[from:]...)
 }
 
 func meanHandover(gaps []float64) plan.Handover {
@@ -167,7 +181,7 @@ func (t *timeline) handovers() []handover {
 			continue
 		}
 		freed := t.byEnd[i-workers]
-		idle := t.spans[i].start - t.spans[freed].end
+		idle := t.spans[i].start - t.ends[i-workers]
 		// A gap longer than any run is a break. A worker that sat out a whole run was not wanted.
 		latest := t.byEnd[t.ended[i]-1]
 		satOut := latest != freed && t.spans[latest].start >= t.spans[freed].earliestEnd()

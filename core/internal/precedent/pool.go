@@ -27,8 +27,10 @@ func (s span) earliestEnd() float64 {
 type timeline struct {
 	// spans are by start.
 	spans []span
-	// byEnd lists the places in spans by end.
+	// byEnd lists the places in spans by earliest end.
 	byEnd []int
+	// ends are the ends as recorded, sorted. Among runs of a few seconds that is another order than byEnd's.
+	ends []float64
 	// ended counts, for each run, the runs that had ended when it started.
 	ended []int
 	// width is the most runs that went at once.
@@ -41,15 +43,18 @@ type timeline struct {
 func timelineOf(spans []span) timeline {
 	t := timeline{spans: spans, byEnd: make([]int, len(spans)), ended: make([]int, len(spans))}
 	ends := make([]float64, len(spans))
+	t.ends = make([]float64, len(spans))
 	var total, finished float64
 	for i, run := range spans {
 		t.byEnd[i] = i
 		ends[i] = run.earliestEnd()
+		t.ends[i] = run.end
 		if run.end != never {
 			total += run.end - run.start
 			finished++
 		}
 	}
+	slices.Sort(t.ends)
 	t.meanLength = total / max(finished, 1)
 	slices.SortStableFunc(t.byEnd, func(a, b int) int { return cmp.Compare(ends[a], ends[b]) })
 	ended := 0
@@ -86,7 +91,7 @@ func (t *timeline) workerFree(i int) float64 {
 	if i < t.width {
 		return t.spans[0].start
 	}
-	return t.spans[t.byEnd[i-t.width]].end
+	return t.ends[i-t.width]
 }
 
 func (t *timeline) idleBefore(i int) float64 {

@@ -1,6 +1,9 @@
 package precedent
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // unseenStarts gives, for each worker, when it was last left free by the runs that have ended. A batch
 // whose running items are not listed has given that worker its next job since. The earliest comes first.
@@ -32,16 +35,20 @@ func (b *batch) unseenTimes(now float64, workers int) (elapsed []float64) {
 func (b *batch) freeSince(workers int) []float64 {
 	free := slices.Repeat([]float64{b.start()}, workers)
 	ended := 0
-	for i := range b.spans {
-		for ; ended < b.ended[i]; ended++ {
-			free = append(free, b.spans[b.byEnd[ended]].end)
+	for i, run := range b.spans {
+		free = append(free, b.ends[ended:b.ended[i]]...)
+		ended = b.ended[i]
+		if len(free) == 0 {
+			continue
 		}
-		// A run takes the worker that came free last. One that was free for longer was taken by a run unseen.
-		free = free[:max(len(free)-1, 0)]
+		// A run takes the worker that came free nearest its start. One that was free for longer was taken by a run unseen.
+		taken := len(free) - 1
+		for taken > 0 && math.Abs(free[taken-1]-run.start) < math.Abs(free[taken]-run.start) {
+			taken--
+		}
+		free = slices.Delete(free, taken, taken+1)
 	}
-	for _, run := range b.byEnd[ended:] {
-		free = append(free, b.spans[run].end)
-	}
+	free = append(free, b.ends[ended:]...)
 	return free[max(len(free)-workers, 0):]
 }
 

@@ -71,6 +71,9 @@ func (log *BatchLog) addByPlace(args *request.EstimateArgs, total int, now hosta
 	}
 	workers, settled := q.workers()
 	idle, meanLength := q.handover(workers)
+	if workers > maxWorkers {
+		return false
+	}
 	// A list's order may be that of a pipeline, whose items wait for more than a worker.
 	if len(log.Places) == 0 && (!settled || 2*idle > meanLength) {
 		return false

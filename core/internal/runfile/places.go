@@ -10,8 +10,11 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// maxPlaces is as many items as a question can list.
-const maxPlaces = 200_000
+// The most items that a question can list, and the most lanes that it can give.
+const (
+	maxPlaces  = 200_000
+	maxWorkers = 100_000
+)
 
 // queue is a batch whose items start in order, each when a worker comes free. Places count from 0.
 type queue struct {
