@@ -195,6 +195,39 @@ func TestProgressGoesByTimeAndMarksAStuckItem(t *testing.T) {
 	}
 }
 
+func TestSilentLogShowsItsStuckItem(t *testing.T) {
+	const silence = 2400
+	lengths := slices.Repeat([]float64{60}, 40)
+	first := playLogged("first", 1.7e9, lengths, 1, byNumber)
+	lengths[39] = 2 * silence
+	second := playLogged("second", first.end+60, lengths, 1, byNumber)
+	now := float64(second.runs[39].StartedAt) + silence
+	ways := map[string]func(*core.BatchLog){
+		"total":             func(log *core.BatchLog) { log.Total = 40 },
+		"list":              func(log *core.BatchLog) { log.Items = second.items() },
+		"earlier":           func(log *core.BatchLog) { log.Earlier = first.runs },
+		"total and earlier": func(log *core.BatchLog) { log.Total, log.Earlier = 40, first.runs },
+		"list and earlier":  func(log *core.BatchLog) { log.Items, log.Earlier = second.items(), first.runs },
+	}
+	for name, tell := range ways {
+		for _, ordered := range []bool{true, false} {
+			log := second.logAt(now)
+			tell(&log)
+			if !ordered {
+				log.Places = nil
+			}
+			answer := askLog(t, log, now)
+			running := answer.Progress.Running
+			if len(running) != 1 || !running[0].Overdue || math.Abs(running[0].RunningSeconds-silence) > 1 {
+				t.Errorf("%s, ordered %v: running %+v", name, ordered, running)
+			}
+			if answer.LikelySeconds != nil && *answer.LikelySeconds < 60 {
+				t.Errorf("%s, ordered %v: done in %.0f s", name, ordered, *answer.LikelySeconds)
+			}
+		}
+	}
+}
+
 func TestUnrelatedBatchOfTheSameSizeIsNotMatchedByPlace(t *testing.T) {
 	first := playLogged("first", 1.7e9, unevenLengths(1, 200, 1), 1, byLength)
 	second := playLogged("second", first.end+60, unevenLengths(2, 200, 1), 1, byLength)

@@ -131,6 +131,7 @@ func (p *planner) underway() precedent.Underway {
 		// The formula counts the items that it is given.
 		Complete: p.args.RemainingItems != nil || p.Method == "formula" && p.Listed,
 		Watched:  p.args.Items != nil && !p.args.FinishedOnly || p.args.RunningMinutes != nil || len(p.Running) > 0,
+		Followed: p.args.FinishedOnly,
 		Workers:  request.Or(p.args.Lanes, 0),
 	}
 	if p.args.RemainingItems != nil {

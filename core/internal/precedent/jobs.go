@@ -39,6 +39,8 @@ type lane struct {
 	waiting []bool
 	// watched says that the caller tells which items are running. Otherwise any might be.
 	watched bool
+	// followed says that the batch under way is known to go on.
+	followed bool
 }
 
 // namesRecur reports whether one earlier batch had at least half of the names that this one has shown.

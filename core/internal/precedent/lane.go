@@ -12,6 +12,7 @@ func laneOf(underway Underway, earlier []*batch, current *batch, running []*host
 	l.first = make(map[string]int, len(earlier[0].runs))
 	l.jobs = make([]job, 0, len(earlier[0].runs))
 	l.watched = underway.Watched || len(current.runs) > 0 && current.end() == never
+	l.followed = underway.Followed
 	l.named = namesRecur(shownNames(underway, current), earlier)
 	l.numberEarlier()
 	l.mergeOrders()

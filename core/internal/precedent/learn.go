@@ -20,7 +20,7 @@ func Learn(underway Underway) Outlook {
 			outlook.Workers = max(current.width, 1)
 		}
 		if !underway.Watched && !slices.ContainsFunc(running, func(run *hostabi.Run) bool { return run != nil }) {
-			outlook.Unseen = current.unseenTimes(float64(underway.Now), outlook.Workers)
+			outlook.Unseen = current.unseenTimes(underway, outlook.Workers)
 		}
 		return outlook
 	}
@@ -39,7 +39,7 @@ func Learn(underway Underway) Outlook {
 		outlook.WidthSoFar = max(current.width, min(l.earlier[0].width, outlook.Workers))
 	}
 	if !l.watched && l.pool {
-		outlook.Unseen = current.unseenTimes(l.now, outlook.Workers)
+		outlook.Unseen = current.unseenTimes(underway, outlook.Workers)
 	}
 	ordered := l.learnOrder(outlook.Workers)
 	rest := restOf(l, underway.Complete, ordered, outlook.Workers)

@@ -18,6 +18,8 @@ type Underway struct {
 	Unlisted int
 	// Watched says that every running item is listed, even if there is none.
 	Watched bool
+	// Followed says that the batch is known to go on, so that a long silence means slow runs and not a stop.
+	Followed bool
 	// Workers is 0 unless the caller gave it.
 	Workers int
 	// Pace is how many times longer than before this batch's items may run. Less than 1 counts as 1.

@@ -23,8 +23,9 @@ type rest struct {
 	// workerFree is since when a job that is ready has had a worker to start on.
 	workerFree float64
 	// patience is how long a job can be later than ever before without doubt that it is coming.
-	patience  float64
-	overtaken []bool
+	patience     float64
+	longestDelay float64
+	overtaken    []bool
 	// unseenStarts has, for each worker that may be running a job unseen, since when it can have been.
 	unseenStarts []float64
 }
@@ -37,7 +38,8 @@ func restOf(l *lane, complete, ordered bool, workers int) *rest {
 			delays = l.delaysIn(b)
 		}
 		r.delays = append(r.delays, delays)
-		r.patience = max(r.patience, slices.Max(delays), b.meanLength)
+		r.longestDelay = max(r.longestDelay, slices.Max(delays))
+		r.patience = max(r.patience, r.longestDelay, b.meanLength)
 	}
 	if !l.watched {
 		r.unseenStarts = l.unseenStarts(workers, l.pool || !ordered)

@@ -19,10 +19,11 @@ func (l *lane) unseenStarts(workers int, takeTurns bool) []float64 {
 	return current.freeSince(workers)
 }
 
-// unseenTimes is how long each worker has been busy with a run that has not shown. A batch that has been
-// silent for twice as long as it was active may have stopped, and has none.
-func (b *batch) unseenTimes(now float64, workers int) (elapsed []float64) {
-	if len(b.runs) == 0 || now-b.end() > 2*(b.end()-b.start()) {
+// unseenTimes is how long each worker has been busy with a run that has not shown. Unless it is followed,
+// a batch that has been silent for twice as long as it was active may have stopped, and has none.
+func (b *batch) unseenTimes(underway Underway, workers int) (elapsed []float64) {
+	now := float64(underway.Now)
+	if len(b.runs) == 0 || !underway.Followed && now-b.end() > 2*(b.end()-b.start()) {
 		return nil
 	}
 	for _, start := range b.freeSince(workers) {
@@ -52,14 +53,20 @@ func (b *batch) freeSince(workers int) []float64 {
 	return free[max(len(free)-workers, 0):]
 }
 
-// ranUnseen is how long a job has run if it started then. It is at most the job's longest run, at this
-// batch's pace: a longer silence may as well be a wait, or a batch that has stopped.
-func (l *lane) ranUnseen(job int, start float64) float64 {
+// ranUnseen is how long a job has run if it could start then. Past the job's longest run, at this batch's
+// pace, the silence may as well be a wait, or a batch that has stopped. A followed batch has not stopped,
+// and its jobs wait no longer than any has before.
+func (r *rest) ranUnseen(job int, start float64) float64 {
 	var longest float64
-	for _, b := range l.earlier {
+	for _, b := range r.earlier {
 		if b.has(job) {
 			longest = max(longest, b.runs[b.runOf[job]].DurationSeconds)
 		}
 	}
-	return min(max(l.now-start, 0), float64(longest*l.pace))
+	silence := max(r.now-start, 0)
+	usual := min(silence, float64(longest*r.pace))
+	if r.followed {
+		return max(usual, silence-r.longestDelay)
+	}
+	return usual
 }
