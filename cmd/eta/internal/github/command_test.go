@@ -142,7 +142,7 @@ func TestJobsThatAreNotRunning(t *testing.T) {
 		{"test (mac)", "in_progress", 0, 0},
 	}})
 	s.wantMinutes("", 12)
-	s.eta("gh", 0, "attempt 2", "2 of 4 done, in 1 min")
+	s.eta("gh", 0, "attempt 2", "2 of 4 done · 1 min so far")
 
 	s.put(run{id: 900, state: "waiting", ago: 13, jobs: append(pipeline[:3:3], job{"deploy", "waiting", 12, 0})})
 	s.eta("gh", 0, "No honest ETA", "approval", "waiting: deploy")

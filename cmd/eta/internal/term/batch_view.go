@@ -54,7 +54,7 @@ func (s *Screen) batchProgress(batch Batch) {
 	}
 	counts := Counts(progress.Done, progress.Failed, progress.Total)
 	if progress.ElapsedSeconds > 0 {
-		counts += ", in " + core.FormatDuration(batch.Elapsed().Seconds())
+		counts += " · " + core.FormatDuration(batch.Elapsed().Seconds()) + " so far"
 	}
 	s.Line(Plain, counts)
 }
@@ -114,6 +114,12 @@ func (s *Screen) runningItems(batch Batch) {
 	slices.SortStableFunc(running, func(a, b core.RunningItem) int {
 		return cmp.Or(cmp.Compare(overdueRank(a), overdueRank(b)), cmp.Compare(b.RunningSeconds, a.RunningSeconds))
 	})
+	// Rows with no name would all look alike.
+	if !slices.ContainsFunc(running, func(item core.RunningItem) bool { return item.Item != "" || item.Overdue }) {
+		longest := core.FormatDuration(running[0].RunningSeconds + batch.sinceAnswer().Seconds())
+		s.Linef(Plain, "%d running, the longest for %s", len(running), longest)
+		return
+	}
 	title := "RUNNING"
 	if slices.ContainsFunc(running, func(item core.RunningItem) bool { return item.Inferred }) {
 		title = "LIKELY RUNNING"
