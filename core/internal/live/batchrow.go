@@ -114,6 +114,9 @@ func (t tally) estimate(source evidence.Source, deadline string) (wording.Answer
 		answer.Progress = progress
 	}
 	if counts := t.own.Batch; t.onlyCounted() {
+		if answer.RestsOn != nil {
+			answer.RestsOn = new("the counts that the script has reported.")
+		}
 		answer.Progress = &wording.BatchProgress{
 			Done: counts.Done, Failed: counts.Failed, Total: counts.Total, Share: counts.Share,
 			ElapsedSeconds: (now - t.startedAt) / second,
@@ -137,9 +140,11 @@ func ask(source evidence.Source, args request.EstimateArgs) (answer wording.Answ
 func (t tally) restAsOneRun(now float64) request.EstimateArgs {
 	args := request.EstimateArgs{Lane: t.declaredIn.Runs[0].Lane, RemainingItems: new(min(t.own.Batch.Total-t.own.Batch.Done, 1))}
 	args.RetryFailures = new(false)
-	if t.own.Estimated() {
-		args.AvgRunMinutes = new(max(Read(t.own, now).LeftMs, second) / minute)
+	read, counts := Read(t.own, now), t.own.Batch
+	if !t.own.Estimated() { // the tracker lets its first counts settle
+		read.LeftMs = read.WorkedMs * float64(counts.Total-counts.Done) / float64(counts.Done)
 	}
+	args.AvgRunMinutes = new(max(read.LeftMs, second) / minute)
 	return args
 }
 
