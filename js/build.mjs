@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { joinDataSegments } from "./data-section.mjs";
+import { blankLineTables } from "./line-tables.mjs";
 
 const cwd = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(cwd, "js/dist");
@@ -35,7 +36,9 @@ const seldomHot =
 const notInlined = seldomHot.split(" ").map((name) => `-gcflags=${name}=-l`);
 const inlining = [...notInlined, ...inlined];
 run("go", ["build", ...flags, ...inlining, "-o", wasm, "./wasm"], { GOOS: "wasip1", GOARCH: "wasm", CGO_ENABLED: "0" });
-writeFileSync(wasm, joinDataSegments(readFileSync(wasm)));
+const module = joinDataSegments(readFileSync(wasm));
+blankLineTables(module);
+writeFileSync(wasm, module);
 
 run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "js/tsconfig.build.json"]);
 // Node loads modules one after another, so the engine is made a single file.

@@ -36,8 +36,18 @@ func New(command string, errOut *term.Screen) *Notifier {
 // Late runs the command in the background, the first time that it is called.
 func (n *Notifier) Late(facts Facts) {
 	n.warning.Do(func() {
-		n.warned.Go(func() { n.warningFault = n.run(facts) })
+		n.warned.Go(func() { n.warn(facts) })
 	})
+}
+
+// warn turns a panic into a fault, because it would end eta while the user's work runs under it.
+func (n *Notifier) warn(facts Facts) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			n.warningFault = fmt.Errorf("a bug in eta: %v", cause)
+		}
+	}()
+	n.warningFault = n.run(facts)
 }
 
 // Ended runs the command, after any that Late started, and waits for it.
