@@ -22,7 +22,7 @@ func NextBatchRow(host hostabi.Host, batch LiveBatch, before BatchRow) (BatchRow
 	if err != nil {
 		return before, err
 	}
-	return batch.Row(source, before), nil
+	return live.NextBatchRow(source, batch, before), nil
 }
 
 // EstimateLiveBatch forecasts the rest of a batch, with its progress. The deadline may be empty.
@@ -31,7 +31,7 @@ func EstimateLiveBatch(host hostabi.Host, batch LiveBatch, deadline string) (Ans
 	if err != nil {
 		return Answer{}, err
 	}
-	return batch.Estimate(source, deadline)
+	return live.EstimateBatch(source, batch, deadline)
 }
 
 // steadyHost gives the same runs each time, or an item that ended between two reads would count twice.

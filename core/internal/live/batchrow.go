@@ -77,8 +77,8 @@ func (t tally) onlyCounted() bool {
 	return t.Declared() && t.own.Batch.Done > t.done && (t.done == 0 || t.own.Batch.Done > t.done+len(t.running))
 }
 
-// Estimate forecasts the rest of the batch. Its deadline may be empty.
-func (b Batch) Estimate(source evidence.Source, deadline string) (wording.Answer, error) {
+// EstimateBatch forecasts the rest of the batch. Its deadline may be empty.
+func EstimateBatch(source evidence.Source, b Batch, deadline string) (wording.Answer, error) {
 	t, err := b.count(source)
 	if err != nil {
 		return wording.Answer{}, err
@@ -148,9 +148,9 @@ func (t tally) restAsOneRun(now float64) request.EstimateArgs {
 	return args
 }
 
-// Row brings a batch's row up to date. The counts follow every change, and the forecast may lag a little.
+// NextBatchRow brings a batch's row up to date. The counts follow every change, and the forecast may lag a little.
 // A store that cannot be read leaves the row as it was.
-func (b Batch) Row(source evidence.Source, before BatchRow) BatchRow {
+func NextBatchRow(source evidence.Source, b Batch, before BatchRow) BatchRow {
 	now := float64(source.Now.UnixMilli())
 	within := func(at, ms float64) bool { return at <= now && now < at+ms }
 	row := before
