@@ -228,6 +228,30 @@ func TestSilentLogShowsItsStuckItem(t *testing.T) {
 	}
 }
 
+func TestSilentPipelineIsStuckOnceItsUsualWaitIsOver(t *testing.T) {
+	const length, wait = 60, 300
+	stages := func(batch string, start float64, items ...string) (runs hostabi.Runs) {
+		for i, item := range items {
+			runs = append(runs, hostabi.Run{
+				Lane: "jobs", Batch: batch, ID: batch + item, Item: item, Success: true,
+				StartedAt: hostabi.Instant(start + float64(i)*(length+wait)), DurationSeconds: length,
+			})
+		}
+		return runs
+	}
+	log := core.BatchLog{
+		Lane: "jobs", Batch: "second",
+		Earlier:  stages("first", 1.7e9, "fetch", "build", "test", "ship"),
+		Finished: stages("second", 1.7e9+86400, "fetch", "build"),
+	}
+	for silence, stuck := range map[float64]bool{wait + length/2: false, 2400: true} {
+		running := askLog(t, log, endOfRun(log.Finished[1])+silence).Progress.Running
+		if len(running) != 1 || running[0].Item != "test" || running[0].Overdue != stuck {
+			t.Errorf("after %v s of silence: %+v", silence, running)
+		}
+	}
+}
+
 func TestUnrelatedBatchOfTheSameSizeIsNotMatchedByPlace(t *testing.T) {
 	first := playLogged("first", 1.7e9, unevenLengths(1, 200, 1), 1, byLength)
 	second := playLogged("second", first.end+60, unevenLengths(2, 200, 1), 1, byLength)
