@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/eta/eta/core/internal/model"
+	"github.com/eta/eta/core/internal/precedent"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -27,6 +28,10 @@ type pair struct{ now, then float64 }
 // batch is slower than an earlier one, which is at least 1.
 func learnPace(batch string, past *model.History) (slowest float64) {
 	pairs := pairsByBatch(batch, past.Runs)
+	// A pipeline's stages are different work, so an ordinary pace in the first says little of the rest.
+	if isOrdinary(pairs) && !precedent.IsPool(past.Runs, batch) {
+		return 1
+	}
 	paces := map[string]float64{}
 	slowest = 1
 	for id := range pairs {
@@ -46,6 +51,20 @@ func learnPace(batch string, past *model.History) (slowest float64) {
 		past.Runs = rescale(past.Runs, paces)
 	}
 	return slowest
+}
+
+// isOrdinary reports whether the batch is slower than one earlier batch and faster than another.
+func isOrdinary(pairs map[string][]pair) bool {
+	var slower, faster bool
+	for _, shared := range pairs {
+		var excess float64
+		for _, one := range shared {
+			excess += one.now - one.then
+		}
+		slower = slower || excess > 0
+		faster = faster || excess < 0
+	}
+	return slower && faster
 }
 
 // repeats reports whether items are far closer to their own earlier lengths than to each other's.

@@ -113,6 +113,12 @@ func (t *timeline) heldBack(i int) bool {
 	return t.idleBefore(i) > t.longestHandover
 }
 
+// IsPool reports whether the batches other than this one form a pool.
+func IsPool(runs []hostabi.Run, batch string) bool {
+	_, earlier := split(runs, batch)
+	return len(earlier) > 0 && formPool(timelines(earlier))
+}
+
 // formPool reports whether the runs of these batches wait for a worker as a rule: at least half a wave
 // follows the first, and two in three of those runs started soon after a worker was free. Soon is within
 // half a run, and within half of the time that the worker took to come free.
