@@ -11,6 +11,7 @@ import (
 	"github.com/eta/eta/core/internal/forecast"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/core/internal/wording"
+	"github.com/eta/eta/hostabi"
 )
 
 // All of these are chosen.
@@ -121,8 +122,20 @@ func (t tally) estimate(source evidence.Source, deadline string) (wording.Answer
 			Done: counts.Done, Failed: counts.Failed, Total: counts.Total, Share: counts.Share,
 			ElapsedSeconds: (now - t.startedAt) / second,
 		}
+		if t.ended && !t.passed(source) { // the rest of its total is not to come
+			answer.Progress.Total = counts.Done
+		}
 	}
 	return answer, err
+}
+
+// passed reports whether the run that stood for the batch was stored as a success.
+func (t tally) passed(source evidence.Source) bool {
+	whole := t.declaredIn.Runs[0]
+	recorded, _ := source.Lane(whole.Lane) // the forecast has reported a store that cannot be read
+	return slices.ContainsFunc(recorded.Runs, func(run hostabi.Run) bool {
+		return run.Success && math.Abs(float64(run.StartedAt)*second-whole.StartedAt) < second
+	})
 }
 
 func ask(source evidence.Source, args request.EstimateArgs) (answer wording.Answer, hasPrecedent bool, err error) {

@@ -7,6 +7,9 @@ import (
 	"github.com/eta/eta/cmd/eta/internal/term"
 )
 
+// grace keeps work of a few seconds, or a batch that waits for a last item, from looking late. Chosen.
+const grace = 30 * time.Second
+
 // lookout decides when work looks late or stuck.
 type lookout struct {
 	deadline time.Time
@@ -40,5 +43,5 @@ func (l *lookout) isLate(view term.Batch) bool {
 	if l.promised.IsZero() && sound {
 		_, l.promised = view.Range()
 	}
-	return !l.promised.IsZero() && view.Now.After(l.promised)
+	return !l.promised.IsZero() && view.Now.After(l.promised.Add(grace))
 }

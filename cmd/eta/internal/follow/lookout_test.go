@@ -24,6 +24,7 @@ func viewAt(minutes int, change func(*core.Answer)) term.Batch {
 
 func TestWhenWorkLooksLateOrStuck(t *testing.T) {
 	usual := func(*core.Answer) {}
+	nearlyTen := func(a *core.Answer) { a.WorstSeconds = new(590.0) }
 	fewRuns := func(a *core.Answer) { a.Confidence, a.ChanceByDeadline = "low", new(0.1) }
 	chance := func(share float64) func(*core.Answer) {
 		return func(a *core.Answer) { a.ChanceByDeadline = &share }
@@ -40,6 +41,7 @@ func TestWhenWorkLooksLateOrStuck(t *testing.T) {
 	}{
 		{"within the first 9 in 10", time.Time{}, []term.Batch{viewAt(0, usual), viewAt(9, usual)}, "", ""},
 		{"past the first 9 in 10", time.Time{}, []term.Batch{viewAt(0, usual), viewAt(11, usual)}, notify.Late, ""},
+		{"seconds past the first 9 in 10", time.Time{}, []term.Batch{viewAt(0, nearlyTen), viewAt(10, usual)}, "", ""},
 		{"past a rough 9 in 10", time.Time{}, []term.Batch{viewAt(0, fewRuns), viewAt(11, usual)}, "", ""},
 		{"a deadline replaces the 9 in 10", one, []term.Batch{viewAt(0, chance(0.9)), viewAt(11, chance(0.6))}, "", ""},
 		{"under even odds", one, []term.Batch{viewAt(0, chance(0.4))}, notify.Late, ""},

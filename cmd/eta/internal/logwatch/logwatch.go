@@ -27,6 +27,9 @@ const (
 	shortestQuiet    = 2 * time.Second
 )
 
+// A writer that is started just before eta may take this long to empty its last batch's log.
+const restartWait, restartPoll = 2 * time.Second, 100 * time.Millisecond
+
 // Options say which log to follow and what is known of its batch.
 type Options struct {
 	// Path is "-" for standard input.
@@ -196,8 +199,12 @@ func (w *Watcher) AwaitCopy() bool {
 
 // Look is a [follow.Work]. With Once it reads a pipe to its end, because leaving would kill the writer.
 func (w *Watcher) Look(ctx context.Context) (follow.Status, error) {
+	isFirst := w.forecast.IsZero()
 	for {
 		status, err := w.look()
+		if isFirst && status.Ended && err == nil && !w.Once && w.awaitRestart() {
+			status, err = w.look()
+		}
 		if err != nil {
 			return status, fmt.Errorf("%s: %w", nameOf(w.Path), withoutPath(err))
 		}
@@ -211,6 +218,22 @@ func (w *Watcher) Look(ctx context.Context) (follow.Status, error) {
 		case <-time.After(liveAfter / 2):
 		}
 	}
+}
+
+// awaitRestart reports whether a file that was whole at the first look is begun again, so that it held an earlier batch.
+func (w *Watcher) awaitRestart() bool {
+	if w.pipe != nil {
+		return false
+	}
+	for began := time.Now(); time.Since(began) < restartWait; time.Sleep(restartPoll) {
+		changed, err := w.source.poll()
+		if changed || err != nil {
+			w.stale = true
+			w.cost = 0
+			return true
+		}
+	}
+	return false
 }
 
 func (w *Watcher) look() (follow.Status, error) {

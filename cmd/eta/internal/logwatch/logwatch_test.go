@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -223,4 +224,21 @@ func soon(t *testing.T) context.Context {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
 	return ctx
+}
+
+func TestTheLastBatchsLogIsNotTakenForTheEnd(t *testing.T) {
+	host, folder := newHost(t, time.Unix(epoch+60, 0))
+	path := filepath.Join(folder, "jobs.log")
+	put(t, path, header+rows(1, 8, "run"), os.O_TRUNC)
+	w := watch(t, host, Options{Path: path, Total: 8})
+	var once sync.Once
+	w.clock = func() time.Time { // the writer empties the log just after eta has read it
+		if w.status.Ended {
+			once.Do(func() { put(t, path, header, os.O_TRUNC) })
+		}
+		return time.Now()
+	}
+	if status := lookNow(t, w); status.Ended || status.Answer.Progress.Done != 0 {
+		t.Errorf("got %+v, want a batch that has just begun", status)
+	}
 }
