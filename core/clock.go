@@ -5,7 +5,6 @@ import (
 
 	"github.com/eta/eta/core/internal/evidence"
 	"github.com/eta/eta/core/internal/request"
-	"github.com/eta/eta/core/internal/wording"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -23,9 +22,3 @@ func LocalNow(host hostabi.Host, context Context) (time.Time, error) {
 func ParseDeadline(text string, now time.Time) (time.Time, error) {
 	return request.ParseDeadline(text, now)
 }
-
-// FormatMoment writes a time as answers do, in now's zone: "3:55 PM today".
-func FormatMoment(at, now time.Time) string { return wording.Moment(at, now) }
-
-// FormatPercent writes a share from 0 to 1 as answers do: "63%", "over 99%".
-func FormatPercent(share float64) string { return wording.Percent(share) }

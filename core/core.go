@@ -13,7 +13,6 @@ package core
 import (
 	"github.com/eta/eta/core/internal/evidence"
 	"github.com/eta/eta/core/internal/request"
-	"github.com/eta/eta/core/internal/wording"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -36,9 +35,6 @@ type (
 
 // MaxRequestBytes is the size of the largest JSON request.
 const MaxRequestBytes = request.MaxBytes
-
-// FormatDuration writes a length in seconds as answers do: "45 s", "6 min", "1.5 h", "2.0 days".
-func FormatDuration(seconds float64) string { return wording.Duration(seconds) }
 
 // open checks a request and gives its view of the host.
 func open[A any](host hostabi.Host, req *Request[A]) (evidence.Source, error) {

@@ -92,7 +92,7 @@ func TestRunsOfNoLengthAreNamed(t *testing.T) {
 func TestFailuresRefuseOnlyWorkThatIsRetried(t *testing.T) {
 	runs := runsOf("work", 60, 60, -60, -60, -60)
 	refused := estimate(t, runs, core.EstimateArgs{RemainingItems: new(1)})
-	if refused.Status != "unbounded" || !strings.Contains(strings.Join(refused.Notes, " "), "--retry-failures=false") {
+	if refused.Status != "unbounded" || !strings.Contains(strings.Join(refused.Notes, " "), "turn retries off") {
 		t.Errorf("got %q", refused.Lines())
 	}
 	if answer := estimate(t, runs, core.EstimateArgs{RemainingItems: new(1), RetryFailures: new(false)}); answer.Status != "ok" {

@@ -44,6 +44,7 @@ export interface Answer {
   rests_on: string | null;
   biggest_risk: string | null;
   risk_code: string | null;
+  needs?: string[];
   method: "formula" | "simulation";
   confidence: "normal" | "low" | "rough";
   as_of: string;
@@ -68,6 +69,7 @@ export interface Answer {
   progress?: BatchProgress;
   notes: string[];
   note_codes: string[];
+  note_arguments?: string[];
 }
 
 export interface Attempt {
@@ -102,6 +104,7 @@ export interface BacktestReply {
   lanes: Record<string, BacktestScore>;
   notes: string[];
   note_codes: string[];
+  note_arguments?: string[];
 }
 
 export interface BacktestScore {
@@ -179,6 +182,7 @@ export interface BoardReply {
   timezone: string;
   notes: string[];
   note_codes: string[];
+  note_arguments?: string[];
 }
 
 export interface BoardTask {
@@ -375,6 +379,7 @@ export interface HistoryReply {
   history_import?: HistoryImport;
   notes: string[];
   note_codes: string[];
+  note_arguments?: string[];
 }
 
 export interface Item {

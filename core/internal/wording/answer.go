@@ -23,8 +23,10 @@ type Answer struct {
 	RestsOn     *string `json:"rests_on"`
 	BiggestRisk *string `json:"biggest_risk"`
 	RiskCode    *string `json:"risk_code"`
-	Method      string  `json:"method" enum:"formula,simulation"`
-	Confidence  string  `json:"confidence" enum:"normal,low,rough"`
+	// Needs lists the arguments of which any one would turn a refusal into a time.
+	Needs      []string `json:"needs,omitempty"`
+	Method     string   `json:"method" enum:"formula,simulation"`
+	Confidence string   `json:"confidence" enum:"normal,low,rough"`
 
 	AsOf     string  `json:"as_of"`
 	LikelyAt *string `json:"likely_at"`
@@ -57,7 +59,7 @@ func Estimate(work evidence.Work, made forecast.Forecast) Answer {
 	answer := Answer{
 		Status: e.status(), Answer: e.headline(), Method: e.Method, Confidence: e.confidence(),
 		AsOf: iso(e.now), Lane: orNull(work.Name), Timezone: work.Zone.String(), TimezoneSource: work.Zone.Source,
-		Sources: append([]string{}, work.Sources...), Noted: e.notes(), Progress: e.progress(),
+		Sources: append([]string{}, work.Sources...), Noted: e.notes(), Progress: e.progress(), Needs: e.needs(),
 	}
 	if e.Refusal == verdict.NothingLeft || e.Refusal == verdict.Uncounted {
 		return answer

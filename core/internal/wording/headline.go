@@ -54,7 +54,7 @@ func didYouMean(nearest string) string {
 
 func (e estimate) finish() string {
 	if e.waitingOn != "" {
-		return fmt.Sprintf("After that: %s to %s.", Duration(e.Likely), Duration(e.Worst))
+		return fmt.Sprintf("After that: %s to %s.", formulaDuration(e.Likely), formulaDuration(e.Worst))
 	}
 	return e.span(e.after(e.Likely), e.after(e.Worst))
 }
@@ -73,7 +73,7 @@ func (e estimate) grounds() string {
 	}
 	switch {
 	case e.Origin == verdict.FromElapsed:
-		return restsOn + "how long the current run has been going (" + Duration(e.work.Running[0]) + ")."
+		return restsOn + "how long the current run has been going (" + formulaDuration(e.work.Running[0]) + ")."
 	case e.Origin == verdict.FromOtherLanes:
 		return restsOn + count(e.OtherRuns, "run") + " in other lanes."
 	case e.Origin == verdict.FromGuess:
@@ -91,7 +91,7 @@ func (e estimate) runsLastedNoTime() bool {
 }
 
 func (e estimate) guessGrounds() string {
-	guess := "a guess of " + Duration(e.work.Guess)
+	guess := "a guess of " + formulaDuration(e.work.Guess)
 	if e.work.Guess == 0 {
 		return "Based only on the items' guesses: this lane has no finished run to correct them."
 	}
@@ -135,8 +135,19 @@ func (e estimate) refusal() string {
 			finished += " longer than 0 s"
 		}
 		return noETAYet + "nothing shows how long a run takes. It needs " + finished + ", a typical run " +
-			"length (avg_run_minutes), or a run that has been going for a minute or more (running_minutes)."
+			"length, or a run that has been going for a minute or more."
 	}
+}
+
+// needs lists the arguments of which any one would turn the refusal into a time.
+func (e estimate) needs() []string {
+	switch {
+	case e.Refusal == verdict.NoLength:
+		return []string{"avg_run_minutes", "running_minutes"}
+	case e.Refusal == verdict.Uncounted && e.work.Kanban == nil && e.work.Cron == nil:
+		return []string{"remaining_items"}
+	}
+	return nil
 }
 
 func (e estimate) whyUncounted() string {
@@ -176,7 +187,7 @@ func (e estimate) restsOn() string {
 	if e.RateKnown {
 		parts = append(parts, percent(e.Observed)+" of "+e.whoseRuns()+" succeed")
 	}
-	parts = append(parts, "typical run "+Duration(e.Typical), count(e.AtOnce, "lane"))
+	parts = append(parts, "typical run "+formulaDuration(e.Typical), count(e.AtOnce, "lane"))
 	if running := len(e.work.Running); running > 0 {
 		parts = append(parts, fmt.Sprintf("%d running now", running))
 	}

@@ -13,12 +13,31 @@ import (
 type Noted struct {
 	Notes     []string `json:"notes"`
 	NoteCodes []string `json:"note_codes"`
+	// NoteArguments has the argument that acts on each note, or "". It is left out when no note has one.
+	NoteArguments []string `json:"note_arguments,omitempty"`
 }
 
 func noNotes() Noted { return Noted{Notes: []string{}, NoteCodes: []string{}} }
 
 func (n *Noted) note(code, format string, values ...any) {
-	n.Notes, n.NoteCodes = append(n.Notes, fmt.Sprintf(format, values...)), append(n.NoteCodes, code)
+	n.Notes = append(n.Notes, fmt.Sprintf(format, values...))
+	n.NoteCodes = append(n.NoteCodes, code)
+	if n.NoteArguments == nil && noteArguments[code] == "" {
+		return
+	}
+	for _, code := range n.NoteCodes[len(n.NoteArguments):] {
+		n.NoteArguments = append(n.NoteArguments, noteArguments[code])
+	}
+}
+
+// noteArguments gives the argument that acts on a note. Sentences never name it, as each surface has its own word for it.
+var noteArguments = map[string]string{
+	"timezone_fallback": "timezone",
+	"retries_counted":   "retry_failures",
+	"refused":           "retry_failures",
+	"one_at_a_time":     "lanes",
+	"no_odds":           "method",
+	"history_unused":    "guess_minutes",
 }
 
 func (n Noted) noteLines() (lines []string) {
@@ -67,7 +86,7 @@ func (n *Noted) noteListing(listing evidence.Listing) {
 	n.noteRecorded(listing.Recorded)
 }
 
-const retryOptOut = "For work that is not retried, use --retry-failures=false (retry_failures: false)."
+const retryOptOut = "If failed items are not run again, turn retries off."
 
 func (e estimate) notes() Noted {
 	noted := noNotes()

@@ -65,7 +65,7 @@ func (c calendar) evenOdds(likelySeconds, worstSeconds float64) string {
 		return oddsWithin(likelySeconds, worstSeconds)
 	}
 	likely, worst := c.after(likelySeconds), c.after(worstSeconds)
-	if c.day(likely) == c.day(worst) {
+	if c.daysTo(likely) == c.daysTo(worst) {
 		return fmt.Sprintf("Even odds by %s, 9 in 10 by %s.", clock(likely), clock(worst))
 	}
 	return fmt.Sprintf("Even odds by %s, 9 in 10 by %s.", c.moment(likely), c.moment(worst))
@@ -116,7 +116,7 @@ func (e estimate) noteOdds(noted *Noted) {
 		noted.note("old_history", "The history is old: its newest run ended %s ago.", Duration(e.Trend.Age))
 	}
 	if e.Spread == nil && !e.work.Deadline.IsZero() {
-		noted.note("no_odds", "The formula gives no chance of meeting a deadline. Ask for one with --method simulation (method: simulation).")
+		noted.note("no_odds", "The formula gives no chance of meeting a deadline. A simulation does.")
 	}
 	if e.Origin == verdict.FromGuess && e.Guesses == 0 && e.work.Stats.Typical > 0 {
 		noted.note("history_unused", "This lane's runs typically take %s. Leave out the guess to go by them.", Duration(e.work.Stats.Typical))
