@@ -47,6 +47,6 @@ func errorReply(err error) []byte {
 	if !ok {
 		failure = &Error{Code: request.Internal, Message: "eta hit a fault of its own; please report it: " + err.Error()}
 	}
-	reply, _ := json.Marshal(failure) // two strings always encode
+	reply, _ := json.Marshal(failure) // text always encodes
 	return reply
 }

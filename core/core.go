@@ -31,6 +31,10 @@ type (
 	Settings = request.Settings
 	// Error is the type of every error that an op returns.
 	Error = request.Error
+	// MessageParts is a message, cut where it names an argument.
+	MessageParts = request.Parts
+	// MessagePart is some text, or an argument's JSON name.
+	MessagePart = request.Part
 )
 
 // MaxRequestBytes is the size of the largest JSON request.

@@ -282,6 +282,7 @@ export interface Ended {
 export interface ErrorReply {
   error: string;
   code: string;
+  parts?: MessagePart[];
 }
 
 export interface EstimateArgs {
@@ -592,6 +593,11 @@ export interface LiveStepReply {
   effects: LiveEffect[];
   nextTickAt: number | null;
   historyError?: string;
+}
+
+export interface MessagePart {
+  text: string;
+  argument?: boolean;
 }
 
 export interface ModelAsk {

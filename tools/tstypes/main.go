@@ -26,6 +26,7 @@ var publicNames = map[string]string{
 	"live.Effect": "LiveEffect", "live.Run": "LiveRun", "live.Ask": "ModelAsk", "live.View": "RunEstimateView",
 	"live.Signal": "RunEstimateSignal", "live.Row": "SessionRow", "live.Estimate": "RunEstimate", "live.Failure": "EstimateFailure",
 	"hostabi.Import": "HistoryImport", "runfile.Result": "RunFile", "request.Error": "ErrorReply",
+	"request.Part": "MessagePart",
 }
 
 const header = `// Generated from the Go types by tools/tstypes. Do not edit.

@@ -46,6 +46,6 @@ func severalLanesError(batch string, lanes []string) error {
 		names = append(names, fmt.Sprintf("%d more", len(lanes)-mostNamed))
 	}
 	return request.Errorf(request.MissingArgument,
-		"lane is required, as %d lanes have a batch %.80q: %s. To ask about them as one, import their runs into one lane",
-		len(lanes), batch, strings.Join(names, ", "))
+		"%s is required, as %d lanes have a batch %.80q: %s. To ask about them as one, import their runs into one lane",
+		request.Arg("lane"), len(lanes), batch, strings.Join(names, ", "))
 }

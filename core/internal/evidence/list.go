@@ -17,13 +17,14 @@ func (p *planner) readList() error {
 	remaining := p.args.RemainingItems
 	if remaining != nil && *remaining < len(p.listed) {
 		return request.Errorf(request.InvalidArgument,
-			"remaining_items is %d, but items lists %d; list only what is left, or leave remaining_items out",
-			*remaining, len(p.listed))
+			"%[1]s is %[3]d, but %[2]s lists %[4]d; list only what is left, or leave %[1]s out",
+			request.Arg("remaining_items"), request.Arg("items"), *remaining, len(p.listed))
 	}
 	if len(elapsedOf(p.listed)) > 0 {
 		if len(p.args.RunningMinutes) > 0 {
 			return request.Errorf(request.InvalidArgument,
-				"running_minutes is given both for the question and in items; give it only on each item that is running")
+				"%s is given both for the question and in %s; give it only on each item that is running",
+				request.Arg("running_minutes"), request.Arg("items"))
 		}
 		p.unplaced = nil
 	}

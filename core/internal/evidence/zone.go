@@ -49,7 +49,8 @@ func (s Source) Zone(argument string) Zone {
 func (s Source) ExactZone() (*time.Location, error) {
 	zone := s.Zone("")
 	if len(zone.Unloadable) > 0 {
-		return nil, request.Errorf(request.InvalidArgument, "timezone %.60q could not be loaded; use an IANA name such as America/New_York", zone.Unloadable[0])
+		return nil, request.Errorf(request.InvalidArgument,
+			"%s %.60q could not be loaded; use an IANA name such as America/New_York", request.Arg("timezone"), zone.Unloadable[0])
 	}
 	return zone.Location, nil
 }

@@ -66,9 +66,10 @@ func (a EstimateArgs) complete() error {
 		return nil
 	}
 	if a.Items != nil {
-		return Errorf(MissingArgument, "items is empty: list what is left, or give remaining_items, which may be 0")
+		return Errorf(MissingArgument, "%s is empty: list what is left, or give %s, which may be 0", Arg("items"), Arg("remaining_items"))
 	}
-	return Errorf(MissingArgument, "remaining_items is required unless items, batch, kanban_assignee, cron_job or running_minutes is given: say how many items are left")
+	return Errorf(MissingArgument, "%s is required unless %s, %s, %s, %s or %s is given: say how many items are left",
+		Arg("remaining_items"), Arg("items"), Arg("batch"), Arg("kanban_assignee"), Arg("cron_job"), Arg("running_minutes"))
 }
 
 // RecordRunArgs describes one finished run.

@@ -47,7 +47,7 @@ func (r *rule) check(value reflect.Value) error {
 	}
 	if value.IsZero() {
 		if r.Required {
-			return Errorf(MissingArgument, "%s is required: %s", r.Name, r.Doc)
+			return Errorf(MissingArgument, "%s is required: %s", Arg(r.Name), r.Doc)
 		}
 		return nil
 	}
@@ -62,7 +62,7 @@ func (r *rule) check(value reflect.Value) error {
 	case r.Kind == schema.Number:
 		return r.checkNumber(value.Float())
 	case r.Kind == schema.Instant:
-		return CheckNow(hostabi.Instant(value.Float()), r.Name)
+		return CheckNow(hostabi.Instant(value.Float()), Arg(r.Name))
 	}
 	return nil
 }
@@ -99,14 +99,14 @@ func (r *rule) checkElement(index int, value reflect.Value) error {
 
 func (r *rule) checkText(value reflect.Value) error {
 	if value.Len() > maxText {
-		return Errorf(LimitExceeded, "%s is %d bytes long; the limit is %d", r.Name, value.Len(), maxText)
+		return Errorf(LimitExceeded, "%s is %d bytes long; the limit is %d", Arg(r.Name), value.Len(), maxText)
 	}
 	if r.Enum == nil {
 		return nil
 	}
 	word := strings.ToLower(value.String())
 	if !slices.Contains(r.Enum, word) {
-		return Errorf(InvalidArgument, "%s cannot be %.60q; %s", r.Name, value.String(), Suggest(word, r.Enum))
+		return Errorf(InvalidArgument, "%s cannot be %.60q; %s", Arg(r.Name), value.String(), Suggest(word, r.Enum))
 	}
 	value.SetString(word)
 	return nil
@@ -115,11 +115,11 @@ func (r *rule) checkText(value reflect.Value) error {
 func (r *rule) checkNumber(value float64) error {
 	refuse := func(relation string, bound float64) error {
 		limit := strconv.FormatFloat(bound, 'f', -1, 64)
-		return Errorf(InvalidArgument, "%s must be %s %s, not %.12g", r.Name, relation, limit, value)
+		return Errorf(InvalidArgument, "%s must be %s %s, not %.12g", Arg(r.Name), relation, limit, value)
 	}
 	switch {
 	case math.IsNaN(value):
-		return Errorf(InvalidArgument, "%s must be a number, not NaN", r.Name)
+		return Errorf(InvalidArgument, "%s must be a number, not NaN", Arg(r.Name))
 	case r.Min != nil && value < *r.Min:
 		return refuse("at least", *r.Min)
 	case r.Above != nil && value <= *r.Above:

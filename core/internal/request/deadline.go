@@ -24,11 +24,12 @@ func ParseDeadline(text string, now time.Time) (time.Time, error) {
 	if deadline, ok := parseDayAndTime(typed, now); ok && deadline.Unix() >= 0 && deadline.Unix() < lastInstant {
 		// Answers are written on a 12-hour clock, so a bare 7:15 may well mean the one that comes first.
 		if evening, ok := parseDayAndTime(typed+"pm", now); ok && typed[0] != '0' && evening.Before(deadline) {
-			return now, Errorf(InvalidArgument, "deadline %.60q could be morning or evening; add am or pm", text)
+			return now, Errorf(InvalidArgument, "%s %.60q could be morning or evening; add am or pm", Arg("deadline"), text)
 		}
 		return deadline, nil
 	}
-	return now, Errorf(InvalidArgument, `deadline %.60q is not understood; write it like 17:00, 5pm, "tomorrow 9am", "fri 17:00", 2h or "2027-01-05 17:00"`, text)
+	return now, Errorf(InvalidArgument,
+		`%s %.60q is not understood; write it like 17:00, 5pm, "tomorrow 9am", "fri 17:00", 2h or "2027-01-05 17:00"`, Arg("deadline"), text)
 }
 
 func parseDayAndTime(text string, now time.Time) (time.Time, bool) {

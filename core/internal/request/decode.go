@@ -44,7 +44,7 @@ func (r *rule) decode(c *cursor, into reflect.Value) error {
 	case r.Strict && raw[0] == '{', r.Repeatable():
 		return r.decodeList(&cursor{data: slices.Concat([]byte("["), raw, []byte("]")), what: r.Name}, into)
 	case r.Strict:
-		return Errorf(InvalidArgument, "%s must be a JSON list, not %.60s", r.Name, raw)
+		return Errorf(InvalidArgument, "%s must be a JSON list, not %.60s", Arg(r.Name), raw)
 	case r.Kind == schema.List || r.Kind == schema.Map || r.Kind == schema.Object:
 		return explain(json.Unmarshal(raw, into.Addr().Interface()), r.Name)
 	}

@@ -3,6 +3,7 @@ package request
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Error is a request that cannot be answered. "No honest ETA" is an answer and never an Error.
@@ -11,11 +12,21 @@ type Error struct {
 	Message string `json:"error"`
 	// Code is a stable word for programs.
 	Code string `json:"code"`
+	// Parts is Message in pieces, when it names an argument for which a surface may have its own word.
+	Parts Parts `json:"parts,omitempty"`
 
 	cause error
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// Reword gives the message with a surface's own word for each argument, such as a flag or a label.
+func (e *Error) Reword(wordFor func(argument string) string) string {
+	if e.Parts == nil {
+		return e.Message
+	}
+	return e.Parts.Reword(wordFor)
+}
 
 // Unwrap gives the host's own error, if that is the cause.
 func (e *Error) Unwrap() error { return e.cause }
@@ -34,8 +45,16 @@ const (
 	Internal        = "internal"
 )
 
-// Errorf makes an Error with a formatted message, which may wrap a cause with %w.
+// Errorf makes an Error with a formatted message, which may wrap a cause with %w and name arguments with [Arg].
 func Errorf(code, format string, values ...any) error {
 	formatted := fmt.Errorf(format, values...)
-	return &Error{Code: code, Message: formatted.Error(), cause: errors.Unwrap(formatted)}
+	failure := &Error{Code: code, Message: formatted.Error(), cause: errors.Unwrap(formatted)}
+	if inner, ok := errors.AsType[*Error](failure.cause); ok {
+		failure.Message = strings.Replace(failure.Message, inner.Message, inner.Reword(Arg), 1)
+	}
+	if strings.Contains(failure.Message, argumentMark) {
+		failure.Parts = Split(failure.Message)
+		failure.Message = failure.Parts.String()
+	}
+	return failure
 }

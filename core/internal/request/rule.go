@@ -52,12 +52,13 @@ func (r *rule) fieldNames() []string {
 func (r *rule) count(values int) error {
 	r.counted += values
 	if r.MaxCount > 0 && r.counted > r.MaxCount {
-		return Errorf(LimitExceeded, "%s has too many values; the limit is %d in one request", r.Name, r.MaxCount)
+		return Errorf(LimitExceeded, "%s has too many values; the limit is %d in one request", Arg(r.Name), r.MaxCount)
 	}
 	return nil
 }
 
 // place makes an error that starts with a field's name say which of the list's objects it is in.
+// Such a field is no argument, so the error has no parts.
 func (r *rule) place(index int, err error) error {
 	failure, ok := errors.AsType[*Error](err)
 	if !ok || failure.Code == BadRequest {

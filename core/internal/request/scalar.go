@@ -34,7 +34,7 @@ func (r *rule) decodeScalar(raw []byte, into reflect.Value) error {
 }
 
 func (r *rule) mustBe(want string, raw []byte) error {
-	return Errorf(InvalidArgument, "%s must be %s, not %.60s", r.Name, want, raw)
+	return Errorf(InvalidArgument, "%s must be %s, not %.60s", Arg(r.Name), want, raw)
 }
 
 // isText reports a string, or a number, whose digits serve as text.

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -32,12 +31,13 @@ func Main(argv []string) (code int) {
 	out, errOut := term.NewScreen(os.Stdout), term.NewScreen(os.Stderr)
 	defer func() {
 		if cause := recover(); cause != nil {
-			report(errOut, fmt.Errorf("eta hit a fault of its own; please report it: %v", cause), false)
+			report(errOut, fmt.Errorf("eta hit a fault of its own; please report it: %v", cause), &commandLine{})
 			code = 1
 		}
 	}()
 	app := newApp(out, errOut)
-	args, err := arrange(app, argv[1:])
+	line := newCommandLine(app)
+	args, err := line.arrange(argv[1:])
 	if err == nil {
 		err = app.Run(append([]string{app.Name}, args...))
 	}
@@ -50,21 +50,21 @@ func Main(argv []string) (code int) {
 	}
 	// An agent shows a hook's failure to its user, or worse. A person at a terminal does want to hear of it.
 	if err != nil && (len(argv) < 2 || argv[1] != "hook" || term.InputIsTerminal()) {
-		report(errOut, err, slices.Contains(argv, "--json"))
+		report(errOut, err, line)
 		return 1
 	}
 	return 0
 }
 
-func report(errOut *term.Screen, err error, asJSON bool) {
+func report(errOut *term.Screen, err error, line *commandLine) {
 	failure, ok := errors.AsType[*core.Error](err)
 	if !ok {
 		failure = &core.Error{Code: "command_failed"}
 	}
-	if asJSON {
+	if line.asJSON {
 		_ = printJSON(errOut, core.Error{Message: err.Error(), Code: failure.Code})
 	} else {
-		errOut.Line(term.Red, "eta: "+err.Error())
+		errOut.Line(term.Red, "eta: "+reworded(err, line.flagFor))
 	}
 	_ = errOut.Flush()
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,58 +10,82 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-// arrange rewrites a command line as "command flags -- arguments", because urfave/cli stops reading
-// flags at the first argument. A line that names no command is an estimate.
-func arrange(app *cli.App, words []string) ([]string, error) {
-	// urfave/cli's help command sees only top-level commands, and does not list theirs.
-	if len(words) > 1 && words[0] == "help" && app.Command(words[1]) != nil {
-		return arrange(app, append([]string{"--help"}, words[1:]...))
-	}
-	if len(words) > 0 && (words[0] == completeName || words[0] == "help" || words[0] == "--version" || words[0] == "-v") {
-		return words, nil
-	}
-	line := commandLine{command: app.Command("estimate"), choices: app.Commands}
-	if err := line.read(words); err != nil {
-		return nil, err
-	}
-	if line.path == nil {
-		if len(line.arguments) == 0 && !line.ownFlags {
-			return line.flags, nil
-		}
-		line.path = []string{"estimate"}
-	}
-	if slices.Contains(line.flags, "--help") {
-		return append(line.path, "--help"), nil
-	}
-	return slices.Concat(line.path, line.flags, []string{"--"}, line.arguments), nil
-}
-
+// commandLine is what has been read of a command line.
 type commandLine struct {
+	app                    *cli.App
 	path, flags, arguments []string
 	// command is the deepest one named so far, and choices are those that the next word may name.
 	command *cli.Command
 	choices []*cli.Command
+	// given holds the last use of each flag, by its first name.
+	given map[string]givenFlag
 	// ownFlags says that a flag other than the common ones was given.
 	ownFlags bool
+	asJSON   bool
 }
 
-func (l *commandLine) read(words []string) (err error) {
-	for len(words) > 0 && err == nil {
+type givenFlag struct{ typed, value string }
+
+func newCommandLine(app *cli.App) *commandLine {
+	return &commandLine{app: app, command: app.Command("estimate"), choices: app.Commands, given: map[string]givenFlag{}}
+}
+
+// arrange rewrites a command line as "command flags -- arguments", because urfave/cli stops reading
+// flags at the first argument. A line that names no command is an estimate.
+func (l *commandLine) arrange(words []string) ([]string, error) {
+	// urfave/cli's help command sees only top-level commands, and does not list theirs.
+	if len(words) > 1 && words[0] == "help" && l.app.Command(words[1]) != nil {
+		return l.arrange(append([]string{"--help"}, words[1:]...))
+	}
+	if len(words) > 0 && (words[0] == completeName || words[0] == "help" || words[0] == "--version" || words[0] == "-v") {
+		return words, nil
+	}
+	if err := l.read(words); err != nil {
+		return nil, err
+	}
+	if l.path == nil {
+		if len(l.arguments) == 0 && !l.ownFlags {
+			return l.flags, nil
+		}
+		l.path = []string{"estimate"}
+	}
+	if slices.Contains(l.flags, "--help") {
+		return append(l.path, "--help"), nil
+	}
+	return slices.Concat(l.path, l.flags, []string{"--"}, l.arguments), nil
+}
+
+// read gives the first mistake, but reads on, as a later --json says how to report it.
+func (l *commandLine) read(words []string) (mistake error) {
+	for len(words) > 0 {
 		word := words[0]
-		switch words = words[1:]; {
+		words = words[1:]
+		switch {
 		case word == "--":
 			l.arguments, words = append(l.arguments, words...), nil
 		case word == "-h" || word == "--help":
 			l.flags = append(l.flags, "--help")
 		case isFlag(word):
+			var err error
 			words, err = l.readFlag(word, words)
+			mistake = cmp.Or(mistake, err)
+		case mistake != nil:
 		case slices.Equal(l.path, []string{runName}): // from the program's name on, the words are its own
 			l.arguments, words = append([]string{word}, words...), nil
 		default:
 			l.readWord(word)
 		}
 	}
-	return err
+	return mistake
+}
+
+// flagFor is the word for an argument in an error: its flag, spelled as the user did.
+func (l *commandLine) flagFor(argument string) string {
+	flag := findFlag(l.command.Flags, strings.ReplaceAll(argument, "_", "-"))
+	if flag == nil {
+		return argument
+	}
+	return cmp.Or(l.given[flag.Names()[0]].typed, flagFor(l.command, argument))
 }
 
 const digits = "0123456789"
@@ -89,9 +114,9 @@ func (l *commandLine) readFlag(word string, rest []string) ([]string, error) {
 	flag := findFlag(l.command.Flags, name)
 	if flag == nil {
 		if near := nearest(name, flagNames(l.command.Flags)); near != "" {
-			return nil, fmt.Errorf("there is no option %s; did you mean --%s?", typed, near)
+			return rest, fmt.Errorf("there is no option %s; did you mean --%s?", typed, near)
 		}
-		return nil, fmt.Errorf("there is no option %s; see: eta %s --help", typed, strings.Join(l.pathOrEstimate(), " "))
+		return rest, fmt.Errorf("there is no option %s; see: eta %s --help", typed, strings.Join(l.pathOrEstimate(), " "))
 	}
 	_, isSwitch := flag.(*cli.BoolFlag)
 	switch {
@@ -99,13 +124,15 @@ func (l *commandLine) readFlag(word string, rest []string) ([]string, error) {
 	case isSwitch && (len(rest) == 0 || rest[0] != "true" && rest[0] != "false"):
 		value = "true"
 	case len(rest) == 0 || rest[0] == "--":
-		return nil, fmt.Errorf("%s needs a value", typed)
+		return rest, fmt.Errorf("%s needs a value", typed)
 	default:
 		value, rest = rest[0], rest[1:]
 	}
 	for slices.Contains(flag.Names(), "deadline") && len(rest) > 0 && l.continuesDeadline(value, rest[0]) {
 		value, rest = value+" "+rest[0], rest[1:]
 	}
+	l.given[flag.Names()[0]] = givenFlag{typed, value}
+	l.asJSON = l.given["json"].value == "true"
 	l.flags = append(l.flags, "--"+flag.Names()[0]+"="+value)
 	l.ownFlags = l.ownFlags || findFlag(commonFlags(), name) == nil
 	return rest, nil

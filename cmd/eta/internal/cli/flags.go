@@ -2,7 +2,9 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -23,6 +25,30 @@ func commonFlags() []cli.Flag {
 }
 
 var shortNames = map[string][]string{"remaining_items": {"remaining"}, "deadline": {"by"}, "lanes": {"workers", "j"}}
+
+// flagFor is the command line's word for an argument, or "" when the command has no flag for it.
+func flagFor(command *cli.Command, argument string) string {
+	name := strings.ReplaceAll(argument, "_", "-")
+	flag := findFlag(command.Flags, name)
+	if flag == nil {
+		return ""
+	}
+	for _, short := range []string{"remaining", "by"} {
+		if slices.Contains(flag.Names(), short) {
+			return "--" + short
+		}
+	}
+	return "--" + name
+}
+
+// reworded is an error's text with another word for each argument that the core names in it.
+func reworded(err error, wordFor func(argument string) string) string {
+	failure, ok := errors.AsType[*core.Error](err)
+	if !ok {
+		return err.Error()
+	}
+	return strings.Replace(err.Error(), failure.Message, failure.Reword(wordFor), 1)
+}
 
 func argumentsOf[A any]() []schema.Field { return schema.Of(reflect.TypeFor[A]()).Fields() }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -73,4 +74,9 @@ func (in invocation) wantArguments(least, most int) error {
 
 func (in invocation) usage() error {
 	return errors.New(strings.TrimSpace("usage: " + in.Command.HelpName + " " + in.Command.ArgsUsage))
+}
+
+// flagFor is this command's word for an argument that the core names.
+func (in invocation) flagFor(argument string) string {
+	return cmp.Or(flagFor(in.Command, argument), argument)
 }
