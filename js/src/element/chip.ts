@@ -1,5 +1,5 @@
-import { type RunSource, readRun, watchRun } from "../headless/watch.js";
-import { batchWords, countWords, stateWords, tooltipWords } from "../pure/words.js";
+import { lostConnection, type RunSource, readRun, watchRun } from "../headless/watch.js";
+import { batchWords, countWords, lostWords, OUT_OF_TOUCH, stateWords, tooltipWords } from "../pure/words.js";
 import type { BatchView } from "../types.js";
 import { setText, span } from "./dom.js";
 import { BACKGROUND, MUTED, WARNING } from "./theme.js";
@@ -10,7 +10,38 @@ border-radius:var(--eta-radius,1em);font-size:var(--eta-font-size,.875em);font-v
 // Fixed, since an absolute box can escape a scrolling list and stretch the page.
 const UNSEEN = "position:fixed;width:1px;height:1px;overflow:hidden;clip-path:inset(50%);user-select:none";
 const PLAIN = "var(--eta-color,currentColor)";
-const COLORS = { live: PLAIN, due: PLAIN, over: WARNING, paused: MUTED, elapsed: MUTED };
+const COLORS = { live: PLAIN, due: PLAIN, over: WARNING, paused: MUTED, elapsed: MUTED, lost: MUTED };
+const BORDERS: Partial<Record<Face["state"], string>> = { paused: "1px dashed", lost: "1px dotted" };
+
+/** What a chip shows. */
+interface Face {
+  state: keyof typeof COLORS;
+  text: string;
+  tooltip: string;
+  announcement: string;
+  batch?: BatchView | undefined;
+  hasProblem?: boolean;
+}
+
+function faceOf(source: RunSource): Face | undefined {
+  const reading = readRun(source);
+  const name = reading?.view.label ? `${reading.view.label}: ` : "";
+  // Even with no view: nobody knows whether the run is running.
+  const lost = lostConnection(source);
+  if (lost) {
+    return { state: "lost", text: OUT_OF_TOUCH, tooltip: lostWords(lost.message), announcement: `${name}Out of touch` };
+  }
+  if (!reading) return undefined;
+  const { state, text, view } = reading;
+  return {
+    state,
+    text,
+    tooltip: tooltipWords(view, reading),
+    announcement: name + stateWords(view, reading),
+    batch: view.batch,
+    hasProblem: Boolean(view.problem),
+  };
+}
 
 export interface Chip {
   /** Follows a run, in place of any before it. */
@@ -32,10 +63,7 @@ export function createChip(host: HTMLElement): Chip {
 
   let source: RunSource = {};
   let unwatch: (() => void) | undefined;
-  const tooltip = attachTooltip(pill, () => {
-    const reading = readRun(source);
-    return reading ? tooltipWords(reading.view, reading) : "";
-  });
+  const tooltip = attachTooltip(pill, () => faceOf(source)?.tooltip ?? "");
 
   function drawCount(batch: BatchView | undefined) {
     if (!batch) return count.remove();
@@ -45,24 +73,24 @@ export function createChip(host: HTMLElement): Chip {
   }
 
   function draw() {
-    const reading = readRun(source);
-    if (!reading) {
+    const face = faceOf(source);
+    if (!face) {
       tooltip.close();
       pill.remove();
       status.remove();
       return;
     }
-    const { state, view } = reading;
+    const { state } = face;
     if (pill.dataset.state !== state) {
       pill.dataset.state = state;
       pill.style.color = COLORS[state];
-      pill.style.background = state === "paused" || state === "elapsed" ? "none" : BACKGROUND;
-      pill.style.border = state === "paused" ? "1px dashed" : "1px solid transparent";
+      pill.style.background = COLORS[state] === MUTED ? "none" : BACKGROUND;
+      pill.style.border = BORDERS[state] ?? "1px solid transparent";
     }
-    setText(text, reading.text);
-    setText(status, (view.label ? `${view.label}: ` : "") + stateWords(view, reading));
-    drawCount(view.batch);
-    if (!view.problem) mark.remove();
+    setText(text, face.text);
+    setText(status, face.announcement);
+    drawCount(face.batch);
+    if (!face.hasProblem) mark.remove();
     else if (!mark.parentNode) text.after(mark);
     if (!pill.parentNode) host.append(pill, status);
     tooltip.refresh();

@@ -2,7 +2,10 @@ import type { Context, Ops } from "../types.js";
 
 export type EngineRequest = { [Op in keyof Ops]: { op: Op; args?: Ops[Op]["args"] } }[keyof Ops] & Context;
 
-type Method<Op extends keyof Ops> = (args: Ops[Op]["args"], context?: Context) => Promise<Ops[Op]["reply"]>;
+/** A call whose `signal` aborts rejects with its reason. */
+type CallContext = Context & { signal?: AbortSignal | undefined };
+
+type Method<Op extends keyof Ops> = (args: Ops[Op]["args"], context?: CallContext) => Promise<Ops[Op]["reply"]>;
 
 /** The core's ops (docs/api.md). An error reply rejects with an `EtaError`. */
 export interface Engine {
@@ -28,11 +31,14 @@ export interface Engine {
   parseRuns: Method<"parse_runs">;
 }
 
-export function engineOver(call: Engine["call"]): Engine {
+export function engineOver(send: (request: EngineRequest, signal?: AbortSignal) => Promise<unknown>): Engine {
   const method = <Op extends keyof Ops>(op: Op) =>
-    ((args, context) => call({ ...context, op, args } as EngineRequest)) as Method<Op>;
+    ((args, given) => {
+      const { signal, ...context } = given ?? {};
+      return send({ ...context, op, args } as EngineRequest, signal);
+    }) as Method<Op>;
   return {
-    call,
+    call: (request) => send(request),
     estimate: method("estimate"),
     recordRun: method("record_run"),
     history: method("history"),

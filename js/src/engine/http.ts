@@ -1,8 +1,8 @@
-import { createParser } from "eventsource-parser";
 import type { Signal } from "../pure/index.js";
 import type { LiveEvent, SessionRow } from "../types.js";
 import { type Engine, engineOver } from "./engine.js";
-import { EtaError, messageOf } from "./error.js";
+import { EtaError } from "./error.js";
+import { type FeedSource, follow, type SessionList } from "./feed.js";
 import { encode, isErrorReply } from "./json.js";
 import { createListeners } from "./listeners.js";
 
@@ -21,9 +21,6 @@ export interface HttpEngine extends Engine {
   live(event: LiveEvent): Promise<SessionRow>;
 }
 
-const firstRetryMs = 500;
-const longestRetryMs = 10_000;
-
 /** An engine whose answers come from `eta serve`. It loads no wasm. */
 export function createHttpEngine({ url, token }: HttpEngineOptions): HttpEngine {
   const base = String(url)
@@ -34,60 +31,51 @@ export function createHttpEngine({ url, token }: HttpEngineOptions): HttpEngine 
   let stream: AbortController | undefined;
 
   async function reach(route: string, init: RequestInit): Promise<Response> {
+    // fetch would throw on such a header, which would pass for a lost connection.
+    if (token && /[^\s -~]/.test(token)) {
+      throw new EtaError("unauthorized", "The token has a character that is not ASCII. Copy it again.");
+    }
     try {
       return await fetch(`${base}/api/${route}`, { ...init, headers: { ...authorization, ...init.headers } });
     } catch (cause) {
+      init.signal?.throwIfAborted();
       const advice = "Check that it is running and, for a page of another origin, that --allow-origin names it.";
       throw new EtaError("network", `Cannot reach eta serve at ${base || "/"}. ${advice}`, { cause });
     }
   }
 
-  async function read<Reply>(response: Response): Promise<Reply> {
-    const reply: unknown = await response.json().catch(() => undefined);
+  async function read<Reply>(response: Response, signal?: AbortSignal): Promise<Reply> {
+    const reply: unknown = await response.json().catch(() => signal?.throwIfAborted());
     if (isErrorReply(reply)) throw new EtaError(reply.code, reply.error);
     if (response.ok && reply) return reply as Reply;
     throw new EtaError("network", `${response.url} gave HTTP ${response.status} and no reply of eta's. Check the url.`);
   }
 
-  async function post<Reply>(route: string, message: unknown): Promise<Reply> {
+  async function post<Reply>(route: string, message: unknown, signal?: AbortSignal): Promise<Reply> {
     const headers = { "Content-Type": "application/json" };
-    return read(await reach(route, { method: "POST", headers, body: encode(message) }));
+    return read(await reach(route, { method: "POST", headers, body: encode(message), signal }), signal);
   }
 
-  // EventSource cannot send a token, and gives up for good after a refusal.
-  async function follow(signal: AbortSignal, retryMs: number): Promise<void> {
-    const emit = (event: Signal) => signal.aborted || listeners.emit(event);
-    let message = "eta serve closed the connection.";
-    try {
-      const response = await reach("events", { signal });
-      if (!response.ok || !response.headers.get("Content-Type")?.startsWith("text/event-stream")) await read(response);
-      emit({ type: "connection", connected: true });
-      retryMs = firstRetryMs;
-      const parser = createParser({ onEvent: ({ data }) => emit(JSON.parse(data)) });
-      await response.body?.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write: parser.feed }));
-    } catch (error) {
-      message = error instanceof EtaError ? error.message : `Lost the connection to eta serve: ${messageOf(error)}`;
-    }
-    emit({ type: "connection", connected: false, message });
-    if (signal.aborted) return;
-    const cancel = () => clearTimeout(retry);
-    const retry = setTimeout(() => {
-      signal.removeEventListener("abort", cancel);
-      void follow(signal, Math.min(2 * retryMs, longestRetryMs));
-    }, retryMs);
-    signal.addEventListener("abort", cancel);
+  const sessions = async (signal?: AbortSignal) => read<SessionList>(await reach("sessions", { signal }), signal);
+
+  async function events(signal: AbortSignal): Promise<Response> {
+    const response = await reach("events", { signal });
+    if (!response.ok || !response.headers.get("Content-Type")?.startsWith("text/event-stream")) await read(response);
+    return response;
   }
+
+  const feed: FeedSource = { url: base, events, sessions };
 
   return {
-    ...engineOver((request) => post("call", request)),
-    sessions: async () => read(await reach("sessions", {})),
+    ...engineOver((request, signal) => post("call", request, signal)),
+    sessions: () => sessions(),
     live: (event) => post("live", event),
     subscribe(listener) {
       const remove = listeners.add(listener);
       // Listeners share one stream, as browsers allow few. A new stream starts with the list that the newcomer needs.
       stream?.abort();
       stream = new AbortController();
-      void follow(stream.signal, firstRetryMs);
+      void follow(feed, listeners.emit, stream.signal);
       return () => {
         remove();
         if (listeners.isEmpty()) stream?.abort();

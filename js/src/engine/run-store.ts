@@ -30,7 +30,8 @@ export function createRunStore({ name = "eta", maxRunsPerLane = 2000 }: RunStore
 
   // An earlier version kept a long name whole, so several keys may be one lane.
   async function keysOf({ lane, prefix = "" }: RunsQuery): Promise<string[]> {
-    const selected = (name: string) => (lane ? name === laneName(lane) : name.startsWith(prefix));
+    const asked = String(lane ?? "");
+    const selected = (name: string) => (asked ? name === laneName(asked) : name.startsWith(prefix));
     return (await shelf.keys()).filter((key) => selected(laneName(key)));
   }
 
@@ -62,7 +63,7 @@ export function createRunStore({ name = "eta", maxRunsPerLane = 2000 }: RunStore
     }
     const found = [...byLane.values()].flat();
     if (!query.items) return found;
-    const wanted = new Set(query.items);
+    const wanted = new Set(query.items.map(String));
     return found.filter(({ item = "" }) => wanted.has(item) || item.length > longestExactItem);
   }
 

@@ -73,6 +73,7 @@ export function storedRun(run: RunInput & { ok?: boolean }, index: number): Run 
   if (!Number.isFinite(length) || length < 0) throw refuse("duration_seconds as a number, 0 or more");
   if (typeof success !== "boolean") throw refuse("success as true or false");
   if (guess != null && !Number.isFinite(guess)) throw refuse("guess_seconds as a number");
+  if (!isName(id)) throw refuse("id as text");
   if (!isName(item)) throw refuse("item as text");
   if (!isName(batch)) throw refuse("batch as text");
   if (tags != null && !areLabels(tags) && !areTags(tags)) {
@@ -85,7 +86,7 @@ export function storedRun(run: RunInput & { ok?: boolean }, index: number): Run 
     duration_seconds: length,
     success,
     ...(guess && { guess_seconds: guess }),
-    ...(id && { id: String(id) }),
+    ...(id != null && id !== "" && { id: String(id) }),
     ...(source && { source: String(source) }),
     ...(item != null && { item: trimmed(String(item)) }),
     ...(tags && !areLabels(tags) && { tags: { ...tags } }),

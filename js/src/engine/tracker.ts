@@ -86,9 +86,10 @@ export function createTracker({
   }
 
   async function step(event: LiveEvent): Promise<SessionRow> {
-    const { sessionId } = event;
+    // The core takes a number for its text, and refuses an event with no id.
+    const sessionId = String(event.sessionId);
     const now = await nowOf(engine.host);
-    const before = typeof sessionId === "string" ? await saved.get(sessionId) : undefined;
+    const before = await saved.get(sessionId);
     const { state, views, effects, nextTickAt, historyError } = await engine.liveStep(
       { state: before ?? null, event },
       { overrides: { now: now / 1000 }, settings: { ...settings, runEstimates: Boolean(ask) } },

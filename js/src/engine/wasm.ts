@@ -21,8 +21,10 @@ export interface WasmEngine extends Engine {
 /** Loads the .wasm. One engine serves any number of overlapping calls. */
 export async function createEngine({ wasm, host = createRunStore() }: EngineOptions = {}): Promise<WasmEngine> {
   const core = await startCore(await loadModule(wasm, platformZone));
-  const engine = engineOver(async (request) => {
+  const engine = engineOver(async (request, signal) => {
+    signal?.throwIfAborted();
     const reply: unknown = JSON.parse(await core(encode(request), host));
+    signal?.throwIfAborted();
     if (isErrorReply(reply)) throw new EtaError(reply.code, reply.error);
     return reply;
   });

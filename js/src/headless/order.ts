@@ -23,7 +23,7 @@ export const compareTimes = by(
 /** Puts the session's own run first. Where each turn has a run of its own, that is the latest. */
 export function ownFirst(sessionId: string, views: RunEstimateView[]): RunEstimateView[] {
   const own =
-    views.find((view) => view.runId === sessionId) ??
+    views.find((view) => String(view.runId) === sessionId) ??
     views.filter((view) => !view.depth).sort((a, b) => b.startedAt - a.startedAt)[0];
   return own ? [own, ...views.filter((view) => view !== own)] : views;
 }

@@ -1,7 +1,8 @@
-import { estimateReadout, isRunEstimated, type Readout, type RunEstimateView } from "../pure/index.js";
-import { tooltipWords } from "../pure/words.js";
+import { isRunEstimated, type Readout, type RunEstimateView } from "../pure/index.js";
+import { lostWords, tooltipWords } from "../pure/words.js";
 import type { RunEstimates } from "./store.js";
 import { onTick } from "./ticker.js";
+import { readRun } from "./watch.js";
 
 export interface SidebarLiveOptions {
   estimates: RunEstimates;
@@ -32,13 +33,14 @@ export function createSidebarLive({ estimates, runDetails = true }: SidebarLiveO
   const shown = new WeakMap<RunEstimateView, SidebarRow>();
 
   function row(sessionId: string): SidebarRow | undefined {
-    const view = estimates.get({ sessionId });
-    if (!view) return undefined;
-    const readout = estimateReadout(view, estimates.now());
+    const reading = readRun({ store: estimates, sessionId });
+    if (!reading) return undefined;
+    const { view, state, lost } = reading;
     const details = typeof runDetails === "function" ? runDetails() : runDetails;
-    const brief = isRunEstimated(view) ? `Working ${readout.text}` : "Working";
-    const text = details ? readout.text : brief;
-    const next = { text, tooltip: tooltipWords(view, readout), state: readout.state, problem: view.problem };
+    const brief = isRunEstimated(view) ? `Working ${reading.text}` : "Working";
+    const text = details || lost ? reading.text : brief;
+    const tooltip = lost ? lostWords(lost.message) : tooltipWords(view, reading);
+    const next = { text, tooltip, state, problem: view.problem };
     if (JSON.stringify(next) !== JSON.stringify(shown.get(view))) shown.set(view, next);
     return shown.get(view);
   }

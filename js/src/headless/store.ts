@@ -1,4 +1,5 @@
 import type { RunEstimateView, SessionRow, Signal } from "../pure/index.js";
+import { clockFrom } from "./clock.js";
 import { compareCounters, compareTimes, ownFirst } from "./order.js";
 
 /** Names a run: by `runId`, by the `callId` that started a subagent, or else a session's own run. */
@@ -12,6 +13,15 @@ export interface RunRef {
 export type ListedRow = ({ sessionId: string } | { id: string }) & {
   runEstimates?: readonly RunEstimateView[] | null | undefined;
 };
+
+/** Whether the source's signals are getting through. */
+export interface Connection {
+  state: "connecting" | "live" | "lost";
+  /** Why it is lost, in the server's own words where it gave any. */
+  message?: string | undefined;
+  /** The cause as an error's code, such as `unauthorized`, `host_error` or `network`. */
+  code?: string | undefined;
+}
 
 export interface RunEstimatesOptions {
   /** Connects the listener to a source of signals, and returns what disconnects it. Unknown types are ignored. */
@@ -27,6 +37,8 @@ export interface RunEstimates {
   get(run: RunRef): RunEstimateView | undefined;
   /** The running sessions, each with its own run first; the same array until something changes. */
   sessions(): readonly SessionRow[];
+  /** Whether the views are up to date; the same object until it changes. */
+  connection(): Connection;
   /** The time by the source's clock, in Unix milliseconds. */
   now(): number;
   /** Calls the listener after each change, until the returned function is called. */
@@ -35,6 +47,11 @@ export interface RunEstimates {
 
 /** How much older than a signal a list may be and still arrive after it. */
 const LIST_LAG_MS = 10_000;
+/** A smaller correction of the clock waits for the next tick. */
+const CLOCK_JUMP_MS = 1000;
+
+/** An app's ids may be numbers, which the core takes for their text. */
+export const idText = (id: string | undefined): string => String(id ?? "");
 
 /** Keeps the newest view of each running run. */
 export function createRunEstimates(options: RunEstimatesOptions): RunEstimates {
@@ -45,11 +62,14 @@ export function createRunEstimates(options: RunEstimatesOptions): RunEstimates {
   const heardAt = new WeakMap<RunEstimateView, number>();
   // While the source sends whole lists, it alone says which runs exist.
   let sourceLists = false;
-  let offset = 0;
+  let now = () => Date.now();
+  // A source that reports a connection is at its other end, with a clock of its own.
+  let remote = false;
+  let connection: Connection = { state: "connecting" };
   let disconnect: (() => void) | undefined;
 
   const held = (sessionId: string) => rows.get(sessionId)?.runEstimates ?? [];
-  const byId = (views: readonly RunEstimateView[]) => new Map(views.map((view) => [view.runId, view]));
+  const byId = (views: readonly RunEstimateView[]) => new Map(views.map((view) => [idText(view.runId), view]));
 
   function put(sessionId: string, views: Iterable<RunEstimateView>, into = rows) {
     const runEstimates = ownFirst(sessionId, [...views]);
@@ -58,10 +78,10 @@ export function createRunEstimates(options: RunEstimatesOptions): RunEstimates {
     else into.set(sessionId, old && same(old.runEstimates, runEstimates) ? old : { sessionId, runEstimates });
   }
 
-  function publish(clockMoved = false) {
+  function publish(otherChange = false) {
     const next = [...rows.values()];
     if (!same(list, next)) list = next;
-    else if (!clockMoved) return;
+    else if (!otherChange) return;
     for (const listener of listeners) listener();
   }
 
@@ -69,35 +89,63 @@ export function createRunEstimates(options: RunEstimatesOptions): RunEstimates {
   const signalled = (view: RunEstimateView, old?: RunEstimateView) =>
     old && (compareCounters(view, old) < 0 || JSON.stringify(view) === JSON.stringify(old)) ? old : view;
 
+  /** Reports whether that is a change. */
+  function setConnection(next: Connection): boolean {
+    if (JSON.stringify(next) === JSON.stringify(connection)) return false;
+    connection = next;
+    return true;
+  }
+
+  function receiveView(sessionId: string, estimate: RunEstimateView) {
+    const views = byId(held(sessionId));
+    const runId = idText(estimate.runId);
+    const view = signalled(estimate, views.get(runId));
+    heardAt.set(view, Date.now());
+    put(sessionId, views.set(runId, view).values());
+  }
+
+  function receiveList(sessions: SessionRow[]) {
+    const next = new Map<string, SessionRow>();
+    for (const row of sessions) {
+      const sessionId = idText(row.sessionId);
+      const old = byId(held(sessionId));
+      const views = row.runEstimates.map((view) => signalled(view, old.get(idText(view.runId))));
+      put(sessionId, views, next);
+    }
+    rows = next;
+  }
+
   function receive(signal: Signal) {
     if (signal.type === "run:estimate") {
-      const views = byId(held(signal.sessionId));
-      const view = signalled(signal.estimate, views.get(signal.estimate.runId));
-      heardAt.set(view, Date.now());
-      put(signal.sessionId, views.set(view.runId, view).values());
-      publish();
+      receiveView(idText(signal.sessionId), signal.estimate);
+      publish(setConnection({ state: "live" }));
     } else if (signal.type === "sessions") {
       sourceLists = true;
-      offset = signal.now - Date.now();
-      const next = new Map<string, SessionRow>();
-      for (const { sessionId, runEstimates } of signal.sessions) {
-        const old = byId(held(sessionId));
-        const views = runEstimates.map((view) => signalled(view, old.get(view.runId)));
-        put(sessionId, views, next);
-      }
-      rows = next;
+      now = clockFrom(signal.now, remote);
+      receiveList(signal.sessions);
+      setConnection({ state: "live" });
       publish(true);
-    } else if (signal.type === "connection" && !signal.connected) sourceLists = false;
+    } else if (signal.type === "clock") {
+      const jumped = Math.abs(signal.now - now()) > CLOCK_JUMP_MS;
+      now = clockFrom(signal.now, true);
+      publish(jumped);
+    } else if (signal.type === "connection") {
+      const { connected, message, code } = signal;
+      remote = true;
+      if (!connected) sourceLists = false;
+      publish(setConnection(connected ? { state: "live" } : { state: "lost", message, code }));
+    }
   }
 
   function noteRow(row: ListedRow) {
-    const sessionId = "sessionId" in row ? row.sessionId : row.id;
+    const sessionId = idText("sessionId" in row ? row.sessionId : row.id);
     const old = byId(held(sessionId));
     const views = new Map(sourceLists ? old : []);
     for (const view of row.runEstimates ?? []) {
-      const mine = old.get(view.runId);
+      const runId = idText(view.runId);
+      const mine = old.get(runId);
       if (mine) heardAt.delete(mine);
-      if (mine || !sourceLists) views.set(view.runId, mine && compareTimes(view, mine) <= 0 ? mine : view);
+      if (mine || !sourceLists) views.set(runId, mine && compareTimes(view, mine) <= 0 ? mine : view);
     }
     for (const [runId, view] of old) {
       if (!views.has(runId) && Date.now() - (heardAt.get(view) ?? -Infinity) < LIST_LAG_MS) views.set(runId, view);
@@ -109,6 +157,7 @@ export function createRunEstimates(options: RunEstimatesOptions): RunEstimates {
     disconnect?.();
     disconnect = undefined;
     sourceLists = false;
+    publish(setConnection({ state: "connecting" }));
   }
 
   return {
@@ -120,13 +169,16 @@ export function createRunEstimates(options: RunEstimatesOptions): RunEstimates {
       listed.forEach(noteRow);
       publish();
     },
-    get({ sessionId, runId, callId }) {
+    get(run) {
+      const [sessionId, runId, callId] = [run.sessionId, run.runId, run.callId].map(idText);
       if (!sessionId && !runId && !callId) return undefined;
       const views = sessionId ? held(sessionId) : list.flatMap((row) => row.runEstimates);
-      return views.find((view) => (runId ? view.runId === runId : callId ? view.callId === callId : !view.depth));
+      if (runId) return views.find((view) => idText(view.runId) === runId);
+      return views.find((view) => (callId ? idText(view.callId) === callId : !view.depth));
     },
     sessions: () => list,
-    now: () => Date.now() + offset,
+    connection: () => connection,
+    now: () => now(),
     subscribe(listener) {
       const entry = () => listener();
       listeners.add(entry);

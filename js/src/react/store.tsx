@@ -12,13 +12,15 @@ export function RunEstimatesProvider(props: { store: RunEstimates; children?: Re
 // The server's clock is not the browser's, so neither it nor the hydrating render shows a time.
 const nothing = () => undefined;
 
+const SHOWN = ["view", "text", "state", "lost"] as const;
+
 /**
  * A run's readout and `view`, or undefined when it is not running. A string names a session's own run.
  * The component renders again only when the text, the state or the view changes.
  */
 export function useRunEstimate(run: string | RunRef): RunReading | undefined {
   const store = useContext(StoreContext);
-  const { sessionId, runId, callId }: RunRef = typeof run === "string" ? { sessionId: run } : run;
+  const { sessionId, runId, callId }: RunRef = typeof run === "object" ? run : { sessionId: run };
   const { subscribe, read } = useMemo(() => {
     const source = { store, sessionId, runId, callId };
     let last: RunReading | undefined;
@@ -26,7 +28,7 @@ export function useRunEstimate(run: string | RunRef): RunReading | undefined {
       subscribe: (listener: () => void) => watchRun(source, listener),
       read() {
         const next = readRun(source);
-        if (next?.view !== last?.view || next?.text !== last?.text || next?.state !== last?.state) last = next;
+        if (SHOWN.some((key) => next?.[key] !== last?.[key])) last = next;
         return last;
       },
     };

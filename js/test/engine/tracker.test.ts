@@ -33,6 +33,33 @@ test("a run is estimated by its own tick, pauses, and is recorded without the wa
   expect((await store.runs()).slice(20)).toMatchObject([{ lane: "export", duration_seconds: 11 }]);
 });
 
+test("numbers serve as ids, and name what their texts do", async () => {
+  const { store, tracker } = await setUp();
+  const send = (event: object) => tracker.live({ sessionId: 77, ...event } as never);
+  await send({ type: "start", lane: "export" });
+  await send({ type: "start", runId: 1, parentId: 77, callId: 2, lane: "helper" });
+  await vi.advanceTimersByTimeAsync(20_000);
+  await send({ type: "finish", runId: 1 });
+  const paused = { sessionId: "77", runEstimates: [{ runId: "77", waitingSince: Date.now() }] };
+  expect(await send({ type: "wait", waitId: 3 })).toMatchObject(paused);
+  await send({ type: "resume", sessionId: "77", waitId: "3" });
+  await send({ type: "finish" });
+  expect((await tracker.sessions()).sessions).toEqual([]);
+  expect([(await store.runs({ lane: "export" })).length, (await store.runs({ lane: "helper" })).length]).toEqual([
+    21, 1,
+  ]);
+});
+
+test("the run store takes the number 0 for its text", async () => {
+  const store = createRunStore();
+  const zero = 0 as never;
+  const runs = inventedRuns("0", 2).map((run) => ({ ...run, id: zero, item: zero }));
+  await store.add([...runs, ...inventedRuns("other", 1)]);
+  expect(await store.runs({ items: [zero] })).toMatchObject([{ id: "0", item: "0" }]);
+  await store.clear({ lane: zero });
+  expect(await store.runs()).toMatchObject([{ lane: "other" }]);
+});
+
 test("a bad event is refused and the next is applied", async () => {
   const { tracker } = await setUp();
   await expect(tracker.live({ type: "start" } as never)).rejects.toThrow(/sessionId/);

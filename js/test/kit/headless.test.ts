@@ -128,6 +128,45 @@ test("repeats and unknown signals change nothing, and start connects once", () =
   expect(listeners.size).toBe(0);
 });
 
+test("setting the viewer's clock moves a tracker's time, and not a server's", () => {
+  const [tracker, server] = [setup(), setup()];
+  server.emit({ type: "connection", connected: true });
+  for (const { emit } of [tracker, server]) emit({ type: "sessions", now: NOW, sessions: [] });
+  vi.setSystemTime(NOW + 300 * MINUTE);
+  vi.advanceTimersByTime(5000);
+  expect([tracker.store.now(), server.store.now()]).toEqual([NOW + 300 * MINUTE + 5000, NOW + 5000]);
+  server.emit({ type: "clock", now: NOW + 9000 });
+  vi.advanceTimersByTime(MINUTE);
+  expect(server.store.now()).toBe(NOW + 9000 + MINUTE);
+});
+
+test("a lost connection is reported once with its cause, and takes the time out of a sidebar's row", () => {
+  const { store, emit, send } = setup();
+  const sidebar = createSidebarLive({ estimates: store, runDetails: false });
+  expect(store.connection()).toEqual({ state: "connecting" });
+  send(first);
+  const changed = vi.fn();
+  store.subscribe(changed);
+  const cause = { message: "The disk is full.", code: "host_error" };
+  for (const _ of [1, 2]) emit({ type: "connection", connected: false, ...cause });
+  expect([store.connection(), changed.mock.calls.length]).toEqual([{ state: "lost", ...cause }, 1]);
+  expect(sidebar.row("s")).toMatchObject({ text: "out of touch", tooltip: "Out of touch: The disk is full." });
+  emit({ type: "connection", connected: true });
+  expect([store.connection(), sidebar.row("s")?.text]).toEqual([{ state: "live" }, "Working ~7m"]);
+});
+
+test.each([0, 77])("the number %d names what its text does", (number) => {
+  const { store, emit } = setup();
+  const [id, text] = [number as never, String(number)];
+  const view = running(id, { callId: id });
+  store.noteRows([{ id, runEstimates: [view] }]);
+  for (const key of ["sessionId", "runId", "callId"]) {
+    expect([store.get({ [key]: id }), store.get({ [key]: text })]).toEqual([view, view]);
+  }
+  emit({ type: "run:estimate", sessionId: id, estimate: running(text, { seq: 1 }) });
+  expect(store.sessions()).toMatchObject([{ sessionId: text, runEstimates: [{ seq: 1 }] }]);
+});
+
 test("in a sidebar the time left replaces the elapsed time, or follows Working", () => {
   const { store: estimates, send } = setup();
   const full = createSidebarLive({ activity: {}, badges: {}, estimates });

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { estimateReadout, formatEstimate, isRunEstimated } from "../../src/pure/index.js";
+import { progressWords } from "../../src/pure/words.js";
 import type { LiveStepReply } from "../../src/types.js";
 import { MINUTE, NOW, running, timing, views } from "./views.js";
 
@@ -36,6 +37,18 @@ test("a run is due from totalMs up to and including highMs", () => {
   const view = running("r", timing(3, 4));
   const states = [-1, 0, MINUTE, MINUTE + 1].map((ms) => estimateReadout(view, NOW + ms).state);
   expect(states).toEqual(["live", "due", "due", "over"]);
+});
+
+test.each([
+  [68, 85, "1m 8s of about 1m 25s"],
+  [0, 45, "0s of about 45s"],
+  [68, 727, "1m 8s of about 12m"],
+  [710, 727, "11m 50s of about 12m 7s"],
+  [3725, 5400, "1h 2m of about 1h 30m"],
+  [68, 0, "1m 8s, no estimate yet"],
+])("%d s into a run of %d s reads %s", (worked, total, words) => {
+  const view = running("r", { startedAt: NOW - worked * 1000, totalMs: total * 1000 });
+  expect(progressWords(view, estimateReadout(view, NOW))).toBe(words);
 });
 
 test("a problem does not decide whether a view is estimated", () => {
