@@ -27,6 +27,8 @@ type (
 	RunEstimateView = live.View
 	// BatchView is how far the batch that a view stands for has come.
 	BatchView = live.BatchView
+	// TodoCount is how far a run is through its todos.
+	TodoCount = live.TodoCount
 	// RunEstimateSignal is the payload of the run:estimate signal.
 	RunEstimateSignal = live.Signal
 	// SessionRow is a session and its runs' views.

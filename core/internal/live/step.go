@@ -142,7 +142,9 @@ func (s *step) signals(before State) (signals []Effect) {
 		shown[view.RunID] = view
 	}
 	for i, view := range s.Views() {
-		if old, known := shown[view.RunID]; (known || view.Estimated()) && !reflect.DeepEqual(old, view) {
+		old, known := shown[view.RunID]
+		old.Todos = view.Todos // a signal is for a change of the countdown
+		if (known || view.Estimated()) && !reflect.DeepEqual(old, view) {
 			view.Seq = old.Seq + 1
 			s.Runs[i].Tracking.Seq = view.Seq
 			signals = append(signals, Effect{Type: "signal", Signal: &Signal{s.SessionID, view}})

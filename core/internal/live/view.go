@@ -26,6 +26,14 @@ type View struct {
 	Problem *Failure `json:"problem,omitempty"`
 	// Batch is set when the view stands for a whole batch. The timing is then the batch's.
 	Batch *BatchView `json:"batch,omitempty"`
+	// Todos is absent for a batch, and for a run that has none. A change of it alone is no signal, and leaves Seq as it is.
+	Todos TodoCount `json:"todos,omitzero"`
+}
+
+// TodoCount is how far a run is through its todos.
+type TodoCount struct {
+	Done  int `json:"done"`
+	Total int `json:"total"`
 }
 
 // BatchView is how far a batch has come.
@@ -64,6 +72,9 @@ func (s *State) Views() []View {
 		}
 		if failure := run.EstimateFailure; failure != nil && failure.lasts() {
 			view.Problem = new(*failure)
+		}
+		if !run.isBatch() {
+			view.Todos = TodoCount{Done: run.Tracking.TodoDone, Total: run.Tracking.TodoTotal}
 		}
 		s.showBatch(run, &view)
 		views[i] = view

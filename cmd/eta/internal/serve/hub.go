@@ -12,6 +12,8 @@ import (
 
 const (
 	pollEvery = 250 * time.Millisecond
+	// keepAliveEvery lets a page miss one clock event and still tell within 30 seconds that the server has stopped.
+	keepAliveEvery = 10 * time.Second
 	// backlog is how many updates a client may fall behind before it is dropped.
 	backlog = 16
 )
@@ -21,6 +23,7 @@ type hub struct {
 	host                      Host
 	pollEvery, keepAliveEvery time.Duration
 	joined                    chan struct{} // wakes the poller
+	clockSentAt               time.Time     // the poller's own
 
 	mutex   sync.Mutex
 	clients map[*client]struct{}
@@ -67,6 +70,7 @@ func (h *hub) leave(c *client) {
 
 func (h *hub) poll() {
 	var seen seenRuns
+	h.clockSentAt = time.Now()
 	for {
 		select {
 		case <-h.joined:
@@ -99,6 +103,7 @@ func (h *hub) refresh(before seenRuns) seenRuns {
 	if !sameRuns {
 		changes = bytes.Join([][]byte{whole(), changes}, nil)
 	}
+	changes = append(changes, h.clockIfDue(list.Now)...)
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	for c := range h.clients {
@@ -114,6 +119,18 @@ func (h *hub) refresh(before seenRuns) seenRuns {
 		}
 	}
 	return after
+}
+
+// clockIfDue gives the keep-alive. It follows a reading, so that a poller that is stuck falls silent.
+func (h *hub) clockIfDue(now int64) []byte {
+	if time.Since(h.clockSentAt) < h.keepAliveEvery {
+		return nil
+	}
+	h.clockSentAt = time.Now()
+	return frame("clock", struct {
+		Type string `json:"type"`
+		Now  int64  `json:"now"`
+	}{"clock", now})
 }
 
 // offer drops a client that has fallen behind: it gets the whole list when it comes back.
@@ -136,8 +153,14 @@ type runKey struct {
 	startedAt        float64
 }
 
-// seenRuns holds the seq that was last sent for each run.
-type seenRuns map[runKey]int
+// version tells two views of a run apart. Seq alone does not count a change of todos.
+type version struct {
+	seq   int
+	todos core.TodoCount
+}
+
+// seenRuns holds the version that was last sent for each run.
+type seenRuns map[runKey]version
 
 // compare gives a run:estimate event for each view that is new or changed.
 func compare(before seenRuns, rows []core.SessionRow) (after seenRuns, events []byte, sameRuns bool) {
@@ -145,9 +168,10 @@ func compare(before seenRuns, rows []core.SessionRow) (after seenRuns, events []
 	for _, row := range rows {
 		for _, view := range row.RunEstimates {
 			key := runKey{row.SessionID, view.RunID, view.StartedAt}
-			seq, known := before[key]
-			after[key], sameRuns = view.Seq, sameRuns && known
-			if !known || seq != view.Seq {
+			sent, known := before[key]
+			after[key] = version{view.Seq, view.Todos}
+			sameRuns = sameRuns && known
+			if !known || sent != after[key] {
 				events = append(events, frame("run:estimate", struct {
 					Type string `json:"type"`
 					core.RunEstimateSignal

@@ -11,24 +11,24 @@ import (
 
 	"github.com/eta/eta/cmd/eta/internal/bounded"
 	"github.com/eta/eta/core"
+	"github.com/eta/eta/hostabi"
 	"github.com/eta/eta/native"
 )
 
 type routes struct {
-	host  Host
-	calls chan struct{} // holds one value for each call under way
+	host    Host
+	options Options
+	calls   chan struct{} // holds one value for each call under way
 }
 
 func newRoutes(host Host, options Options) http.Handler {
-	api := routes{host: host, calls: make(chan struct{}, maxCalls)}
+	api := routes{host: host, options: options, calls: make(chan struct{}, maxCalls)}
 	mux := http.NewServeMux()
 	mux.Handle("/api/call", only(http.MethodPost, api.limited(withBody(api.call))))
 	mux.Handle("/api/live", only(http.MethodPost, api.limited(withBody(api.live))))
 	mux.Handle("/api/sessions", only(http.MethodGet, api.limited(api.sessions)))
 	mux.Handle("/api/events", only(http.MethodGet, newHub(host).stream))
-	mux.Handle("/api/info", only(http.MethodGet, func(w http.ResponseWriter, _ *http.Request) {
-		answer(w, http.StatusOK, map[string]any{"version": options.Version, "demo": options.Demo})
-	}))
+	mux.Handle("/api/info", only(http.MethodGet, api.info))
 	mux.Handle("/", only(http.MethodGet, serveAsset))
 	return mux
 }
@@ -95,6 +95,16 @@ func applyEvent(host Host, body []byte) (_ core.SessionRow, err error) {
 	}
 	reply, err := host.Live(event)
 	return core.SessionRow{SessionID: event.SessionID, RunEstimates: reply.Views}, err
+}
+
+// info also says why the store cannot be read, which countdowns would otherwise pass off as a lack of history.
+func (api routes) info(w http.ResponseWriter, _ *http.Request) {
+	reply := map[string]any{"version": api.options.Version, "demo": api.options.Demo}
+	// No lane begins with a space, so this opens the store and reads no run.
+	if _, err := api.host.Runs(hostabi.RunsQuery{Prefix: " "}); err != nil {
+		reply["historyError"] = err.Error()
+	}
+	answer(w, http.StatusOK, reply)
 }
 
 func (api routes) sessions(w http.ResponseWriter, _ *http.Request) {

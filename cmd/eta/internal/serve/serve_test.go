@@ -199,6 +199,7 @@ func TestFaultsReachThePage(t *testing.T) {
 	s.want(500, "cannot use the live state", "GET /api/sessions", "")
 	s.want(500, "cannot use the live state", "POST /api/live", `{"type": "start", "sessionId": "s"}`, asJSON)
 	s.want(200, "host_error", "POST /api/call", `{"op": "history"}`, asJSON)
+	s.want(200, "historyError", "GET /api/info", "")
 	if err := os.Remove(live); err != nil {
 		t.Fatal(err)
 	}
@@ -213,8 +214,19 @@ func TestQuietStreamIsKeptAlive(t *testing.T) {
 	s := site{t, server.URL}
 	stream := s.watch()
 	s.next(stream, "sessions")
-	if line, err := stream.ReadString('\n'); line != ": keep-alive\n" {
-		t.Errorf("got %q, %v", line, err)
+	if got := s.next(stream, "clock"); got.Now != 1799150400000 {
+		t.Errorf("the server's time came as %v", got.Now)
+	}
+}
+
+func TestAChangeOfTodosIsSent(t *testing.T) {
+	s := start(t, openHost(t), Options{})
+	s.want(200, "runEstimates", "POST /api/live", `{"type": "start", "sessionId": "s"}`, asJSON)
+	stream := s.watch()
+	s.next(stream, "sessions")
+	s.want(200, "runEstimates", "POST /api/live", `{"type": "todo", "sessionId": "s", "done": 1, "total": 4}`, asJSON)
+	if got := s.next(stream, "run:estimate").Estimate.Todos; got != (core.TodoCount{Done: 1, Total: 4}) {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -6,9 +6,6 @@ import (
 	"time"
 )
 
-// keepAliveEvery stops proxies from closing a quiet stream, and shows up a peer that has gone.
-const keepAliveEvery = 15 * time.Second
-
 // stream sends one client its events. A fault ends the stream and, while it lasts, is the answer to each new one.
 func (h *hub) stream(w http.ResponseWriter, r *http.Request) {
 	c := h.join()
@@ -26,8 +23,6 @@ func (h *hub) stream(w http.ResponseWriter, r *http.Request) {
 	for open && r.Method != http.MethodHead && push(w, update) == nil {
 		select {
 		case update, open = <-c.updates:
-		case <-time.After(h.keepAliveEvery):
-			update = []byte(": keep-alive\n\n")
 		case <-r.Context().Done():
 			return
 		}
