@@ -53,6 +53,8 @@ const TIME = { hour: "numeric", minute: "2-digit" } as const;
 const DATE = { month: "short", day: "numeric" } as const;
 export const DATE_AND_TIME = { ...DATE, ...TIME };
 
+export const axisOf = (answer: Answer) => (answer.clock_starts_when ? durationAxis : clockAxis(answer));
+
 export function clockAxis(answer: Zoned & Range & { assignees?: Range[] }): TimeAxis {
   const start = Date.parse(answer.as_of) / 1000;
   const wallStart = start + offsetSeconds(answer.as_of);

@@ -106,14 +106,4 @@ export function Paged<T>({ items, size, children }: { items: T[]; size: number; 
   );
 }
 
-export function Legend({ keys }: { keys: Record<string, string> }) {
-  return (
-    <ul className="legend" aria-hidden="true">
-      {Object.entries(keys).map(([kind, text]) => (
-        <li key={kind} data-key={kind}>
-          {text}
-        </li>
-      ))}
-    </ul>
-  );
-}
+export { Legend } from "./plots/legend.js";

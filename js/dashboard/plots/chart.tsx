@@ -31,7 +31,7 @@ export function Chart<T>({ data, draw, label }: ChartProps<T>) {
   useLayoutEffect(() => {
     if (width === 0) return;
     const svg = plot({ width, ...draw(data, width) });
-    // dashboard.css has Plot's styles once, themed, so that the page needs no inline ones.
+    // plots.css has Plot's styles once, themed, so that the page needs no inline ones.
     svg.querySelector("style")?.remove();
     frame.current?.replaceChildren(svg);
   }, [data, draw, width]);

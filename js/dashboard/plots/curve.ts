@@ -1,13 +1,13 @@
 import * as Plot from "@observablehq/plot";
 import type { Answer } from "../../src/types.js";
-import { clockAxis, durationAxis } from "../axis.js";
+import { axisOf } from "../axis.js";
 import { ACCENT, SURFACE, TIP, WARN } from "./chart.js";
 
 const LABEL_PX = 140;
 
 /** The chance of being done by each moment, marked with likely, worst and the deadline. */
 export function drawCurve(answer: Answer, width: number): Plot.PlotOptions {
-  const axis = answer.clock_starts_when ? durationAxis : clockAxis(answer);
+  const axis = axisOf(answer);
   const curve = (answer.curve_seconds ?? []).map((x, i) => ({ x, y: (i + 1) / 100 }));
   const first = curve[0]?.x ?? 0;
   const last = curve.at(-1)?.x ?? 0;

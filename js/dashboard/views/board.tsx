@@ -5,7 +5,7 @@ import { clockAxis, type TimeAxis } from "../axis.js";
 import { count, matches } from "../format.js";
 import { Empty, Field, Heading, Legend, Notes, Paged, Reply } from "../parts.js";
 import { Chart } from "../plots/chart.js";
-import { drawTimeline } from "../plots/timeline.js";
+import { drawTimeline, type Span, type Timeline } from "../plots/timeline.js";
 import { useForm } from "../route.js";
 import { useEngine } from "../server.js";
 
@@ -48,8 +48,19 @@ export function Board() {
   );
 }
 
+function timelineOf(board: BoardReply): Timeline {
+  const chain = new Set(board.chain);
+  const spansOf = (assignee: string): Span[] =>
+    board.tasks
+      .filter((task) => task.assignee === assignee)
+      .map((task) => ({ ...task, name: task.title || task.id, deciding: chain.has(task.id) }));
+  const groups = board.assignees.map((assignee) => ({ ...assignee, spans: spansOf(assignee.name) }));
+  return { axis: clockAxis(board), groups: groups.filter((group) => group.spans.length > 0) };
+}
+
 function OpenTasks({ board }: { board: BoardReply }) {
-  const axis = useMemo(() => clockAxis(board), [board]);
+  const timeline = useMemo(() => timelineOf(board), [board]);
+  const { axis } = timeline;
   const timed = board.tasks.length > 0;
   return (
     <>
@@ -58,7 +69,7 @@ function OpenTasks({ board }: { board: BoardReply }) {
         {timed && (
           <>
             <Chart
-              data={board}
+              data={timeline}
               draw={drawTimeline}
               label={`A timeline of ${count(board.tasks.length, "task")} by assignee. The tables below give its times.`}
             />
