@@ -726,6 +726,7 @@ export interface RunEstimateView {
   waitingSince?: number;
   problem?: EstimateFailure;
   batch?: BatchView;
+  todos?: TodoCount;
 }
 
 export interface RunFile {
@@ -795,6 +796,11 @@ export interface Todo {
   id?: string;
   text?: string;
   status?: string;
+}
+
+export interface TodoCount {
+  done: number;
+  total: number;
 }
 
 export interface Tracking {

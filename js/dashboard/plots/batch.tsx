@@ -36,7 +36,9 @@ export function BatchTimeline({ answer }: { answer: Answer }) {
   const timeline = useMemo(() => timelineOf(answer), [answer]);
   if (!answer.items?.length) return null;
   const total = answer.items.reduce((sum, item) => sum + (item.count ?? 1), 0);
-  const bars = answer.chain?.length ? { run: "decides the finish", task: "other items" } : { task: "items" };
+  const bars: Record<string, string> = answer.chain?.length
+    ? { run: "decides the finish", task: "other items" }
+    : { task: "items" };
   return (
     <div className="timeline">
       <Chart data={timeline} draw={drawTimeline} label={`A timeline of ${count(total, "item")}.`} />
