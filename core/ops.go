@@ -36,6 +36,7 @@ func Ops() []Op {
 		newOp("kanban_sample", KanbanSample, "Choose the tasks to read with kanban_show, where a board's file cannot be read."),
 		newOp("live_step", LiveStep, "Apply one event to a live session and say what the host must do."),
 		newOp("parse_runs", ParseRuns, "Read past runs from a file's content."),
+		newOp("estimate_file", EstimateFile, "Forecast from a file's runs, which the host serves, and its work in progress."),
 	}
 }
 

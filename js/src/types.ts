@@ -30,6 +30,8 @@ export interface Ops {
   live_step: { args: LiveStepArgs; reply: LiveStepReply };
   /** Read past runs from a file's content. */
   parse_runs: { args: ParseRunsArgs; reply: RunFile };
+  /** Forecast from a file's runs, which the host serves, and its work in progress. */
+  estimate_file: { args: EstimateFileArgs; reply: Answer };
 }
 
 export interface Accuracy {
@@ -344,6 +346,63 @@ export interface EstimateFailure {
   at: number;
   reason: "invalid" | "auth" | "unsupported" | "quota" | "unavailable" | "timeout" | "rate_limit" | "network";
   message: string;
+}
+
+export interface EstimateFileArgs {
+  /** the lane whose run history to use; "subagent" pools every subagent:* lane */
+  lane?: string;
+  /** read this assignee's open tasks and attempts from the Hermes kanban board */
+  kanban_assignee?: string;
+  /** the kanban board to read (default: the current one) */
+  board?: string;
+  /** read this Hermes cron job's runs, by its id or name */
+  cron_job?: string;
+  /** items still to do, running ones included */
+  remaining_items?: number;
+  /** other people's runs that go first */
+  queue_ahead?: number;
+  /** how many runs can go at once */
+  lanes?: number;
+  /** how long each run in progress has been going */
+  running_minutes?: number | number[];
+  /** whether a failed item is run again (default true); false for test shards and benchmarks */
+  retry_failures?: boolean;
+  /** a known typical run length, used in place of history */
+  avg_run_minutes?: number;
+  /** a known share of runs that succeed, used in place of history */
+  success_rate?: number;
+  /** the most runs that may start in a day */
+  daily_run_cap?: number;
+  /** how many more runs may start before the cap resets */
+  runs_left_today?: number;
+  /** the local hour at which the daily cap resets (default 0) */
+  reset_hour?: number;
+  /** time for a review after the last run */
+  review_minutes?: number;
+  /** a step that waits on a person, such as "you approve the plan" */
+  waiting_on?: string;
+  /** IANA zone for the answer, such as Europe/Dublin */
+  timezone?: string;
+  /** a guess at one run's length, to be corrected by how this lane's earlier guesses turned out */
+  guess_minutes?: number;
+  /** asks for the chance of finishing by then: an instant, 17:00, "tomorrow 9am" or 2h */
+  deadline?: string;
+  /** how to forecast (default auto) */
+  method?: "auto" | "simulation" | "formula";
+  /** also give every percentile of the finish, for drawing */
+  curve?: boolean;
+  /** what is left, in the order in which it starts; a larger remaining_items adds unnamed ones */
+  items?: (string | Item)[];
+  /** the batch under way; what is still to come is learned from the lane's earlier batches */
+  batch?: string;
+  /** usage windows; a run starts only when every one has room for it */
+  limits?: UsageLimit[];
+  /** also give each item's likely start and end */
+  timeline?: boolean;
+  /** also say how far the batch has got and what is running */
+  progress?: boolean;
+  /** the file's work in progress: running, as parse_runs gave it */
+  unfinished?: Unfinished[];
 }
 
 export interface Execution {

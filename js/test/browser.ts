@@ -1,18 +1,32 @@
-// Real Chromium, and pages bundled and served from loopback.
-import { execFileSync } from "node:child_process";
+// A real browser, and pages bundled and served from loopback.
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type BuildOptions, build } from "esbuild";
-import { type Browser, chromium } from "playwright-core";
+import { type Browser, chromium, firefox } from "playwright-core";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 
-/** Starts $CHROMIUM, or the chromium on PATH. */
+/** Which browser this run of the tests uses. js/vitest.config.ts sets it. */
+export const inFirefox = process.env.TEST_BROWSER === "firefox";
+
+function onPath(...names: string[]): string {
+  const [path] = spawnSync("which", names, { encoding: "utf8" }).stdout.split("\n");
+  if (!path) throw new Error(`The browser tests need ${names.join(" or ")} on PATH. tools/test installs it.`);
+  return path;
+}
+
+/** Starts $CHROMIUM or $FIREFOX, or else the one on PATH. */
 export function launch(): Promise<Browser> {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  if (inFirefox) {
+    // This channel drives an unpatched Firefox, over WebDriver BiDi.
+    const executablePath = process.env.FIREFOX ?? onPath("firefox-esr", "firefox");
+    return firefox.launch({ channel: "moz-firefox", executablePath });
+  }
+  const executablePath = process.env.CHROMIUM ?? onPath("chromium");
   const off = ["gpu", "quic", "background-networking", "component-update", "sync"];
   return chromium.launch({ executablePath, args: ["--no-first-run", ...off.map((name) => `--disable-${name}`)] });
 }

@@ -35,6 +35,11 @@ func (m *Module) ParseRuns(ctx context.Context, host hostabi.Host, request core.
 	return callOp[core.RunFile](ctx, m, host, "parse_runs", request)
 }
 
+// EstimateFile is [core.EstimateFile] inside the module.
+func (m *Module) EstimateFile(ctx context.Context, host hostabi.Host, request core.Request[core.EstimateFileArgs]) (core.Answer, error) {
+	return callOp[core.Answer](ctx, m, host, "estimate_file", request)
+}
+
 // Backtest is [core.Backtest] inside the module. It reports no progress.
 func (m *Module) Backtest(ctx context.Context, host hostabi.Host, request core.Request[core.BacktestArgs]) (core.BacktestReply, error) {
 	return callOp[core.BacktestReply](ctx, m, host, "backtest", request)

@@ -40,5 +40,8 @@ func TestTypedMethodsMatchCore(t *testing.T) {
 	compare(t, module.RecordRun, core.RecordRun, with(core.RecordRunArgs{Lane: "writer", DurationMinutes: new(1.5), OK: new(false)}), false)
 	compare(t, module.History, core.History, with(core.HistoryArgs{Recent: new(3)}), false)
 	compare(t, module.Command, core.Command, with(core.CommandArgs{Text: "writer 14"}), false)
+	compare(t, module.EstimateFile, core.EstimateFile, with(core.EstimateFileArgs{
+		EstimateArgs: core.EstimateArgs{Lane: "ci", RemainingItems: new(2)},
+	}), false)
 	compare(t, module.ParseRuns, core.ParseRuns, with(core.ParseRunsArgs{Content: "lane,started_at,duration_seconds\nci,1799140000,60\n"}), false)
 }

@@ -29,6 +29,8 @@ export interface Engine {
   liveStep: Method<"live_step">;
   /** Reads past runs from a file's content. */
   parseRuns: Method<"parse_runs">;
+  /** Forecasts from a file's runs, which the host serves, and its work in progress. */
+  estimateFile: Method<"estimate_file">;
 }
 
 export function engineOver(send: (request: EngineRequest, signal?: AbortSignal) => Promise<unknown>): Engine {
@@ -48,5 +50,6 @@ export function engineOver(send: (request: EngineRequest, signal?: AbortSignal) 
     kanbanSample: method("kanban_sample"),
     liveStep: method("live_step"),
     parseRuns: method("parse_runs"),
+    estimateFile: method("estimate_file"),
   };
 }

@@ -1,7 +1,7 @@
 import type { Signal } from "../pure/index.js";
 import type { LiveEvent, SessionRow } from "../types.js";
 import { type Engine, engineOver } from "./engine.js";
-import { EtaError } from "./error.js";
+import { EtaError, errorFrom } from "./error.js";
 import { type FeedSource, follow, type SessionList } from "./feed.js";
 import { encode, isErrorReply } from "./json.js";
 import { createListeners } from "./listeners.js";
@@ -46,7 +46,7 @@ export function createHttpEngine({ url, token }: HttpEngineOptions): HttpEngine 
 
   async function read<Reply>(response: Response, signal?: AbortSignal): Promise<Reply> {
     const reply: unknown = await response.json().catch(() => signal?.throwIfAborted());
-    if (isErrorReply(reply)) throw new EtaError(reply.code, reply.error);
+    if (isErrorReply(reply)) throw errorFrom(reply);
     if (response.ok && reply) return reply as Reply;
     throw new EtaError("network", `${response.url} gave HTTP ${response.status} and no reply of eta's. Check the url.`);
   }

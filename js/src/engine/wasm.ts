@@ -1,6 +1,6 @@
 import { startCore } from "./core.js";
 import { type Engine, engineOver } from "./engine.js";
-import { EtaError } from "./error.js";
+import { errorFrom } from "./error.js";
 import type { Host } from "./host.js";
 import { encode, isErrorReply } from "./json.js";
 import { loadModule } from "./module.js";
@@ -25,7 +25,7 @@ export async function createEngine({ wasm, host = createRunStore() }: EngineOpti
     signal?.throwIfAborted();
     const reply: unknown = JSON.parse(await core(encode(request), host));
     signal?.throwIfAborted();
-    if (isErrorReply(reply)) throw new EtaError(reply.code, reply.error);
+    if (isErrorReply(reply)) throw errorFrom(reply);
     return reply;
   });
   return { ...engine, host };

@@ -40,6 +40,7 @@ const methods: Record<keyof Ops, keyof Engine> = {
   kanban_sample: "kanbanSample",
   live_step: "liveStep",
   parse_runs: "parseRuns",
+  estimate_file: "estimateFile",
 };
 
 test("every op that the core knows has a method that sends it", async () => {
