@@ -38,6 +38,10 @@ func Command(host hostabi.Host, req Request[CommandArgs]) (CommandReply, error) 
 		board, err := Board(host, Request[BoardArgs]{Args: BoardArgs{Board: strings.Join(words[1:], "")}, Context: req.Context})
 		return chat(board.Lines(), board.NoteCodes, err)
 	}
+	if !ok && len(words) <= 2 && strings.EqualFold(words[0], "history") {
+		history, err := History(host, Request[HistoryArgs]{Args: HistoryArgs{Lane: strings.Join(words[1:], "")}, Context: req.Context})
+		return chat(history.Lines(), history.NoteCodes, err)
+	}
 	if !ok {
 		return CommandReply{Text: wording.Usage}, nil
 	}

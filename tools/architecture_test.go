@@ -38,6 +38,7 @@ var stages = []string{
 	"core/internal/request",
 	"core/internal/runfile",
 	"core/internal/history",
+	"core/internal/trend",
 	"core/internal/usage",
 	"core/internal/model",
 	"core/internal/plan",

@@ -425,6 +425,8 @@ export interface HistoryArgs {
   lane?: string;
   /** also list this many of each lane's newest runs */
   recent?: number;
+  /** the period of one lane's trend (default: the one that suits its runs) */
+  period?: "week" | "month";
 }
 
 export interface HistoryImport {
@@ -524,6 +526,13 @@ export interface KeyNumbers {
   cron?: CronNumbers;
 }
 
+export interface LaneForecast {
+  runs_used: number;
+  success_rate: number;
+  typical_run_seconds: number | null;
+  slow_run_seconds: number | null;
+}
+
 export interface LaneStats {
   runs_total: number;
   runs_3h: number;
@@ -534,7 +543,17 @@ export interface LaneStats {
   median_run_seconds: number | null;
   slow_run_seconds: number | null;
   fail_streak: number;
+  forecast?: LaneForecast;
+  trend?: LaneTrend;
   recent?: Run[];
+}
+
+export interface LaneTrend {
+  period: string;
+  measure: string;
+  periods: TrendPeriod[];
+  length: TrendFinding;
+  reliability: TrendFinding;
 }
 
 export interface LiveEffect {
@@ -884,6 +903,36 @@ export interface Tracking {
   recentTools?: string[];
   delegations?: Delegation[];
   opaque?: unknown;
+}
+
+export interface TrendChange {
+  since: string;
+  before: number;
+  after: number;
+  own_seconds?: number;
+  mix_seconds?: number;
+  cause?: string;
+  items: TrendItem[];
+}
+
+export interface TrendFinding {
+  verdict: string;
+  text: string;
+  change?: TrendChange;
+}
+
+export interface TrendItem {
+  item: string;
+  cost: number;
+  text: string;
+}
+
+export interface TrendPeriod {
+  start: string;
+  label: string;
+  runs: number;
+  success_rate: number;
+  run_seconds: number | null;
 }
 
 export interface Unfinished {

@@ -43,6 +43,11 @@ func Run(listing evidence.Listing, everyLane hostabi.Runs, args request.Backtest
 	var all tally
 	lanes := map[string]*tally{}
 	for done, q := range questions {
+		if args.Interrupt != nil {
+			if err := args.Interrupt(); err != nil {
+				return Report{}, request.Errorf(request.HostFailed, "the replay was stopped: %w", err)
+			}
+		}
 		if args.Progress != nil {
 			args.Progress(done, len(questions))
 		}

@@ -88,6 +88,7 @@ type RecordRunArgs struct {
 type HistoryArgs struct {
 	Lane   string `json:"lane,omitempty" doc:"one lane; leave it out for all of them"`
 	Recent *int   `json:"recent,omitempty" min:"0" max:"500000" doc:"also list this many of each lane's newest runs"`
+	Period string `json:"period,omitempty" enum:"week,month" doc:"the period of one lane's trend (default: the one that suits its runs)"`
 }
 
 // BacktestArgs says which questions to replay.
@@ -99,6 +100,8 @@ type BacktestArgs struct {
 	Questions     *int   `json:"questions,omitempty" min:"1" max:"20000" doc:"the most questions to ask, spread evenly over the history (default 1000)"`
 	// Progress, unless nil, hears of each question as it is asked. Only Go callers can set it.
 	Progress func(done, total int) `json:"-"`
+	// Interrupt, unless nil, is asked before each question, and an error from it ends the replay. A context's Err fits.
+	Interrupt func() error `json:"-"`
 }
 
 // BoardArgs names a kanban board to forecast.

@@ -7,12 +7,14 @@ import (
 	"time"
 
 	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/forecast"
 	"github.com/eta/eta/core/internal/formula"
+	"github.com/eta/eta/core/internal/trend"
 	"github.com/eta/eta/hostabi"
 )
 
-// LaneStats describes a lane. The rate and the lengths are over the last 24 hours, or over all history
-// when those had no run, and nil when there is nothing to measure.
+// LaneStats describes a lane. Its own rate and lengths are the formula's: over the last 24 hours, or over all
+// history when those had no run, and nil when there is nothing to measure.
 type LaneStats struct {
 	RunsTotal        int      `json:"runs_total"`
 	Runs3h           int      `json:"runs_3h"`
@@ -24,8 +26,21 @@ type LaneStats struct {
 	MedianRunSeconds *float64 `json:"median_run_seconds"`
 	SlowRunSeconds   *float64 `json:"slow_run_seconds"`
 	FailStreak       int      `json:"fail_streak"`
+	// Forecast holds the figures that an estimate goes by. It is nil for a lane with no run.
+	Forecast *LaneForecast `json:"forecast,omitempty"`
+	// Trend is there for a lane that was asked for by name and has a run.
+	Trend *LaneTrend `json:"trend,omitempty"`
 	// Recent holds the newest runs, oldest first, when they were asked for.
 	Recent []hostabi.Run `json:"recent,omitempty"`
+}
+
+// LaneForecast is what a simulated estimate takes a run of the lane to be like.
+type LaneForecast struct {
+	RunsUsed    int     `json:"runs_used"`
+	SuccessRate float64 `json:"success_rate"`
+	// The lengths are nil when no run has one.
+	TypicalRunSeconds *float64 `json:"typical_run_seconds"`
+	SlowRunSeconds    *float64 `json:"slow_run_seconds"`
 }
 
 // History is the reply to a history request.
@@ -54,10 +69,34 @@ func Stats(runs []hostabi.Run, now time.Time, recent int) LaneStats {
 		lane.MedianRunMinutes, lane.SlowRunMinutes = minutes(stats.Typical), minutes(stats.P90)
 		lane.MedianRunSeconds, lane.SlowRunSeconds = new(seconds(stats.Typical)), new(seconds(stats.P90))
 	}
+	if len(runs) > 0 {
+		lane.Forecast = laneForecast(forecast.UsualRun(runs, now))
+	}
 	if recent > 0 {
 		lane.Recent = runs[max(len(runs)-recent, 0):]
 	}
 	return lane
+}
+
+func laneForecast(usual forecast.Usual) *LaneForecast {
+	lane := &LaneForecast{RunsUsed: usual.Runs, SuccessRate: roundRate(usual.Rate)}
+	if usual.Typical > 0 {
+		lane.TypicalRunSeconds, lane.SlowRunSeconds = new(seconds(usual.Typical)), new(seconds(usual.Slow))
+	}
+	return lane
+}
+
+// roundRate keeps enough places that a rate reads the same as it did before rounding.
+func roundRate(rate float64) float64 { return round(rate, 6) }
+
+// AddTrend gives a listed lane its trend, whose dates are in a zone.
+func AddTrend(h *History, lane string, found trend.Trend, zone evidence.Zone, now time.Time) {
+	stats := h.Lanes[lane]
+	stats.Trend = trendWriter{found, now.In(zone.Location)}.write()
+	h.Lanes[lane] = stats
+	if len(zone.Unloadable) > 0 {
+		h.noteZone(zone)
+	}
 }
 
 // Lanes words a listing of lanes.
@@ -71,10 +110,16 @@ func Lanes(listing evidence.Listing, now time.Time, recent int) History {
 	return history
 }
 
-// Lines gives one line for each lane, then the notes.
+// Lines gives one line for each lane, with its trend if it has one, then the notes.
 func (h History) Lines() (lines []string) {
 	for _, name := range slices.Sorted(maps.Keys(h.Lanes)) {
 		lines = append(lines, name+": "+h.Lanes[name].Summary())
+		if found := h.Lanes[name].Trend; found != nil {
+			for _, finding := range found.Findings() {
+				lines = append(lines, finding.Lines()...)
+			}
+			lines = append(lines, found.periodLines()...)
+		}
 	}
 	if len(lines) == 0 {
 		lines = []string{"No runs are recorded yet.", Usage}
@@ -84,12 +129,13 @@ func (h History) Lines() (lines []string) {
 
 // Summary says the main figures in one line.
 func (s LaneStats) Summary() string {
-	text := fmt.Sprintf("%s (%d in 24 h)", count(s.RunsTotal, "run"), s.Runs24h)
-	if s.SuccessRate != nil {
-		text += ", " + percent(*s.SuccessRate) + " succeed"
+	text := fmt.Sprintf("%s (%s in 24 h)", count(s.RunsTotal, "run"), Count(s.Runs24h))
+	if s.Forecast == nil {
+		return text
 	}
-	if s.MedianRunSeconds != nil {
-		text += ", typical run " + Duration(*s.MedianRunSeconds)
+	text += ", " + Percent(s.Forecast.SuccessRate) + " succeed"
+	if typical := s.Forecast.TypicalRunSeconds; typical != nil {
+		text += ", typical run " + Duration(*typical)
 	}
 	if s.FailStreak > 0 {
 		text += ", last " + count(s.FailStreak, "run") + " failed"
@@ -98,4 +144,4 @@ func (s LaneStats) Summary() string {
 }
 
 // Usage lists the forms of the chat command.
-const Usage = "Usage: /eta <lane> <remaining> [ahead], /eta @<assignee> [board], /eta board [board] or /eta cron <job> [remaining]. /eta alone lists the lanes."
+const Usage = "Usage: /eta <lane> <remaining> [ahead], /eta @<assignee> [board], /eta board [board] or /eta cron <job> [remaining]. /eta alone lists the lanes, and /eta history <lane> shows how one has gone."

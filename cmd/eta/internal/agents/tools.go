@@ -42,7 +42,8 @@ func Tools() []Tool {
 			"Do not record Hermes delegations, kanban attempts or cron runs: they are counted already."),
 		tool("history", "List run history", reads, "List the kinds of work on record and how long they take. "+
 			"Each is a lane, with its run counts, success rate, typical and slow run length "+
-			"and current failure streak. Use it to find a lane's name or to see how a kind of work has been going."),
+			"and current failure streak. Use it to find a lane's name or to see how a kind of work has been going. "+
+			"Quote the figures under forecast. With a lane, trend says whether it has become slower or less reliable."),
 	}
 }
 

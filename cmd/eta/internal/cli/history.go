@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/eta/eta/cmd/eta/internal/term"
@@ -12,9 +14,15 @@ const sparklineRuns = 16
 func historyCommand() *cli.Command {
 	return &cli.Command{
 		Name: "history", Usage: "Show how each lane's runs have gone", ArgsUsage: "[lane]",
-		Description: `OK, TYPICAL and SLOW (the 90th percentile) cover the last 24 hours, or all history when
-those had no run. STREAK counts failures in a row. RECENT draws the newest runs; × failed.`,
-		Flags:  []cli.Flag{laneFlag()},
+		Description: `OK, TYPICAL and SLOW (9 in 10 runs are quicker) are the figures that an estimate goes by.
+STREAK counts failures in a row. RECENT draws the newest runs; × failed.
+
+With a lane, it also says whether that has become slower or less reliable, and which items are to blame.
+
+Examples:
+  eta history
+  eta history ci --period month`,
+		Flags:  []cli.Flag{laneFlag(), &cli.StringFlag{Name: "period", Usage: "show the lane's trend by week or month"}},
 		Action: action(history),
 	}
 }
@@ -27,11 +35,17 @@ func history(in invocation) error {
 	if err := in.wantArguments(0, 1); err != nil {
 		return err
 	}
-	return in.showHistory(in.lane(), "")
+	if in.lane() != "" {
+		return in.showHistory(in.lane(), "")
+	}
+	if in.IsSet("period") {
+		return errors.New("--period is for one lane's trend; name the lane, as in: eta history ci --period month")
+	}
+	return in.showHistory("", "See a lane's trend with: eta history <lane>")
 }
 
 func (in invocation) showHistory(lane, hint string) error {
-	args := core.HistoryArgs{Lane: lane}
+	args := core.HistoryArgs{Lane: lane, Period: in.String("period")}
 	if !in.Bool("json") {
 		args.Recent = new(sparklineRuns)
 	}

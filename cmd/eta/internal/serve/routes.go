@@ -25,6 +25,7 @@ func newRoutes(host Host, options Options) http.Handler {
 	api := routes{host: host, options: options, calls: make(chan struct{}, maxCalls)}
 	mux := http.NewServeMux()
 	mux.Handle("/api/call", only(http.MethodPost, api.limited(withBody(api.call))))
+	mux.Handle("/api/backtest", only(http.MethodPost, api.limited(api.backtest)))
 	mux.Handle("/api/live", only(http.MethodPost, api.limited(withBody(api.live))))
 	mux.Handle("/api/sessions", only(http.MethodGet, api.limited(api.sessions)))
 	mux.Handle("/api/events", only(http.MethodGet, newHub(host).stream))
