@@ -23,7 +23,7 @@ type ImportCounts struct {
 // ImportReport gives an import's counts in all and for each lane.
 type ImportReport struct {
 	ImportCounts
-	// Updated counts the stored runs that gained an ID, an item, a batch or tags.
+	// Updated counts the stored runs that gained an ID, an item, a batch, tags or a guess.
 	Updated int                     `json:"updated,omitempty"`
 	Lanes   map[string]ImportCounts `json:"lanes"`
 }

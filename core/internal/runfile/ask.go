@@ -40,7 +40,7 @@ func Ask(r Result, args request.EstimateArgs, now time.Time) (request.EstimateAr
 	}
 	if args.RemainingItems == nil && args.RunningMinutes == nil && len(args.Items) == 0 && batch == "" {
 		return args, nil, request.Errorf(request.MissingArgument,
-			"the file shows nothing in progress in lane %q, so remaining_items is required: add --remaining N", args.Lane)
+			"the file shows nothing in progress in lane %q, so %s is required", args.Lane, request.Arg("remaining_items"))
 	}
 	return args, r.Runs, nil
 }
@@ -49,7 +49,7 @@ func isRunning(item request.Item) bool { return item.RunningMinutes != nil }
 
 func severalLanes(lanes []string) error {
 	return request.Errorf(request.MissingArgument,
-		"the file has %d lanes; choose one with --lane: %.300s", len(lanes), strings.Join(lanes, ", "))
+		"the file has %d lanes; choose one with %s: %.300s", len(lanes), request.Arg("lane"), strings.Join(lanes, ", "))
 }
 
 // likelyLanes gives the lanes in which the batch is unfinished, or else those that have it, or else all.

@@ -18,27 +18,33 @@ const maxNotes = 20
 
 // collector turns records into runs.
 type collector struct {
-	options  Options
-	now      hostabi.Instant
-	zone     *time.Location
-	counting string // "line" or "record"
-	numbers  numbers
-	moments  moments
-	units    unitVotes
-	result   Result
-	origins  []origin // one for each of result.Runs
-	held     []entry  // the first undecided entry and all after it, in order
-	doubt    error    // why held[0] is undecided
-	lanes    map[string]string
-	names    map[string]string // items and batches
-	tags     map[string]hostabi.Tags
-	tagKeys  []string
-	logBatch string // of a log that is one batch
-	tool     string
-	usable   bool
-	nearest  *layout
-	goTests  *goTests
-	table    *table
+	options    Options
+	now        hostabi.Instant
+	zone       *time.Location
+	counting   string // "line" or "record"
+	line       int    // of the record at hand, where records are counted
+	numbers    numbers
+	moments    moments
+	units      unitVotes
+	result     Result
+	origins    []origin // one for each of result.Runs
+	held       []entry  // the first undecided entry and all after it, in order
+	doubt      error    // why held[0] is undecided
+	lanes      map[string]string
+	names      map[string]string // items and batches
+	tags       map[string]hostabi.Tags
+	tagKeys    []string
+	logBatch   string // of a log that is one batch
+	tool       string
+	usable     bool
+	nearest    *layout
+	candidates candidates
+	odd        unreadables
+	gaps       []gaps
+	hollow     []choice // found by an earlier reading
+	seen       map[runKey]bool
+	goTests    *goTests
+	table      *table
 
 	// These are for a [Log].
 	following, replay, closing bool
@@ -48,13 +54,15 @@ type collector struct {
 
 func newCollector(options Options, now time.Time, zone *time.Location) (*collector, error) {
 	if options.DurationUnit != "" && request.UnitSeconds(options.DurationUnit) == 0 {
-		return nil, request.Errorf(request.InvalidArgument, "--duration-unit must be ms, s, m, h or d, not %.60q", options.DurationUnit)
+		return nil, request.Errorf(request.InvalidArgument, "%s must be ms, s, m, h or d, not %.60q",
+			request.Arg("duration_unit"), options.DurationUnit)
 	}
 	return &collector{
 		options: options, now: hostabi.InstantOf(now), zone: cmp.Or(zone, time.UTC),
 		numbers: numbers{told: options.DecimalMark != "", mark: map[string]byte{"point": '.', "comma": ','}[options.DecimalMark]},
-		moments: moments{order: options.DateOrder},
+		moments: moments{order: options.DateOrder, told: options.DateOrder != ""},
 		result:  Result{Runs: hostabi.Runs{}, Running: []Unfinished{}, Skipped: []Skip{}, Notes: []string{}},
+		seen:    map[runKey]bool{},
 		lanes:   map[string]string{},
 		names:   map[string]string{},
 		tags:    map[string]hostabi.Tags{},
@@ -70,72 +78,82 @@ func (c *collector) adopt(l *layout) {
 		return
 	}
 	c.usable, c.tool = true, cmp.Or(c.tool, l.tool.name)
+	c.passOverHollow(l)
 	var used []string
 	for r := range namedRoles {
 		if i := l.column[r]; i >= 0 && (r != end || l.column[duration] < 0 || l.column[start] < 0) && (r != lane || c.options.Lane == "") {
-			used = append(used, fmt.Sprintf("%s from %.60q", r, strings.TrimSpace(l.names[i])))
+			used = append(used, fmt.Sprintf("%s from %.60q", r, l.nameOf(r)))
 		}
 	}
 	c.note("read " + strings.Join(used, ", "))
 	if l.tooManyTags {
-		c.note(fmt.Sprintf("over %d further columns are too many for tags; --tag-column chooses some", hostabi.MaxTags))
+		c.note(fmt.Sprintf("over %d further columns are too many for tags; %s chooses some", hostabi.MaxTags, tagOption()))
 	}
 	if l.column[outcome] < 0 {
-		c.note("runs with no outcome column count as successes; --outcome-column names one")
+		c.note("runs with no outcome column count as successes; " + outcome.option() + " names one")
 	}
 }
 
-func (c *collector) add(r record, at int) (err error) {
+func (c *collector) add(r record, at int) error {
 	c.result.Rows++
-	e := newEntry(r, at)
+	r, v := r.outcomeOf()
+	e := newEntry(r, v, at)
+	e.line = c.line
+	if v.finished() {
+		c.weighRivals(r, e)
+	}
+	if c.following && e.verdict >= unreadable {
+		c.nameSkipped(r, &e)
+	}
 	switch {
 	case e.verdict == unreadable:
-		return c.explain(e, &fault{outcome, r.get(outcome), errors.New("is not a known outcome; write success, failure or cancelled, " +
-			"call a column of exit codes exit_code, or pass --outcome-column none")})
+		c.setAside(e, outcomeFault(r))
+		return nil
 	case e.verdict > unreadable:
 		c.skip(e.verdict, at)
-		if c.following {
-			c.nameSkipped(r, &e)
-			c.passOver(e)
-		}
+		c.passOver(e)
 		return nil
 	case strings.ContainsRune(e.lane, '\uFFFD') && !r.tool.own && c.options.Lane == "":
-		return c.explain(e, &fault{lane, e.lane, errors.New("is not UTF-8; save the file as UTF-8, or name the lane with --lane")})
+		// Not an odd record: it would take a whole lane with it.
+		cause := errors.New("is not UTF-8; save the file as UTF-8, or name the lane with " + request.Arg("lane"))
+		return c.explain(e, &fault{lane, e.lane, cause})
 	}
 	e.lane = c.laneName(e.lane, r.tool.own)
 	c.settleNames(r, &e)
-	e.tags, err = c.tagsOf(r, at)
-	if err != nil {
-		return err
+	tags, err := c.tagsOf(r)
+	e.tags = tags
+	switch {
+	case err != nil:
+		c.result.Rows--
+		c.addUnreadable(at, err)
+	case len(c.held) == 0:
+		c.convert(e)
+	default:
+		c.hold(e)
 	}
-	if len(c.held) == 0 {
-		return c.convert(e)
-	}
-	return c.hold(e)
+	return nil
 }
 
 // hold queues e behind an undecided entry, and tries the queue again if e settled something.
-func (c *collector) hold(e entry) error {
+func (c *collector) hold(e entry) {
 	mark, order := c.numbers.mark, c.moments.order
 	if _, f := c.timing(e); f != nil && !f.undecided() {
-		return c.explain(e, f)
+		c.setAside(e, f)
+	} else {
+		c.held = append(c.held, e.detached())
 	}
-	c.held = append(c.held, e.detached())
 	if mark == c.numbers.mark && order == c.moments.order {
-		return nil
+		return
 	}
 	held := c.held
 	c.held = nil
 	for i, e := range held {
-		if err := c.convert(e); err != nil {
-			return err
-		}
+		c.convert(e)
 		if len(c.held) > 0 {
 			c.held = held[i:]
 			break
 		}
 	}
-	return nil
 }
 
 // detached copies the entry's text, so that it does not keep its whole line in memory.
@@ -146,7 +164,7 @@ func (e entry) detached() entry {
 	return e
 }
 
-func (c *collector) convert(e entry) error {
+func (c *collector) convert(e entry) {
 	t, f := c.timing(e)
 	if f != nil && f.undecided() {
 		t, f = c.timing(e) // the entry's own later cell may have settled it
@@ -155,7 +173,7 @@ func (c *collector) convert(e entry) error {
 	case f != nil && f.undecided():
 		c.held, c.doubt = append(c.held, e.detached()), c.explain(e, f)
 	case f != nil:
-		return c.explain(e, f)
+		c.setAside(e, f)
 	case e.verdict == running && e.start == "":
 		c.skip(noStart, e.at)
 	case !e.verdict.finished():
@@ -165,7 +183,6 @@ func (c *collector) convert(e entry) error {
 	default:
 		c.keep(e, t)
 	}
-	return nil
 }
 
 // laneName applies the lane options, and shares one string among a lane's runs.
@@ -183,10 +200,14 @@ func (c *collector) laneName(text string, exact bool) string {
 }
 
 func (c *collector) skip(why verdict, at int) {
-	skip := why.skip()
-	i := slices.IndexFunc(c.result.Skipped, func(s Skip) bool { return s.Code == skip.Code })
+	c.count(why.skip(), func() string { return c.place(at) })
+}
+
+func (c *collector) count(skip Skip, place func() string) {
+	i := slices.IndexFunc(c.result.Skipped, func(s Skip) bool { return s.Reason == skip.Reason })
 	if i < 0 {
-		i, skip.First = len(c.result.Skipped), c.place(at)
+		i = len(c.result.Skipped)
+		skip.First = place()
 		c.result.Skipped = append(c.result.Skipped, skip)
 	}
 	c.result.Skipped[i].Count++

@@ -14,10 +14,11 @@ import (
 // entry is the text of one record by role, before its times are read.
 type entry struct {
 	layout                      *layout
-	at                          int
+	at, line                    int // line is set where at counts records
 	verdict                     verdict
 	lane, id, source            string
 	item, batch                 string
+	identity                    string // with the start, what tells this run from any other
 	job                         string // shared by the attempts at one job
 	reused                      bool   // its times are those of an earlier run
 	tags                        hostabi.Tags
@@ -25,10 +26,13 @@ type entry struct {
 	overnight                   bool // the end has no date of its own
 }
 
-func newEntry(r record, at int) entry {
+func newEntry(r record, v verdict, at int) entry {
 	e := entry{
-		layout: r.layout, at: at, verdict: r.verdict(), lane: r.get(lane), source: "import",
+		layout: r.layout, at: at, verdict: v, lane: r.get(lane), source: "import",
 		start: r.value(start), end: r.value(end), duration: r.value(duration), guess: r.value(guess),
+	}
+	if column := r.column[lane]; column >= 0 && r.kind(column) == nested {
+		e.lane = ""
 	}
 	date := r.value(startDay)
 	if isClock(e.start) && date != "" {
@@ -63,13 +67,6 @@ type timing struct {
 	bareDuration, bareGuess bool
 }
 
-// fault is a cell that cannot be read.
-type fault struct {
-	role  role
-	text  string
-	cause error
-}
-
 // timing reads every cell even after an undecided one, because a later cell may decide it.
 func (c *collector) timing(e entry) (t timing, worst *fault) {
 	check := func(r role, text string, err error) {
@@ -89,7 +86,7 @@ func (c *collector) timing(e entry) (t timing, worst *fault) {
 		t.duration, t.bareDuration, err = c.numbers.length(e.duration, e.layout.unit[duration])
 		check(duration, e.duration, err)
 	}
-	if needed := e.duration == "" || e.start == ""; e.end != "" && (needed || t.bareDuration) {
+	if needed := e.duration == "" || e.start == ""; e.end != "" && (needed || t.bareDuration || c.checksNamedUnit(e)) {
 		if t.end, err = c.instant(e, end, e.end); needed {
 			check(end, e.end, err)
 		}
@@ -101,7 +98,11 @@ func (c *collector) timing(e entry) (t timing, worst *fault) {
 		t.guess, t.bareGuess, err = c.numbers.length(e.guess, e.layout.unit[guess])
 		if err == nil && (t.guess < 0 || t.bareGuess && c.options.GuessColumn == "") {
 			t.guess = 0 // a bare "estimate" may be story points
-			c.note("a guess that is negative or has no unit was left out; --guess-column reads it in the duration's unit")
+			c.note("a guess that is negative or has no unit was left out; " + guess.option() + " reads it in the duration's unit")
+		}
+		if err != nil && c.options.GuessColumn == "" && !(&fault{cause: err}).undecided() {
+			c.note(fmt.Sprintf("guesses in column %.60q that are no durations were left out", e.layout.nameOf(guess)))
+			return t, worst
 		}
 		if t.bareGuess && e.layout.unit[duration] > 0 {
 			t.guess, t.bareGuess = scale(t.guess, e.layout.unit[duration]), false
@@ -122,26 +123,12 @@ func (c *collector) instant(e entry, r role, text string) (hostabi.Instant, erro
 		}
 		return fromEpoch(value)
 	}
+	if isClock(text) && len(text) <= len("12:00:00.000 PM") {
+		return 0, errors.New(`is a time of day with no date; put the dates in a column named "date"`)
+	}
 	if i := e.layout.column[r]; i >= 0 && (strings.HasSuffix(e.layout.keys[i], "utc") || strings.HasSuffix(e.layout.keys[i], "gmt")) {
 		defer func(assumed bool) { c.moments.assumedZone = assumed }(c.moments.assumedZone)
 		return c.moments.parse(text, time.UTC)
 	}
 	return c.moments.parse(text, c.zone)
-}
-
-func (f *fault) undecided() bool {
-	_, is := errors.AsType[undecided](f.cause)
-	return is
-}
-
-func (c *collector) explain(e entry, f *fault) error {
-	column := f.role.String()
-	if i := e.layout.column[f.role]; i >= 0 {
-		column = strings.TrimSpace(e.layout.names[i])
-	}
-	fix := ""
-	if !strings.Contains(f.cause.Error(), "--") {
-		fix = fmt.Sprintf("; correct it, or name another column with --%s-column", f.role)
-	}
-	return badFile("%s, column %.60q: %.60q %v%s", c.place(e.at), column, f.text, f.cause, fix)
 }

@@ -242,11 +242,11 @@ func (g *goTests) keep(pkg *goPackage, e entry) error {
 		return nil
 	}
 	before := len(c.origins)
-	err := c.convert(e)
+	c.convert(e)
 	if len(c.origins) > before {
 		pkg.runs = append(pkg.runs, before)
 	}
-	return err
+	return nil
 }
 
 // unfinished gives what has started and not ended.

@@ -3,7 +3,9 @@ package runfile
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,41 +13,53 @@ import (
 )
 
 const (
-	maxValueBytes = 16 << 20
-	maxNesting    = 32
-	maxKeys       = 10_000
-	maxLayouts    = 64
+	maxNesting = 32
+	maxKeys    = 10_000
+	maxLayouts = 64
 
-	// The keys under which records are looked for: anywhere, and only outside a list.
+	// The keys whose records are read as a stream: anywhere, and only outside a list.
 	listKeys    = " runs workflow_runs builds allBuilds jobs "
 	wrapperKeys = " data items results result records rows history tasks value values check_runs world "
 )
 
 // jsonSource walks a stream of JSON values and holds one record at a time.
 type jsonSource struct {
-	text      io.Reader
-	read      int64
-	decoder   *json.Decoder
+	jsonText
 	collector *collector
+	paths     []pathColumn
 	layouts   map[string]*layout
 	raw       json.RawMessage
 	records   int
+	listed    bool // the value at hand has a list of objects, so it is more than one record
 }
+
+// pathColumn is a column that an option names by a dotted path.
+type pathColumn struct{ name, path string }
 
 // position is where in the document a value stands.
 type position struct {
 	depth    int
+	path     string
 	inList   bool
 	underKey bool
 	parent   parent // such as a Jenkins job or a GitHub run
 }
 
+// bareValue is a number, text or the like where a record should be.
+type bareValue struct{}
+
+func (bareValue) Error() string {
+	return `it is a bare value; each run must be an object such as {"started_at": ..., "duration_seconds": ...}`
+}
+
 func readJSON(text io.Reader, c *collector) error {
-	s := &jsonSource{text: text, collector: c, layouts: map[string]*layout{}}
-	s.decoder = json.NewDecoder(s)
-	s.decoder.UseNumber()
+	s := &jsonSource{jsonText: jsonText{source: text, line: 1}, collector: c, paths: c.options.paths(), layouts: map[string]*layout{}}
+	s.restart()
 	c.counting, c.result.Format, c.numbers.pointIsUsual = "record", "JSON", true
 	for values := 0; ; values++ {
+		s.listed = false
+		s.decoder.More() // passes over white space
+		s.catchUp()
 		token, err := s.decoder.Token()
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -54,7 +68,13 @@ func readJSON(text io.Reader, c *collector) error {
 			err = s.walk(token, position{})
 		}
 		if err != nil {
-			return s.explain(err)
+			err = s.passOver(err)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
 		}
 		if values > 0 {
 			c.result.Format = "JSON Lines"
@@ -62,112 +82,125 @@ func readJSON(text io.Reader, c *collector) error {
 	}
 }
 
-// Read feeds the decoder, and stops it from buffering one endless value.
-func (s *jsonSource) Read(p []byte) (int, error) {
-	room := maxValueBytes - (s.read - s.decoder.InputOffset())
-	if room < 0 {
-		return 0, request.Errorf(request.LimitExceeded, "record %d holds a value larger than %d MiB; a list of runs belongs at the top or under \"runs\"", s.records+1, maxValueBytes>>20)
+func (o Options) paths() (columns []pathColumn) {
+	names := o.tagColumns()
+	for r := range namedRoles {
+		names = append(names, o.column(r))
 	}
-	n, err := s.text.Read(p[:min(int64(len(p)), room+1)])
-	s.read += int64(n)
-	return n, err
+	for _, name := range names {
+		if path := dotted(name); strings.Contains(path, ".") {
+			columns = append(columns, pathColumn{name, path})
+		}
+	}
+	return columns
 }
 
-func (s *jsonSource) explain(err error) error {
+// passOver sets aside a broken value that is one record. In a list, nothing shows how much would be lost.
+func (s *jsonSource) passOver(err error) error {
 	if _, ours := errors.AsType[*request.Error](err); ours {
 		return err
 	}
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return badFile("the JSON is cut off after %d records; export it again", s.records)
+	switch {
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		err = errors.New("the JSON is cut off; export it again")
+	case !errors.Is(err, bareValue{}):
+		err = fmt.Errorf("invalid JSON (%w); JSON allows no trailing comma, comment, NaN or other text", err)
 	}
-	return badFile("invalid JSON after %d records, near byte %d: %v; JSON allows no trailing comma, comment, NaN or other text", s.records, s.decoder.InputOffset(), err)
+	if s.listed || s.collector.closing {
+		return badFile("after %d records, near line %d: %v", s.records, s.line, err)
+	}
+	s.addUnreadable(err)
+	return s.skipValue()
+}
+
+func (s *jsonSource) addUnreadable(err error) {
+	s.records++
+	s.collector.line = s.line
+	s.collector.addUnreadable(s.records, err)
 }
 
 func (s *jsonSource) walk(token json.Token, at position) error {
-	if at.depth++; at.depth > maxNesting {
+	at.depth++
+	if at.depth > maxNesting {
 		return request.Errorf(request.LimitExceeded, "the JSON is nested more than %d deep", maxNesting)
 	}
-	switch token {
-	case json.Delim('{'):
+	switch {
+	case token == json.Delim('{'):
 		return s.object(at)
-	case json.Delim('['):
-		at.inList = true
-		for s.decoder.More() {
-			item, err := s.decoder.Token()
-			if err != nil {
-				return err
-			}
-			if err := s.walk(item, at); err != nil {
-				return err
-			}
-		}
-		_, err := s.decoder.Token()
-		return err
-	}
-	if !at.underKey && token != nil {
-		return badFile("record %d is a bare value; each run must be an object such as {\"started_at\": ..., \"duration_seconds\": ...}", s.records+1)
+	case token == json.Delim('['):
+		return s.list(at)
+	case at.underKey || token == nil:
+	case at.inList:
+		s.catchUp()
+		s.addUnreadable(bareValue{})
+	default:
+		return bareValue{}
 	}
 	return nil
 }
 
+func (s *jsonSource) list(at position) error {
+	at.inList = true
+	for s.decoder.More() {
+		item, err := s.decoder.Token()
+		if err != nil {
+			return err
+		}
+		if err := s.walk(item, at); err != nil {
+			return err
+		}
+	}
+	_, err := s.decoder.Token()
+	return err
+}
+
 // object reads one object, which is a record unless it wraps records.
 func (s *jsonSource) object(at position) error {
-	names, cells := make([]string, 0, 16), make([]string, 0, 16)
-	kinds := make([]kind, 0, 16)
-	before, wraps, inner := s.records, false, position{depth: at.depth, underKey: true}
+	if at.inList {
+		s.listed = true
+		s.catchUp()
+	}
+	line, before := s.line, s.records
+	own := members{names: make([]string, 0, 16), cells: make([]string, 0, 16), kinds: make([]kind, 0, 16)}
 	for s.decoder.More() {
 		token, err := s.decoder.Token()
 		if err != nil {
 			return err
 		}
 		name, _ := token.(string)
-		inner.parent = parent{names, cells}
-		cell, kind, err := s.member(name, at, inner)
+		cell, kind, err := s.member(name, at, parent{own.names, own.cells})
 		if err != nil {
 			return err
 		}
-		wraps = wraps || kind == nested && mayHoldRecords(name, at)
-		kinds = append(kinds, kind)
-		if names, cells = append(names, name), append(cells, cell); len(names) > maxKeys {
+		own.add(name, cell, kind)
+		if len(own.names) > maxKeys {
 			return request.Errorf(request.LimitExceeded, "record %d has more than %d keys", s.records+1, maxKeys)
 		}
 	}
 	if _, err := s.decoder.Token(); err != nil || s.records > before {
 		return err
 	}
-	columns := s.layoutOf(names)
-	if event := (record{columns, cells, kinds}); isGoEvent(event) {
-		s.records++
-		return s.collector.addGoEvent(event, s.records)
+	s.collector.line = line
+	if path, list := s.listOfRecords(own, at); path != "" {
+		return s.addList(list, position{path: path, inList: true, parent: parent{own.names, own.cells}})
 	}
-	if !columns.adopted {
-		columns.adopted = true
-		s.collector.adopt(columns)
-	}
-	if !columns.timed() && (wraps && columns.column[start] < 0 || at.underKey && !at.inList) {
-		return nil // an empty wrapper, or a detail of its parent
-	}
-	s.records++
-	columns.parent = at.parent
-	return s.collector.add(record{columns, cells, kinds}, s.records)
+	return s.add(own, at)
 }
 
-func mayHoldRecords(name string, at position) bool {
-	return among(listKeys, name) || !at.inList && among(wrapperKeys, name)
-}
-
-// member reads one key's value: as a cell, or by walking into it where records may be.
-func (s *jsonSource) member(name string, at, inner position) (string, kind, error) {
-	if !mayHoldRecords(name, at) {
+// member reads one key's value: as a cell, or by walking into it where records may be. Then the cell is empty.
+func (s *jsonSource) member(name string, at position, siblings parent) (string, kind, error) {
+	streamed := among(listKeys, name) || !at.inList && among(wrapperKeys, name) && !s.isEntered(joinPath(at.path, name))
+	if !streamed {
 		if err := s.decoder.Decode(&s.raw); err != nil {
 			return "", literal, err
 		}
-		cell, kind := s.cell(name)
+		cell, kind := cellOf(s.raw)
 		return cell, kind, nil
 	}
 	token, err := s.decoder.Token()
 	switch value := token.(type) {
 	case json.Delim:
+		inner := position{depth: at.depth, path: joinPath(at.path, name), underKey: true, parent: siblings}
 		return "", nested, s.walk(token, inner)
 	case string:
 		return value, quoted, err
@@ -179,31 +212,127 @@ func (s *jsonSource) member(name string, at, inner position) (string, kind, erro
 	return "", literal, err
 }
 
-func (s *jsonSource) cell(name string) (string, kind) {
-	switch s.raw[0] {
-	case 'n':
-		return "", literal
-	case '{', '[':
-		if strings.EqualFold(name, "tags") {
-			return string(s.raw), nested
-		}
-		return string(s.raw[:min(len(s.raw), 60)]), nested // enough for an error to show
-	case '"':
-		text := string(s.raw[1 : len(s.raw)-1])
-		if strings.Contains(text, `\`) {
-			return unescape(s.raw), quoted
-		}
-		return text, quoted
-	}
-	if s.collector.options.DecimalMark == "comma" { // the option is about text; a JSON number has a point
-		return strings.Replace(string(s.raw), ".", ",", 1), literal
-	}
-	return string(s.raw), literal
+// isEntered reports whether an option names a key below this path.
+func (s *jsonSource) isEntered(path string) bool {
+	return slices.ContainsFunc(s.paths, func(column pathColumn) bool {
+		_, leads := below(column.path, path)
+		return leads
+	})
 }
 
-func unescape(checked json.RawMessage) (text string) {
-	_ = json.Unmarshal(checked, &text) // the decoder has validated it
-	return text
+// listOfRecords finds the one list of runs that an object wraps, under whatever keys. An object with a time
+// of its own wraps none. Nor does one with an outcome, which its steps may lack, unless an option leads into them.
+func (s *jsonSource) listOfRecords(own members, at position) (path string, list members) {
+	if at.inList || !slices.Contains(own.kinds, nested) {
+		return "", list
+	}
+	columns := s.layoutOf(own.names)
+	if columns.column[start] >= 0 && columns.timed() || columns.column[duration] >= 0 && columns.column[outcome] >= 0 {
+		return "", list
+	}
+	mustBeAsked := len(s.paths) > 0 && s.recordOf(own, at).timed() || columns.column[outcome] >= 0 || columns.column[start] >= 0
+	found := 0
+	own.eachList(at.path, 0, func(innerPath string, inner members) {
+		if (!mustBeAsked || s.isEntered(innerPath)) && s.hasRun(inner, position{path: innerPath}) {
+			path, list = innerPath, inner
+			found++
+		}
+	})
+	if found != 1 {
+		return "", members{}
+	}
+	return path, list
+}
+
+func (s *jsonSource) hasRun(list members, at position) bool {
+	for i := range list.names {
+		if s.recordOf(list.open(i), at).problem(s.collector.options) == nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *jsonSource) addList(list members, at position) error {
+	s.collector.line = 0 // the list was read whole, so its lines are not known
+	for i := range list.names {
+		if err := s.add(list.open(i), at); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *jsonSource) add(own members, at position) error {
+	c := s.collector
+	r := s.recordOf(own, at)
+	if isGoEvent(r) {
+		s.records++
+		return c.addGoEvent(r, s.records)
+	}
+	if !r.adopted {
+		r.adopted = true
+		c.adopt(r.layout)
+	}
+	if !c.usable && s.records < maxTitleLines {
+		s.noticeValues(own, at)
+	}
+	if !r.timed() && (own.hasEmptyWrapper() && r.column[start] < 0 || at.underKey && !at.inList) {
+		return nil // an empty wrapper, or a detail of its parent
+	}
+	s.records++
+	r.parent = at.parent
+	return c.add(r, s.records)
+}
+
+// noticeValues names a record's keys from the record on, and any others from the top.
+func (s *jsonSource) noticeValues(own members, at position) {
+	head := at.path
+	if at.inList {
+		head = ""
+	}
+	own.eachValue(head, 0, s.collector.notice)
+}
+
+func (m members) hasEmptyWrapper() bool {
+	for i, name := range m.names {
+		if m.kinds[i] == nested && among(listKeys+wrapperKeys, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// recordOf adds, as further columns, the nested keys that the options or the tool name.
+func (s *jsonSource) recordOf(own members, at position) record {
+	options := s.collector.options
+	all := members{names: slices.Clip(own.names), cells: slices.Clip(own.cells), kinds: slices.Clip(own.kinds)}
+	for _, column := range s.paths {
+		path := column.path
+		if rest, fromTop := below(path, at.path); fromTop {
+			path = rest
+		}
+		cell, kind, found := own.reach(path, column.name == options.EndColumn)
+		if found && !slices.Contains(all.names, column.name) {
+			all.add(column.name, cell, kind)
+		}
+	}
+	columns := s.layoutOf(all.names)
+	for _, path := range columns.tool.paths {
+		if !slices.Contains(all.names, path) {
+			cell, kind, _ := own.reach(path, false)
+			all.add(path, cell, kind)
+		}
+	}
+	if len(all.names) > len(columns.names) {
+		columns = s.layoutOf(all.names)
+	}
+	for i, kind := range all.kinds {
+		if kind == literal && options.DecimalMark == "comma" { // the option is about text; a JSON number has a point
+			all.cells[i] = strings.Replace(all.cells[i], ".", ",", 1)
+		}
+	}
+	return record{columns, all.cells, all.kinds}
 }
 
 func (s *jsonSource) layoutOf(names []string) *layout {

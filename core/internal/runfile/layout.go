@@ -2,7 +2,6 @@ package runfile
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -36,6 +35,9 @@ func (r role) String() string {
 	}[r]
 }
 
+// option names, for a message, the option that chooses the role's column.
+func (r role) option() string { return request.Arg(r.String() + "_column") }
+
 func (o Options) column(r role) string {
 	return [roleCount]string{
 		o.LaneColumn, o.StartColumn, o.EndColumn, o.DurationColumn, o.OutcomeColumn, o.GuessColumn,
@@ -68,6 +70,8 @@ type layout struct {
 	tool        tool
 	column      [roleCount]int     // -1 when absent
 	unit        [roleCount]float64 // seconds per plain number; 0 when unknown
+	rivals      [roleCount][]int   // the other columns that fit by name, best first
+	namedUnits  []float64          // by column
 	tagColumns  []int
 	tooManyTags bool // so none were taken
 	// The source sets these.
@@ -80,6 +84,7 @@ func newLayout(names []string, options Options) *layout {
 	l := &layout{names: names, keys: make([]string, len(names)), index: make(map[string]int, len(names))}
 	plain, measured := map[string]int{}, map[string]int{}
 	units := make([]float64, len(names))
+	l.namedUnits = units
 	for i, name := range slices.Backward(names) {
 		parts := words(name)
 		l.keys[i] = strings.Join(parts, "")
@@ -101,38 +106,71 @@ func newLayout(names []string, options Options) *layout {
 		if r == duration {
 			stems = measured
 		}
-		if l.column[r] = l.choose(r, options.column(r), stems); l.column[r] >= 0 {
-			l.unit[r] = cmp.Or(units[l.column[r]], l.tool.unit)
-		}
+		l.assign(r, l.choose(r, options.column(r), stems), options)
 	}
 	if options.EndColumn != "" && options.DurationColumn == "" && l.column[end] >= 0 && l.column[start] >= 0 {
 		l.column[duration] = -1 // the user's choice outranks a column that was merely recognised
 	}
-	l.unit[duration] = cmp.Or(request.UnitSeconds(options.DurationUnit), l.unit[duration])
 	l.chooseTags(options)
 	return l
 }
 
-func (l *layout) choose(r role, asked string, stems map[string]int) int {
+// choose gives the columns that fit a role, best first.
+func (l *layout) choose(r role, asked string, stems map[string]int) (fitting []int) {
 	if asked != "" {
-		return l.find(asked)
+		return []int{l.find(asked)}
 	}
 	if r == item || r == batch {
-		return slices.Index(l.keys, r.String())
+		return []int{slices.Index(l.keys, r.String())}
 	}
 	candidates := usualNames()[r]
 	if l.tool.name != "" {
 		candidates, stems = l.tool.names[r], nil
 	}
 	for key := range strings.FieldsSeq(candidates) {
-		if i, ok := l.index[key]; ok {
-			return i
-		}
-		if i, ok := stems[key]; ok {
-			return i
+		for _, known := range []map[string]int{l.index, stems} {
+			if i, ok := known[key]; ok && !slices.Contains(fitting, i) {
+				fitting = append(fitting, i)
+			}
 		}
 	}
-	return -1
+	if len(fitting) == 0 {
+		return []int{-1}
+	}
+	if l.tool.name != "" {
+		return fitting[:1]
+	}
+	if i, ok := l.index["project"]; ok && r == lane { // too coarse to be a first choice
+		fitting = append(fitting, i)
+	}
+	return fitting
+}
+
+// assign gives a role to the first of the columns.
+func (l *layout) assign(r role, fitting []int, options Options) {
+	l.column[r] = fitting[0]
+	l.rivals[r] = fitting[1:]
+	if fitting[0] >= 0 {
+		l.unit[r] = cmp.Or(l.namedUnits[fitting[0]], l.tool.unit)
+	}
+	if r == duration {
+		l.unit[r] = cmp.Or(request.UnitSeconds(options.DurationUnit), l.unit[r])
+	}
+}
+
+func (l *layout) nameOf(r role) string {
+	if l.column[r] < 0 {
+		return r.String()
+	}
+	return strings.TrimSpace(l.names[l.column[r]])
+}
+
+// holdsWait is true where the start is when the work was asked for.
+func (l *layout) holdsWait() bool {
+	key := strings.ToLower(l.nameOf(start))
+	return slices.ContainsFunc([]string{"creat", "submit", "opened", "queued", "requested"}, func(word string) bool {
+		return strings.Contains(key, word)
+	})
 }
 
 // find gives the column that the user named, or -1.
@@ -197,47 +235,6 @@ func (l *layout) likeness() int {
 		}
 	}
 	return score
-}
-
-// problem says why runs cannot be read with this layout.
-func (l *layout) problem(options Options) error {
-	for r := range namedRoles {
-		i, asked := l.column[r], options.column(r)
-		if i < 0 && asked != "" && !isNone(asked) {
-			return badFile("--%s-column: there is no column %.60q among %s", r, asked, l.listNames())
-		}
-		if i >= 0 && slices.Contains(l.names[i+1:], l.names[i]) {
-			return badFile("two columns are named %.60q; rename one", l.names[i])
-		}
-	}
-	for _, name := range options.tagColumns() {
-		if l.find(name) < 0 {
-			return badFile("--tag-column: there is no column %.60q among %s", name, l.listNames())
-		}
-	}
-	for _, i := range l.tagColumns {
-		if slices.Contains(l.names[i+1:], l.names[i]) {
-			return badFile("two columns are named %.60q; rename one, or choose the tags with --tag-column", l.names[i])
-		}
-	}
-	switch {
-	case l.timed():
-		return nil
-	case l.tool.advice != "":
-		return badFile("these runs have no start or no end time, so no duration; %s", l.tool.advice)
-	case l.column[start] < 0:
-		return badFile("no column gives the start time; name one with --start-column (the first row should name the columns; found %s)", l.listNames())
-	}
-	return badFile("no column gives the duration or the end time; name one with --duration-column or --end-column (found %s)", l.listNames())
-}
-
-func (l *layout) listNames() string {
-	const most = 20
-	list := fmt.Sprintf("%.40q", l.names[:min(len(l.names), most)])
-	if len(l.names) > most {
-		list += fmt.Sprintf(" and %d more", len(l.names)-most)
-	}
-	return list
 }
 
 // takeUnits is true of a row of units below the header, and fills in those still unknown.

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -20,8 +21,11 @@ const (
 // moments reads dates and times, and holds a file to one date order.
 type moments struct {
 	order       string
+	told        bool // the order comes from an option
 	usedOrder   bool
 	assumedZone bool
+	// How many dates prove the order, and how many another, unless it was told.
+	proofs, misfits int
 }
 
 func notATime() error {
@@ -134,7 +138,7 @@ func (m *moments) date(text string) (year, month, dayOfMonth int, err error) {
 	case parts[0] > 31 || m.order == "ymd" && parts[2] < 100:
 		return fullYear(parts[0]), parts[1], parts[2], nil
 	case parts[2] < 100 && m.order == "" && strings.Contains(text, "-"):
-		return 0, 0, 0, undecided("may begin with the year, month or day; say which with --date-order ymd, mdy or dmy")
+		return 0, 0, 0, undecided("may begin with the year, month or day; " + askDateOrder() + " ymd, mdy or dmy")
 	}
 	month, dayOfMonth, err = m.monthAndDay(parts[0], parts[1])
 	return fullYear(parts[2]), month, dayOfMonth, err
@@ -145,6 +149,8 @@ func (m *moments) monthAndDay(first, second int) (month, dayOfMonth int, err err
 	switch {
 	case first == second:
 		return first, second, nil
+	case min(first, second) < 1 || min(first, second) > 12 || max(first, second) > 31: // so it proves no order
+		return 0, 0, notATime()
 	case first > 12:
 		proved = "dmy"
 	case second > 12:
@@ -153,14 +159,22 @@ func (m *moments) monthAndDay(first, second int) (month, dayOfMonth int, err err
 	m.order, m.usedOrder = cmp.Or(m.order, proved), true
 	switch {
 	case m.order == "":
-		return 0, 0, undecided("may have the day or the month first; say which with --date-order dmy or mdy")
-	case m.order == "ymd" || proved != "" && proved != m.order:
-		return 0, 0, errors.New("does not fit the order " + m.order + " of the other rows or of --date-order")
-	case m.order == "dmy":
+		return 0, 0, undecided("may have the day or the month first; " + askDateOrder() + " dmy or mdy")
+	case m.order == "ymd" || m.told && proved != "" && proved != m.order:
+		return 0, 0, errors.New("does not fit the order " + m.order + "; correct it, or " + askDateOrder() + " dmy or mdy")
+	case proved == m.order:
+		m.proofs++
+	case proved != "":
+		m.misfits++
+		return 0, 0, misfit("does not fit the order " + m.order + " of the rows above; correct it, or " + askDateOrder() + " dmy or mdy")
+	}
+	if m.order == "dmy" {
 		return second, first, nil
 	}
 	return first, second, nil
 }
+
+func askDateOrder() string { return "say which with " + request.Arg("date_order") }
 
 func monthNamed(word string) int {
 	names := strings.Fields("january february march april may june july august september october november december")

@@ -12,16 +12,13 @@ import (
 
 const day = 24 * 60 * 60
 
-// undecided is a value with two readings, which a later row may settle.
-type undecided string
-
-func (u undecided) Error() string { return string(u) }
-
 // numbers reads numbers, and holds a file to one decimal mark.
 type numbers struct {
 	mark         byte
 	told         bool // the mark comes from an option
 	pointIsUsual bool
+	// How many numbers prove the mark, and how many the other one, unless it was told.
+	proofs, misfits int
 }
 
 func (n *numbers) parse(text string) (float64, error) {
@@ -35,7 +32,7 @@ func (n *numbers) parse(text string) (float64, error) {
 			mark = '.'
 		}
 		if n.mark = cmp.Or(n.mark, mark); n.mark == 0 {
-			return 0, undecided("may have a decimal mark or a thousands separator; say which mark is decimal with --decimal-mark point or comma")
+			return 0, undecided("may have a decimal mark or a thousands separator; " + askDecimalMark())
 		}
 		whole, fraction, _ := strings.Cut(text, string(n.mark))
 		groups := strings.Split(whole, string(otherMark(n.mark)))
@@ -44,8 +41,14 @@ func (n *numbers) parse(text string) (float64, error) {
 				mark = otherMark(n.mark)
 			}
 		}
-		if mark == otherMark(n.mark) {
-			return 0, errors.New("does not fit the decimal mark of the other rows or of --decimal-mark")
+		switch {
+		case mark == otherMark(n.mark) && n.told:
+			return 0, errors.New("does not fit the decimal mark given; correct it, or " + askDecimalMark())
+		case mark == otherMark(n.mark):
+			n.misfits++
+			return 0, misfit("does not fit the decimal mark of the rows above; correct it, or " + askDecimalMark())
+		case mark != 0:
+			n.proofs++
 		}
 		if text != whole || len(groups) > 1 {
 			text = strings.TrimSuffix(strings.Join(groups, "")+"."+fraction, ".")
@@ -56,6 +59,14 @@ func (n *numbers) parse(text string) (float64, error) {
 		return 0, errors.New("is not a number")
 	}
 	return value, nil
+}
+
+func askDecimalMark() string {
+	return "say which mark is decimal with " + request.Arg("decimal_mark") + " point or comma"
+}
+
+func isPlainNumber(text string) bool {
+	return text != "" && strings.Trim(strings.Map(dropGrouping, text), "0123456789.,eE+-") == ""
 }
 
 func dropGrouping(r rune) rune {
@@ -88,7 +99,7 @@ func scale(value, unit float64) float64 {
 
 // length reads a duration. It is bare when it is a plain number of an unknown unit.
 func (n *numbers) length(text string, unit float64) (seconds float64, bare bool, err error) {
-	if strings.Trim(strings.Map(dropGrouping, text), "0123456789.,eE+-") == "" {
+	if isPlainNumber(text) {
 		value, err := n.parse(text)
 		if seconds = scale(value, cmp.Or(unit, 1)); math.IsInf(seconds, 0) {
 			return 0, false, errors.New("is too large")
@@ -143,7 +154,7 @@ func (n *numbers) part(amount, word string, unit float64) (float64, error) {
 	case unit == 3600:
 		return float64(total * 60), nil
 	}
-	return 0, errors.New("may be hours:minutes or minutes:seconds; say which with --duration-unit h or m")
+	return 0, undecided("may be hours:minutes or minutes:seconds; say which with " + request.Arg("duration_unit") + " h or m")
 }
 
 // span splits text after its leading characters from set.

@@ -27,6 +27,7 @@ const (
 	lateEnd
 	future
 	impossible
+	repeated
 )
 
 func (v verdict) finished() bool { return v <= failed }
@@ -39,12 +40,13 @@ func (v verdict) skip() Skip {
 		notBuilt:     {"not_built", "failed to build"},
 		jobStep:      {"job_step", "a step of a job, not a run of its own"},
 		untimedRerun: {"untimed_rerun", "a re-run without its own start time (add startedAt to --json)"},
-		noOutcome:    {"no_outcome", "no outcome (--outcome-column none counts every run as a success)"},
+		noOutcome:    {"no_outcome", "no outcome"},
 		noStart:      {"no_start", "no start time"},
 		noDuration:   {"no_duration", "no duration or end time"},
 		negative:     {"negative_duration", "ends before it starts"},
 		lateEnd:      {"late_end", "ends too long after its start to be believed"},
 		future:       {"future", "ends in the future"},
+		repeated:     {"repeated", "listed before in the file"},
 		impossible:   {"impossible_time", "starts before 1970, or has a time too large to hold"},
 	}[v]
 	return Skip{Code: text[0], Reason: text[1]}

@@ -6,8 +6,10 @@ package runfile
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
@@ -48,6 +50,29 @@ type Result struct {
 	Running []Unfinished `json:"running"`
 	Skipped []Skip       `json:"skipped"`
 	Notes   []string     `json:"notes"`
+
+	marked *Result // the notes and reasons with their arguments marked
+}
+
+func (r Result) plain() Result {
+	r.marked = &Result{Skipped: r.Skipped, Notes: r.Notes}
+	return r.Reworded(func(argument string) string { return argument })
+}
+
+// Reworded gives the notes and reasons with a surface's own word for each argument, such as a flag.
+func (r Result) Reworded(wordFor func(argument string) string) Result {
+	if r.marked == nil {
+		return r
+	}
+	r.Skipped = slices.Clone(r.marked.Skipped)
+	for i, skip := range r.Skipped {
+		r.Skipped[i].Reason = request.Split(skip.Reason).Reword(wordFor)
+	}
+	r.Notes = slices.Clone(r.marked.Notes)
+	for i, note := range r.Notes {
+		r.Notes[i] = request.Split(note).Reword(wordFor)
+	}
+	return r
 }
 
 // Unfinished is a run that had not ended when the file was written.
@@ -66,20 +91,53 @@ type Skip struct {
 	Code   string `json:"code"`
 	Reason string `json:"reason"`
 	Count  int    `json:"count"`
-	// First is where the first one stands: "line 7" in a table, "record 7" in JSON.
+	// First is where the first one stands: "line 7" in a table, "record 7" in JSON, and "record 7, line 40" if it is unreadable.
 	First string `json:"first"`
 }
 
 // Read finds the format from the content and reads all of it. Times without a zone are taken to be in zone.
 func Read(r io.Reader, options Options, now time.Time, zone *time.Location) (Result, error) {
-	c, err := newCollector(options, now, zone)
-	if err != nil {
-		return Result{}, err
+	const maxHollowColumns = 4
+	kept := &shortCopy{}
+	text := io.TeeReader(r, kept)
+	var passedOver []choice
+	for {
+		c, err := newCollector(options, now, zone)
+		if err != nil {
+			return Result{}, err
+		}
+		c.hollow = passedOver
+		if err := readRecords(decoded(text), c); err != nil {
+			return Result{}, err
+		}
+		result, err := c.finish()
+		empty, isHollow := errors.AsType[hollow](err)
+		if !isHollow {
+			return result, err
+		}
+		if !empty.isDecisive() || kept.overflowed || len(passedOver) == maxHollowColumns {
+			return result, empty.error
+		}
+		passedOver = append(passedOver, empty.choice)
+		text = bytes.NewReader(kept.text)
 	}
-	if err := readRecords(decoded(r), c); err != nil {
-		return Result{}, err
+}
+
+// shortCopy keeps a small file, which is read again if a column turns out to be hollow. About a larger one, eta asks.
+type shortCopy struct {
+	text       []byte
+	overflowed bool
+}
+
+func (c *shortCopy) Write(p []byte) (int, error) {
+	const maxCopyBytes = 4 << 20
+	c.overflowed = c.overflowed || len(c.text)+len(p) > maxCopyBytes
+	if c.overflowed {
+		c.text = nil
+	} else {
+		c.text = append(c.text, p...)
 	}
-	return c.finish()
+	return len(p), nil
 }
 
 func decoded(r io.Reader) *bufio.Reader {

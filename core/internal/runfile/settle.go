@@ -2,6 +2,7 @@ package runfile
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"strings"
 
@@ -21,6 +22,9 @@ type origin struct {
 	job                                   string
 }
 
+// runKey is a run that has an ID.
+type runKey struct{ lane, id string }
+
 func (c *collector) keep(e entry, t timing) {
 	if e.duration == "" {
 		t.duration = math.Round(float64(t.end-t.start)*1e6) / 1e6
@@ -30,10 +34,23 @@ func (c *collector) keep(e entry, t timing) {
 		c.note("GitHub moves a run's end time when it cleans up, often 400 days later; such runs were set aside")
 		return
 	}
+	c.voteOnUnit(e, t)
 	if e.start == "" {
 		t.start = t.end
-	} else if t.bareDuration && t.end != 0 {
-		c.units.cast(t.duration, float64(t.end-t.start))
+	}
+	if e.identity != "" {
+		e.id = e.identity + "-" + exact(math.Floor(float64(t.start)))
+	}
+	if key := (runKey{e.lane, e.id}); e.id != "" && !e.layout.tool.own {
+		if c.seen[key] {
+			c.skip(repeated, e.at)
+			return
+		}
+		c.seen[key] = true
+	}
+	if e.duration == "" && c.tool == "" && e.layout.holdsWait() {
+		c.note(fmt.Sprintf("the lengths count from creation (%.60q), so they hold the wait as well as the work; "+
+			"if a column says when work began, name it with %s", e.layout.nameOf(start), start.option()))
 	}
 	if e.layout.tool.own {
 		e.source = strings.Clone(e.source)
@@ -52,11 +69,8 @@ func (c *collector) keep(e entry, t timing) {
 }
 
 func (c *collector) finish() (Result, error) {
-	switch {
-	case len(c.held) > 0:
-		return Result{}, c.doubt
-	case !c.usable && c.result.Rows > 0:
-		return Result{}, c.nearest.problem(c.options)
+	if err := c.objection(); err != nil {
+		return Result{}, err
 	}
 	c.settleRuns()
 	if c.goTests != nil {
@@ -76,13 +90,25 @@ func (c *collector) finish() (Result, error) {
 		c.note("numbers were read with a decimal comma")
 	}
 	c.result.Format = cmp.Or(c.tool, c.result.Format)
-	return c.result, nil
+	return c.result.plain(), nil
+}
+
+// objection says why the records so far cannot be taken as they were read.
+func (c *collector) objection() error {
+	switch {
+	case len(c.held) > 0:
+		return c.doubt
+	case !c.usable && c.nearest != nil && (c.result.Rows > 0 || len(c.candidates.times) > 0):
+		return c.refusal(c.nearest)
+	}
+	return cmp.Or(c.hollowColumn(), c.tooManyUnreadable(), c.missingOutcomes(), c.units.doubt())
 }
 
 // settleRuns gives bare numbers their unit, then sets aside the runs that cannot be true.
 func (c *collector) settleRuns() {
 	name, confirmed := c.units.winner()
-	unit, unitNote := request.UnitSeconds(name), "durations have no unit and were read as seconds; --duration-unit changes that"
+	unit, unitOption := request.UnitSeconds(name), request.Arg("duration_unit")
+	unitNote := "durations have no unit and were read as seconds; " + unitOption + " changes that"
 	if confirmed {
 		unitNote = "durations were read as " + name + ", which fits the end times"
 	}
@@ -113,10 +139,10 @@ func (c *collector) settleRuns() {
 			c.skip(negative, int(from.at))
 		case !from.own && run.DurationSeconds > longestRun:
 			c.skip(lateEnd, int(from.at))
-			c.note("runs longer than a year were set aside; check the end times and --duration-unit")
+			c.note("runs longer than a year were set aside; check the end times and " + unitOption)
 		case flaw == request.EndsInFuture:
 			c.skip(future, int(from.at))
-			c.note("runs that end in the future were set aside; check the time zone, --date-order and --duration-unit")
+			c.note("runs that end in the future were set aside; check the time zone, " + request.Arg("date_order") + " and " + unitOption)
 		case flaw != request.NoFlaw:
 			c.skip(impossible, int(from.at))
 		default:
@@ -125,36 +151,4 @@ func (c *collector) settleRuns() {
 		}
 	}
 	c.result.Runs = kept
-}
-
-// unitVotes counts, for each unit, the rows whose bare duration matches their end minus their start.
-type unitVotes struct {
-	rows    int
-	matches [7]int
-}
-
-func votedUnits() [7]string {
-	return [...]string{"seconds", "milliseconds", "minutes", "hours", "days", "microseconds", "nanoseconds"}
-}
-
-func (v *unitVotes) cast(value, elapsed float64) {
-	if elapsed <= 0 {
-		return
-	}
-	v.rows++
-	for i, name := range votedUnits() {
-		// The units lie at least 24 times apart, so a loose match still picks only one.
-		if ratio := scale(value, request.UnitSeconds(name)) / elapsed; ratio > 0.5 && ratio < 2 {
-			v.matches[i]++
-		}
-	}
-}
-
-func (v *unitVotes) winner() (unit string, confirmed bool) {
-	for i, name := range votedUnits() {
-		if 2*v.matches[i] > v.rows {
-			return name, true
-		}
-	}
-	return "seconds", false
 }

@@ -9,6 +9,9 @@ func refineSlurm(r record, e *entry) {
 	if strings.Contains(r.named("jobid")+r.named("jobidraw"), ".") {
 		e.verdict = jobStep
 	}
+	if id := trim(r.named("jobid")); id != "" {
+		e.identity = "slurm-" + wholeNumber(id)
+	}
 	if array, _, isTask := strings.Cut(r.named("jobid"), "_"); isTask {
 		e.batch = array
 	}

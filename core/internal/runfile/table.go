@@ -3,8 +3,8 @@ package runfile
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -24,9 +24,12 @@ type table struct {
 	line      int
 	separator string
 	cells     []string
-	width     int    // of the header
-	waiting   []byte // the line that has no end yet
-	inRow     bool   // a quoted cell has run past its line
+	width     int      // of the header
+	waiting   []byte   // the line that has no end yet
+	inRow     bool     // a quoted cell has run past its line
+	text      string   // the line at hand
+	runOn     []string // the lines that the row at hand has taken after its first
+	again     []string // lines to read again, which a stray quote had taken
 }
 
 func readTable(text io.Reader, c *collector) error {
@@ -34,7 +37,7 @@ func readTable(text io.Reader, c *collector) error {
 	t.lines.Buffer(nil, maxRowBytes)
 	t.lines.Split(t.nextLine)
 	c.counting = "line"
-	columns, err := t.findHeader(c.options)
+	columns, err := t.findHeader(c)
 	if err != nil {
 		return err
 	}
@@ -49,11 +52,12 @@ func readTable(text io.Reader, c *collector) error {
 	c.adopt(columns)
 	for first := true; t.scan(); {
 		at := t.line
-		t.inRow = true
-		err := t.split(t.lines.Text(), t.scan)
-		t.inRow = false
-		if err != nil {
-			return err
+		if err := t.splitRow(); err != nil {
+			if t.err() != nil || c.closing && t.line == at && len(t.again) == 0 {
+				break
+			}
+			c.addUnreadable(at, err)
+			continue
 		}
 		if c.closing && len(t.cells) < t.width { // the writer stopped in the middle of it
 			break
@@ -66,7 +70,9 @@ func readTable(text io.Reader, c *collector) error {
 			continue
 		}
 		if extra := t.cells[min(len(t.cells), len(columns.names)):]; !columns.tool.raggedRows && slices.ContainsFunc(extra, hasContent) {
-			return badFile("line %d has %d cells but the header has %d; put quotes around a value that holds %q", at, len(t.cells), len(columns.names), t.separator)
+			c.addUnreadable(at, fmt.Errorf("it has %d cells and the header %d, so a value may hold %q; "+
+				"export it with another separator, or put quotes around such values", len(t.cells), t.width, t.separator))
+			continue
 		}
 		if !first || !columns.takeUnits(t.cells) {
 			if err := c.add(record{layout: columns, cells: t.cells}, at); err != nil {
@@ -80,10 +86,12 @@ func readTable(text io.Reader, c *collector) error {
 
 // findHeader passes over titles to the first line that, under some separator, names the needed columns.
 // It gives no layout if it comes to an event of go test.
-func (t *table) findHeader(options Options) (*layout, error) {
+func (t *table) findHeader(c *collector) (*layout, error) {
+	options := c.options
 	nearest, sawJSON := newLayout(nil, options), false
+	var nearestSeparator string
 	for t.line < maxTitleLines && t.scan() {
-		line := t.lines.Text()
+		line := t.text
 		if strings.Contains(line, "\x00") {
 			return nil, badFile("the file is not UTF-8 text; unpack it if it is compressed, or save it as CSV UTF-8")
 		}
@@ -105,7 +113,12 @@ func (t *table) findHeader(options Options) (*layout, error) {
 				return columns, nil
 			}
 			if columns.likeness() > nearest.likeness() {
-				nearest = columns
+				nearest, nearestSeparator = columns, t.separator
+				c.candidates = candidates{}
+			} else if t.separator == nearestSeparator {
+				for i, cell := range t.cells[:min(len(t.cells), len(nearest.names))] {
+					c.notice(nearest.names[i], cell)
+				}
 			}
 		}
 	}
@@ -118,12 +131,38 @@ func (t *table) findHeader(options Options) (*layout, error) {
 	if len(nearest.names) < 2 {
 		return nil, badFile("found no header row with columns separated by commas, semicolons, tabs or pipes in the first %d lines (for sacct, add -P)", maxTitleLines)
 	}
-	return nil, nearest.problem(options)
+	return nil, c.refusal(nearest)
 }
 
 func (t *table) scan() bool {
 	t.line++
-	return t.lines.Scan()
+	if len(t.again) > 0 {
+		t.text, t.again = t.again[0], t.again[1:]
+		return true
+	}
+	found := t.lines.Scan()
+	t.text = t.lines.Text()
+	return found
+}
+
+// splitRow splits the line at hand. If a quote in it is never closed, the lines below are rows of their own.
+func (t *table) splitRow() error {
+	at := t.line
+	t.inRow = true
+	t.runOn = t.runOn[:0]
+	err := t.split(t.text, func() bool {
+		found := t.scan()
+		if found {
+			t.runOn = append(t.runOn, t.text)
+		}
+		return found
+	})
+	t.inRow = false
+	if err != nil && t.err() == nil {
+		t.line = at
+		t.again = slices.Concat(t.runOn, t.again)
+	}
+	return err
 }
 
 func (t *table) err() error {
@@ -136,7 +175,6 @@ func (t *table) err() error {
 // split fills t.cells, calling more while a quoted cell runs on to the next line.
 func (t *table) split(rest string, more func() bool) error {
 	t.cells = t.cells[:0]
-	at := t.line
 	for {
 		if body, quoted := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); quoted {
 			before := t.line
@@ -151,7 +189,7 @@ func (t *table) split(rest string, more func() bool) error {
 				continue
 			}
 			if !closed || t.line != before {
-				return cmp.Or(t.err(), badFile("line %d opens a quote that is never closed, or not within %d MiB", at, maxRowBytes>>20))
+				return errors.New("it opens a quote that is never closed; close or remove the quote")
 			}
 		}
 		cell, next, separated := strings.Cut(rest, t.separator)
@@ -172,7 +210,7 @@ func (t *table) unquote(rest string, more func() bool) (cell, after string, clos
 		case !found && !more():
 			return "", "", false
 		case !found:
-			rest = t.lines.Text()
+			rest = t.text
 		case strings.HasPrefix(next, `"`):
 			text.WriteByte('"')
 			rest = next[1:]

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -37,6 +38,8 @@ func (o Options) tagColumns() (names []string) {
 	return names
 }
 
+func tagOption() string { return request.Arg("tag_column") }
+
 func isNone(option string) bool { return strings.EqualFold(option, "none") }
 
 // chooseTags finds the columns that are tags: those asked for, or else the rest of a record in eta's own shape.
@@ -66,7 +69,7 @@ func (l *layout) chooseTags(options Options) {
 func (l *layout) hasOwnShape() bool { return l.has("lane", "startedat", "durationseconds") }
 
 // tagsOf gathers a record's tags from its tool, its tag columns and its "tags" object.
-func (c *collector) tagsOf(r record, at int) (hostabi.Tags, error) {
+func (c *collector) tagsOf(r record) (hostabi.Tags, error) {
 	if isNone(c.options.TagColumn) {
 		return hostabi.Tags{}, nil
 	}
@@ -85,7 +88,7 @@ func (c *collector) tagsOf(r record, at int) (hostabi.Tags, error) {
 	tags, err := newTags(found, object)
 	switch {
 	case err != nil && (r.hasOwnShape() || c.options.TagColumn != ""):
-		return tags, badFile("%s: %v; correct the tags, or choose them with --tag-column (none for no tags)", c.place(at), err)
+		return tags, fmt.Errorf("%w; correct the tags, or choose them with %s (none for no tags)", err, tagOption())
 	case err != nil:
 		c.note("tags that are not text or numbers, or are over the limits, were left out")
 	}
@@ -191,5 +194,5 @@ func (c *collector) tagsNote() string {
 	for i, key := range c.tagKeys {
 		quoted[i] = fmt.Sprintf("%.60q", key)
 	}
-	return "took " + strings.Join(quoted, ", ") + " as tags; --tag-column chooses them, or none"
+	return "took " + strings.Join(quoted, ", ") + " as tags; " + tagOption() + " chooses them, or none"
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+
+	"github.com/eta/eta/core/internal/request"
 )
 
 const joblogFormat = "GNU parallel joblog"
@@ -17,8 +19,9 @@ type tool struct {
 	usesPoint   bool    // its numbers ignore the locale
 	raggedRows  bool    // its last column may hold the separator
 	own         bool
-	advice      string // how to export the times
-	batchPrefix string // set where a whole log is one batch
+	paths       []string // the nested keys that are columns
+	advice      string   // how to export the times
+	batchPrefix string   // set where a whole log is one batch
 	refine      func(record, *entry)
 	tags        func(record) []tag
 }
@@ -123,6 +126,7 @@ func refineJoblog(r record, e *entry) {
 		e.verdict = neverRan
 	}
 	e.job = wholeNumber(r.named("seq"))
+	e.identity = "joblog-" + request.Digest(e.job+" "+e.item)
 	if strings.Contains(e.start, ".") && !strings.Contains(e.duration, ".") { // parallel never groups thousands
 		e.duration = strings.Replace(e.duration, ",", ".", 1)
 	}
@@ -131,6 +135,9 @@ func refineJoblog(r record, e *entry) {
 func refineNextflow(r record, e *entry) {
 	e.item = r.named("name")
 	e.job = e.item
+	if hash := trim(r.named("hash")); hash != "" && !isMissing(hash) { // a resumed pipeline numbers its tasks anew
+		e.identity = "nextflow-" + hash
+	}
 	e.reused = strings.EqualFold(trim(r.named("status")), "cached")
 	if i := r.column[lane]; i >= 0 && r.keys[i] == "name" {
 		e.lane, _, _ = strings.Cut(e.lane, " (")

@@ -16,7 +16,7 @@ const progressStep = 10_000
 type Outcome struct {
 	Lane                               string
 	Added, Already, Trimmed, Displaced int
-	// Updated counts the stored runs that gained an ID, an item, a batch or tags.
+	// Updated counts the stored runs that gained an ID, an item, a batch, tags or a guess.
 	Updated int
 }
 
@@ -92,12 +92,13 @@ func arrivalsByLane(files []hostabi.Runs, sizes map[string]int) map[string][]arr
 }
 
 func readResidents(conn *sqlite3.Conn, lane string) ([]record, error) {
-	const sql = "SELECT started_at, duration_s, ok, id, run_id, item, batch, tags FROM runs WHERE lane = ?"
+	const sql = "SELECT started_at, duration_s, ok, id, run_id, item, batch, tags, guess_s FROM runs WHERE lane = ?"
 	var residents []record
 	var tags tagsReader
 	err := eachRow(conn, sql, func(row *sqlite3.Stmt) {
 		residents = append(residents, record{
 			likeness: likenessOf(row.ColumnFloat(0), row.ColumnFloat(1), row.ColumnBool(2)),
+			guess:    row.ColumnFloat(8),
 			row:      row.ColumnInt64(3),
 			labels:   labels{row.ColumnText(4), row.ColumnText(5), row.ColumnText(6), tags.read(row.ColumnRawText(7))},
 		})
@@ -106,12 +107,13 @@ func readResidents(conn *sqlite3.Conn, lane string) ([]record, error) {
 }
 
 const updateLabels = `UPDATE runs
-SET run_id = nullif(?, ''), item = nullif(?, ''), batch = nullif(?, ''), tags = nullif(?, '') WHERE id = ?`
+SET run_id = nullif(?, ''), item = nullif(?, ''), batch = nullif(?, ''), tags = nullif(?, ''), guess_s = nullif(?, 0)
+WHERE id = ?`
 
 func (p *plan) apply(conn *sqlite3.Conn, progress func(added int)) error {
 	err := executeEach(conn, updateLabels, len(p.update), func(i int) []any {
 		run := p.update[i]
-		return []any{run.id, run.item, run.batch, run.tags.String(), run.row}
+		return []any{run.id, run.item, run.batch, run.tags.String(), run.guess, run.row}
 	})
 	if err != nil {
 		return err

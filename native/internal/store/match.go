@@ -107,7 +107,7 @@ func absorb(known []record, rows []arrival) []record {
 		}
 	}
 	for _, row := range rows {
-		known = append(known, record{likeness: row.likeness, labels: labelsOf(row.run), arrived: row.run})
+		known = append(known, record{likeness: row.likeness, labels: labelsOf(row.run), guess: row.run.GuessSeconds, arrived: row.run})
 	}
 	return known
 }

@@ -43,6 +43,7 @@ type arrival struct {
 type record struct {
 	likeness
 	labels
+	guess   float64
 	row     int64
 	arrived *hostabi.Run // nil for a row of the store
 	learned bool
@@ -52,13 +53,19 @@ func (r *record) learnFrom(run *hostabi.Run) {
 	filled := r.filledFrom(labelsOf(run))
 	r.learned = r.learned || filled != r.labels
 	r.labels = filled
+	if r.guess == 0 && run.GuessSeconds != 0 {
+		r.guess = run.GuessSeconds
+		r.learned = true
+	}
 }
 
 func (r *record) toAdd() *hostabi.Run {
-	if r.learned {
-		return r.putOn(*r.arrived)
+	if !r.learned {
+		return r.arrived
 	}
-	return r.arrived
+	run := r.putOn(*r.arrived)
+	run.GuessSeconds = r.guess
+	return run
 }
 
 // plan is what an import does to one lane.

@@ -89,7 +89,7 @@ func (in invocation) showImport(reply importReply) {
 		if len(file.Running) > 0 {
 			in.out.Linef(term.Dim, "  Skipped %d: not finished yet.", len(file.Running))
 		}
-		for _, line := range readingNotes(file.RunFile) {
+		for _, line := range readingNotes(file.Reworded(in.flagFor)) {
 			in.out.Line(term.Dim, "  "+line)
 		}
 	}
@@ -98,7 +98,7 @@ func (in invocation) showImport(reply importReply) {
 		in.out.Linef(term.Plain, "Already stored: %d.", reply.Already)
 	}
 	if reply.Updated > 0 {
-		in.out.Linef(term.Plain, "Filled in the item, batch, tags or id of %s.", term.Plural(reply.Updated, "stored run"))
+		in.out.Linef(term.Plain, "Filled in the item, batch, tags, guess or id of %s.", term.Plural(reply.Updated, "stored run"))
 	}
 	if trimmed := reply.Trimmed + reply.Displaced; trimmed > 0 {
 		kept, _ := in.host.Setting("keep_runs")

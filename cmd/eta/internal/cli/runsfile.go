@@ -60,7 +60,7 @@ func (in invocation) readRunsFlag(lane string) (core.RunFile, error) {
 	if err != nil {
 		return file, err
 	}
-	for _, line := range readingNotes(file) {
+	for _, line := range readingNotes(file.Reworded(in.flagFor)) {
 		in.errOut.Line(term.Dim, line)
 	}
 	return file, in.errOut.Flush()

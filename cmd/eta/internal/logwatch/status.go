@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/eta/eta/cmd/eta/internal/follow"
@@ -117,7 +118,7 @@ func (w *Watcher) notes(b batch, status follow.Status) (notes []string) {
 		}
 	}
 	going := !status.Ended
-	add(b.state.Doubt != nil, "Cannot read it yet: %v.", b.state.Doubt)
+	add(b.state.Doubt != nil, "Cannot read it yet: %s.", withFlags(b.state.Doubt))
 	add(going && !b.isKnown(), "To say what is left, add --total N, --items NAMES or --runs EARLIER.")
 	add(going && !b.isKnown() && b.rate() != "", "So far %s.", b.rate())
 	add(going && b.isKnown() && !b.stated && status.Answer.Status == statusDone, "Earlier batches had no more. Waiting in case this one does.")
@@ -125,11 +126,21 @@ func (w *Watcher) notes(b batch, status follow.Status) (notes []string) {
 	add(going && b.state.Unended && w.Once, "The last line has no line end, so it is not counted yet.")
 	add(w.Total > 0 && b.done() > w.Total, "The log has %d items, more than --total.", b.done())
 	add(len(b.state.PassedOver) > 0, "Done without running (cached, skipped or the like): %d.", len(b.state.PassedOver))
-	for _, skip := range b.state.Skipped {
-		misread := slices.Contains([]string{"future", "negative_duration", "late_end", "impossible_time", "no_outcome"}, skip.Code)
+	for _, skip := range b.state.Reworded(flagFor).Skipped {
+		misread := slices.Contains([]string{"future", "negative_duration", "late_end", "impossible_time", "no_outcome", "unreadable"}, skip.Code)
 		add(misread, "Skipped %d (first at %s): %s.", skip.Count, skip.First, skip.Reason)
 	}
 	return notes
+}
+
+// flagFor names an option for reading the log.
+func flagFor(argument string) string { return "--" + strings.ReplaceAll(argument, "_", "-") }
+
+func withFlags(err error) string {
+	if refusal, ok := errors.AsType[*core.Error](err); ok {
+		return refusal.Reword(flagFor)
+	}
+	return fmt.Sprint(err)
 }
 
 // rate is how fast items have ended, or empty before that shows.

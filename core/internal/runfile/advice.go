@@ -1,0 +1,147 @@
+package runfile
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/eta/eta/hostabi"
+)
+
+// candidates are the columns whose values could fill a role, so that a refusal suggests only what can work.
+type candidates struct{ times, lengths []string }
+
+func (c *collector) notice(name, text string) {
+	const year2001, most = 1e9, 50 // a number that gives an earlier time is an id or a size
+	text = trim(text)
+	probe := collector{zone: c.zone}
+	at, timeErr := probe.instant(entry{layout: &layout{column: [roleCount]int{start: -1}}}, start, text)
+	_, _, lengthErr := probe.numbers.length(text, 1)
+	_, isDate := errors.AsType[undecided](timeErr)
+	var list *[]string
+	switch {
+	case timeErr == nil && at > year2001 && at < c.now+hostabi.Instant(longestRun), isDate && lengthErr != nil && len(text) > len("1,234,"):
+		list = &c.candidates.times
+	case lengthErr == nil, isDate:
+		list = &c.candidates.lengths
+	default:
+		return
+	}
+	if len(*list) < most && !slices.Contains(*list, name) {
+		*list = append(*list, name)
+	}
+}
+
+// refusal says why no runs can be read with the layout that came nearest.
+func (c *collector) refusal(l *layout) error {
+	err := l.problem(c.options)
+	if !errors.Is(err, untimed{}) {
+		return l.withSuggestions(err, c.candidates.times)
+	}
+	taken := func(name string) bool {
+		return slices.ContainsFunc([]role{start, end, duration}, func(r role) bool { return l.column[r] >= 0 && l.names[l.column[r]] == name })
+	}
+	times := slices.DeleteFunc(slices.Clone(c.candidates.times), taken)
+	lengths := slices.DeleteFunc(slices.Clone(c.candidates.lengths), taken)
+	hasTime, hasLength := l.column[start] >= 0 || l.column[end] >= 0, l.column[duration] >= 0
+	var fixes []string
+	switch {
+	case len(times) == 0 && !hasTime:
+		return badFile("runs need the time at which they started or ended, such as 2027-01-05 14:30, and no column has one (found %s)",
+			listOf(l.names))
+	case len(times) == 0:
+	case !hasTime:
+		fixes = append(fixes, fmt.Sprintf("%s or %s (times are in %s)", start.option(), end.option(), listOf(times)))
+	case l.column[start] < 0:
+		fixes = append(fixes, fmt.Sprintf("%s (times are in %s)", start.option(), listOf(times)))
+	default:
+		fixes = append(fixes, fmt.Sprintf("%s (times are in %s)", end.option(), listOf(times)))
+	}
+	if !hasLength && len(lengths) > 0 {
+		fixes = append(fixes, fmt.Sprintf("%s (numbers are in %s)", duration.option(), listOf(lengths)))
+	}
+	if len(fixes) == 0 || !hasTime && !hasLength && len(times) == 1 && len(lengths) == 0 {
+		return badFile("runs need a duration, or both a start and an end, and the file has only one time for each (found %s)", listOf(l.names))
+	}
+	return badFile("%v; say which they are with %s", untimed{}, strings.Join(fixes, ", or "))
+}
+
+// untimed is the problem of a layout that has the columns asked for, but too few for the times.
+type untimed struct{}
+
+func (untimed) Error() string {
+	return "a run needs two of start, end and duration, and the columns' names do not show them"
+}
+
+// withSuggestions adds the nested keys, which a list of the columns leaves out.
+func (l *layout) withSuggestions(err error, times []string) error {
+	times = slices.DeleteFunc(slices.Clone(times), func(name string) bool { return slices.Contains(l.names, name) })
+	if len(times) == 0 || l.tool.name != "" {
+		return err
+	}
+	return badFile("%w; a nested key is named by its path, such as %.60q", err, times[0])
+}
+
+// problem says why runs cannot be read with this layout.
+func (l *layout) problem(options Options) error {
+	for r := range namedRoles {
+		i, asked := l.column[r], options.column(r)
+		if i < 0 && asked != "" && !isNone(asked) {
+			return badFile("%s: there is no column %.60q among %s", r.option(), asked, listOf(l.names))
+		}
+		if i >= 0 && slices.Contains(l.names[i+1:], l.names[i]) {
+			return badFile("two columns are named %.60q; rename one", l.names[i])
+		}
+	}
+	for _, name := range options.tagColumns() {
+		if l.find(name) < 0 {
+			return badFile("%s: there is no column %.60q among %s", tagOption(), name, listOf(l.names))
+		}
+	}
+	for _, i := range l.tagColumns {
+		if slices.Contains(l.names[i+1:], l.names[i]) {
+			return badFile("two columns are named %.60q; rename one, or choose the tags with %s", l.names[i], tagOption())
+		}
+	}
+	switch {
+	case l.timed():
+		return nil
+	case l.tool.advice != "":
+		return badFile("these runs have no start or no end time, so no duration; %s", l.tool.advice)
+	}
+	return untimed{}
+}
+
+func listOf(names []string) string {
+	const most = 20
+	list := make([]string, min(len(names), most))
+	for i := range list {
+		list[i] = fmt.Sprintf("%.80q", names[i])
+	}
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(list, ", "), len(names)-most)
+	}
+	return strings.Join(list, ", ")
+}
+
+// outcomeFault says what to do about an outcome that is no known word.
+func outcomeFault(r record) *fault {
+	text := r.get(outcome)
+	fix := "write success, failure or cancelled there, or name another column with " + outcome.option() + " (none, if no run failed)"
+	switch column := r.column[outcome]; {
+	case r.kind(column) == nested:
+		var keys []string
+		members{names: r.names[column:][:1], cells: r.cells[column:], kinds: r.kinds[column:]}.eachValue("", 0, func(path, cell string) {
+			if verdictOfWord(cell) != unreadable && !slices.Contains(keys, path) {
+				keys = append(keys, path)
+			}
+		})
+		if len(keys) > 0 {
+			fix = fmt.Sprintf("name a key inside it with %s (outcomes are in %s)", outcome.option(), listOf(keys))
+		}
+	case strings.Trim(text, digits) == "":
+		fix = "rename the column exit_code if 0 is a success, or success if 1 is, or name another with " + outcome.option()
+	}
+	return &fault{outcome, text, errors.New("is not a known outcome; " + fix)}
+}

@@ -1,0 +1,94 @@
+package runfile
+
+import (
+	"slices"
+
+	"github.com/eta/eta/core/internal/request"
+)
+
+// unitVotes is what a file's times say about the unit of its durations.
+type unitVotes struct {
+	// Of the bare numbers that have a start and an end, how many fit each unit.
+	rows    int
+	matches [7]int
+	// Of the numbers whose column names a unit, how many fit another.
+	named, contradicted int
+	fitting             string
+	// finerClock is set when a bare number stands beside Unix time in milliseconds or less.
+	finerClock bool
+	column     string
+}
+
+func votedUnits() [7]string {
+	return [...]string{"seconds", "milliseconds", "minutes", "hours", "days", "microseconds", "nanoseconds"}
+}
+
+// fittingUnit gives the place of the unit in which value is about the time elapsed, or -1.
+func fittingUnit(value, elapsed float64) int {
+	units := votedUnits()
+	return slices.IndexFunc(units[:], func(name string) bool {
+		// The units lie at least 24 times apart, so a loose match still picks only one.
+		ratio := scale(value, request.UnitSeconds(name)) / elapsed
+		return ratio > 0.5 && ratio < 2
+	})
+}
+
+// checksNamedUnit is true until enough records have been checked against the unit in their column's name.
+func (c *collector) checksNamedUnit(e entry) bool {
+	const enough = 200
+	return c.tool == "" && c.options.DurationUnit == "" && c.units.named < enough && e.layout.unit[duration] > 0 && isPlainNumber(e.duration)
+}
+
+func (c *collector) voteOnUnit(e entry, t timing) {
+	const longestUnixSeconds = len("9999999999")
+	v := &c.units
+	elapsed := float64(t.end - t.start)
+	spans := e.start != "" && t.end != 0 && elapsed > 0
+	switch {
+	case t.bareDuration && spans:
+		v.rows++
+		if i := fittingUnit(t.duration, elapsed); i >= 0 {
+			v.matches[i]++
+		}
+	case t.bareDuration:
+		startDigits, _ := span(e.start, digits)
+		endDigits, _ := span(e.end, digits)
+		v.finerClock = v.finerClock || max(len(startDigits), len(endDigits)) > longestUnixSeconds
+	case spans && c.checksNamedUnit(e):
+		v.named++
+		unit := e.layout.unit[duration]
+		if i := fittingUnit(t.duration/unit, elapsed); i >= 0 && request.UnitSeconds(votedUnits()[i]) != unit {
+			v.contradicted++
+			v.fitting = votedUnits()[i]
+		}
+	default:
+		return
+	}
+	v.column = e.layout.nameOf(duration)
+}
+
+func (v *unitVotes) winner() (unit string, confirmed bool) {
+	for i, name := range votedUnits() {
+		if 2*v.matches[i] > v.rows {
+			return name, true
+		}
+	}
+	return "seconds", false
+}
+
+// doubt asks for the unit where the file speaks against the one that would be taken.
+func (v *unitVotes) doubt() error {
+	tell := "say which unit with " + request.Arg("duration_unit") + " ms, s, m, h or d"
+	orTimes := ", or go by the start and end with " + duration.option() + " none"
+	_, confirmed := v.winner()
+	switch {
+	case 2*v.contradicted > v.named:
+		return badFile("the start and end times say that column %.60q is in %s, against its name; %s%s", v.column, v.fitting, tell, orTimes)
+	case confirmed:
+	case v.rows > 0:
+		return badFile("column %.60q has no unit, and fits the start and end times in none; %s%s", v.column, tell, orTimes)
+	case v.finerClock:
+		return badFile("column %.60q has no unit, and the times beside it are not in seconds; %s", v.column, tell)
+	}
+	return nil
+}
