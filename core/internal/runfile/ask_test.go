@@ -30,7 +30,7 @@ plain,,,queued,p,,`
 		`{"batch":"p"}`:                       `{"lane":"plain","items":[{"running_minutes":1},{}],"batch":"p"}`,
 		`{"batch":"new"}`:                     `{"lane":"ci","items":[` + build + `,{"item":"deploy"}],"batch":"new"}`,
 		`{"batch":"site"}`:                    `{"lane":"docs","batch":"site"}`,
-		`{"batch":"nope"}`:                    "choose one with --lane",
+		`{"batch":"nope"}`:                    "choose one with lane",
 		`{"lane":"docs"}`:                     "nothing in progress",
 
 		`{"lane":"ci","items":[{"item":"build"},{"item":"x"}]}`: `{"lane":"ci","items":[` + build + `,{"item":"x"}]}`,

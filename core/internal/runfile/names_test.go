@@ -101,10 +101,10 @@ func TestBadTagsAreNamed(t *testing.T) {
 		text    string
 		options Options
 	}{
-		`record 1: tag "a" must be text or a number`: {own, Options{}},
-		`--tag-column: there is no column "b"`:       {"start,seconds,a\n1.7e9,5,1", Options{TagColumn: "a,b"}},
-		`--item-column: there is no column "b"`:      {"start,seconds,a\n1.7e9,5,1", Options{ItemColumn: "b"}},
-		`two columns are named "a"`:                  {"lane,started_at,duration_seconds,a,a\nl,1.7e9,5,1,2", Options{}},
+		`record 1, line 1: tag "a" must be text or a number`: {own, Options{}},
+		`tag_column: there is no column "b"`:                 {"start,seconds,a\n1.7e9,5,1", Options{TagColumn: "a,b"}},
+		`item_column: there is no column "b"`:                {"start,seconds,a\n1.7e9,5,1", Options{ItemColumn: "b"}},
+		`two columns are named "a"`:                          {"lane,started_at,duration_seconds,a,a\nl,1.7e9,5,1,2", Options{}},
 	} {
 		if _, err := read(test.text, test.options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -24,6 +24,9 @@ func read(text string, options Options) (Result, error) {
 func summary(result Result) string {
 	var parts []string
 	for _, run := range result.Runs {
+		if tool, _, _ := strings.Cut(run.ID, "-"); among(" slurm nextflow joblog ", tool) {
+			run.ID = "" // TestARunIsKnownByItsIdentity shows what these are for
+		}
 		text := fmt.Sprint(run.Lane, " ", run.StartedAt.Time().Format("2006-01-02T15:04:05.999"), " ", run.DurationSeconds, " ", run.Success, " ", run.ID)
 		parts = append(parts, strings.TrimSpace(text))
 	}
@@ -73,7 +76,7 @@ func TestSpellingsOfOneRun(t *testing.T) {
 		"Fri Mar 14 13:05:00 UTC 2025", "Fri, 14 Mar 2025 09:05:00 -0400", "2025-03-14 18:35:00+05:30", "2025-03-14 14:05:00 GMT+1",
 		"1741957500", "1741957500000", "1.7419575e9", "1,741,957,500",
 	} {
-		expect(t, "start\tduration\n"+start+"\t90", Options{}, oneRun)
+		expect(t, "start\tseconds\n"+start+"\t90", Options{}, oneRun)
 	}
 	for _, length := range []string{"90s", "1m30s", "1.5 min", "1,5 minutes", "0:01:30", "01:30.0", "PT1M30S", "0 days 00:01:30", "0-00:01:30", "9e1", "90000ms"} {
 		expect(t, "start\tduration\n1741957500\t"+length, Options{}, oneRun)
@@ -136,21 +139,21 @@ func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
 		" \n":                                "empty",
 		"PK\x03\x04\x00":                     "not UTF-8 text",
-		"a,b\n1,2":                           "--start-column",
-		"start,b\n1,2":                       "--duration-column",
+		"a,b\n1,2":                           "runs need the time",
+		"start,b\n1,2":                       "duration_column",
 		"start,duration,duration\n":          "two columns",
-		head + "01/02/2025,5":                `line 2, column "start": "01/02/2025" may have the day or the month first; say which with --date-order`,
-		head + "25-03-04,5":                  "--date-order",
+		head + "01/02/2025,5":                `line 2, column "start": "01/02/2025" may have the day or the month first; say which with date_order`,
+		head + "25-03-04,5":                  "date_order",
 		head + "13/02/2025,5\n02/13/2025,5":  "does not fit the order dmy",
 		head + "2025-02-30,5":                "not a time",
 		head + "2025-02-03 10:00 CET,5":      "offset",
 		head + "45730.5,5":                   "day number",
-		head + `1741957500,"1,234"`:          "--decimal-mark",
+		head + `1741957500,"1,234"`:          "decimal_mark",
 		head + "1741957500,12,5":             "3 cells",
-		head + "1741957500,1:30":             "--duration-unit",
+		head + "1741957500,1:30":             "duration_unit",
 		head + "1741957500,about 5":          "not a duration",
-		head + "1741957500,\"5\n1,2\n":       "line 2 opens a quote",
-		"start;duration\n1741957500;1.234":   "--decimal-mark",
+		head + "1741957500,\"5\n1,2\n":       "line 2: it opens a quote",
+		"start;duration\n1741957500;1.234":   "decimal_mark",
 		"start,seconds,status\n1.7e9,5,0":    "exit_code",
 		"start,seconds,status\n1.7e9,5,meh":  "not a known outcome",
 		"lane,start,seconds\nb\xe9b,1.7e9,5": "not UTF-8",
@@ -159,7 +162,7 @@ func TestRefusals(t *testing.T) {
 		`[{"start":1.7e9,"seconds":5},]`:     "trailing comma",
 		"// runs\n[{\"start\":1}]":           "JSON must begin",
 		`[[1741957500,5]]`:                   "bare value",
-		`{"message":"Not Found"}`:            "--start-column",
+		`{"message":"Not Found"}`:            "runs need the time",
 	} {
 		if _, err := read(text, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
