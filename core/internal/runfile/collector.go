@@ -45,6 +45,7 @@ type collector struct {
 	seen       map[runKey]bool
 	goTests    *goTests
 	table      *table
+	workflows  *workflows
 
 	// These are for a [Log].
 	following, replay, closing bool
@@ -118,7 +119,10 @@ func (c *collector) add(r record, at int) error {
 		cause := errors.New("is not UTF-8; save the file as UTF-8, or name the lane with " + request.Arg("lane"))
 		return c.explain(e, &fault{lane, e.lane, cause})
 	}
-	e.lane = c.laneName(e.lane, r.tool.own)
+	e.lane = c.workflowLane(r, c.laneName(e.lane, r.tool.own))
+	if e.note != "" {
+		c.note(e.note)
+	}
 	c.settleNames(r, &e)
 	tags, err := c.tagsOf(r)
 	e.tags = tags
@@ -177,11 +181,29 @@ func (c *collector) convert(e entry) {
 	case e.verdict == running && e.start == "":
 		c.skip(noStart, e.at)
 	case !e.verdict.finished():
-		c.result.Running = append(c.result.Running, Unfinished{
-			Lane: e.lane, StartedAt: t.start, Queued: e.verdict == queued, Item: e.item, Tags: e.tags, Batch: e.batch,
-		})
+		c.keepUnfinished(e, t)
 	default:
 		c.keep(e, t)
+	}
+}
+
+func (c *collector) keepUnfinished(e entry, t timing) {
+	run := Unfinished{Lane: e.lane, StartedAt: t.start, Queued: e.verdict == queued, Item: e.item, Tags: e.tags, Batch: e.batch}
+	if e.waiting == "" {
+		c.result.Running = append(c.result.Running, run)
+		return
+	}
+	tasks := arrayTasks(e.waiting, maxPlaces-len(c.result.Running))
+	if tasks == nil {
+		c.note("a list of an array's waiting tasks is cut short or too long, and counts as one; sacct -P --array prints a line for each")
+		tasks = []string{run.Item}
+	}
+	c.result.Rows += len(tasks) - 1
+	for _, task := range tasks {
+		if c.options.ItemColumn == "" {
+			run.Item = task
+		}
+		c.result.Running = append(c.result.Running, run)
 	}
 }
 

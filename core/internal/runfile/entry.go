@@ -19,10 +19,13 @@ type entry struct {
 	lane, id, source            string
 	item, batch                 string
 	identity                    string // with the start, what tells this run from any other
+	listing                     string // tells it from others in the file, where no ID would hold from file to file
 	job                         string // shared by the attempts at one job
 	reused                      bool   // its times are those of an earlier run
 	tags                        hostabi.Tags
 	start, end, duration, guess string
+	waiting                     string // the list of a Slurm array's queued tasks, which share a record
+	note                        string
 	overnight                   bool // the end has no date of its own
 }
 

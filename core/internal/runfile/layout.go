@@ -75,9 +75,10 @@ type layout struct {
 	tagColumns  []int
 	tooManyTags bool // so none were taken
 	// The source sets these.
-	adopted bool
-	parent  parent
-	guarded bool // text cells may carry the spreadsheet guard
+	adopted    bool
+	parent     parent
+	fixedWidth bool
+	guarded    bool // text cells may carry the spreadsheet guard
 }
 
 func newLayout(names []string, options Options) *layout {

@@ -69,7 +69,7 @@ func TestNamesAndTags(t *testing.T) {
 			`default|||{"node":"n1"}`},
 		"Slurm": {"JobID|JobName|Start|Elapsed|State|AllocCPUS|Timelimit\n7_1|a|1.7e9|00:05|COMPLETED|4|1-00:00:30\n" +
 			"8|a|1.7e9|00:05|FAILED|2|30:00\n7_2|a|Unknown|00:00|PENDING|0|UNLIMITED", Options{},
-			`a||7|{"cpus":4,"limit":86430}; a|||{"cpus":2,"limit":1800}; a||7|`},
+			`a|1|7|{"cpus":4,"limit":86430}; a|||{"cpus":2,"limit":1800}; a|2|7|`},
 		"Slurm's raw limit": {"JobID|JobName|Start|ElapsedRaw|State|TimelimitRaw\n8|a|1.7e9|5|FAILED|30", Options{},
 			`a|||{"limit":1800}`},
 		"eta's header": {own + "Item,batch,size,os,id,status,ended_at\na,1.7e9,5, x ,7,2.5,mac,3,ok,\na,1.7e9,5,none,,n/a,,4,ok,",

@@ -19,6 +19,11 @@ const (
 	cached
 	notBuilt
 	jobStep
+	subtest
+	requeued
+	resizing
+	cutID
+	untimedAttempt
 	untimedRerun
 	noOutcome
 	noStart
@@ -34,20 +39,25 @@ func (v verdict) finished() bool { return v <= failed }
 
 func (v verdict) skip() Skip {
 	text := [...][2]string{
-		cancelled:    {"cancelled", "cancelled"},
-		neverRan:     {"never_ran", "skipped or never ran"},
-		cached:       {"cached", "a cached result, which did not run"},
-		notBuilt:     {"not_built", "failed to build"},
-		jobStep:      {"job_step", "a step of a job, not a run of its own"},
-		untimedRerun: {"untimed_rerun", "a re-run without its own start time (add startedAt to --json)"},
-		noOutcome:    {"no_outcome", "no outcome"},
-		noStart:      {"no_start", "no start time"},
-		noDuration:   {"no_duration", "no duration or end time"},
-		negative:     {"negative_duration", "ends before it starts"},
-		lateEnd:      {"late_end", "ends too long after its start to be believed"},
-		future:       {"future", "ends in the future"},
-		repeated:     {"repeated", "listed before in the file"},
-		impossible:   {"impossible_time", "starts before 1970, or has a time too large to hold"},
+		cancelled:      {"cancelled", "cancelled"},
+		neverRan:       {"never_ran", "skipped or never ran"},
+		cached:         {"cached", "a cached result, which did not run"},
+		notBuilt:       {"not_built", "failed to build"},
+		jobStep:        {"job_step", "a step of a job, not a run of its own"},
+		subtest:        {"subtest", "a subtest, whose time is part of its test's"},
+		requeued:       {"requeued", "an earlier attempt at a job that was REQUEUED"},
+		resizing:       {"resizing", "the part of a job before its RESIZING"},
+		cutID:          {"cut_id", "its id is cut short, so it may be a job or a step (sacct -P prints it whole)"},
+		untimedAttempt: {"untimed_attempt", "another attempt at a test, with no time of its own"},
+		untimedRerun:   {"untimed_rerun", "a re-run without its own start time (add startedAt to --json)"},
+		noOutcome:      {"no_outcome", "no outcome"},
+		noStart:        {"no_start", "no start time"},
+		noDuration:     {"no_duration", "no duration or end time"},
+		negative:       {"negative_duration", "ends before it starts"},
+		lateEnd:        {"late_end", "ends too long after its start to be believed"},
+		future:         {"future", "ends in the future"},
+		repeated:       {"repeated", "listed before in the file"},
+		impossible:     {"impossible_time", "starts before 1970, or has a time too large to hold"},
 	}[v]
 	return Skip{Code: text[0], Reason: text[1]}
 }
@@ -92,23 +102,28 @@ func verdictOf(success bool) verdict {
 	return failed
 }
 
+// verdictOfWord knows everyday words and those that GitHub, GitLab, CircleCI, Jenkins and Nextflow document.
 func verdictOfWord(text string) verdict {
 	if text == "" {
 		return unreadable
 	}
 	word := strings.Join(words(text), "")
 	switch {
-	case among(" success successful succeeded ok pass passed completed complete done finished cached ", word):
+	case among(" success successful succeeded ok pass passed completed complete done finished cached fixed ", word):
 		return succeeded
-	case among(" failure failed fail error errored timedout timeout unstable crashed broken outofmemory nodefail deadline ", word):
+	case among(" failure failed fail error errored timedout timeout unstable crashed broken ", word),
+		among(" outofmemory nodefail deadline infrastructurefail terminatedunknown ", word):
 		return failed
 	case among(" running inprogress building started completing suspended ", word):
 		return running
-	case among(" queued pending waiting requested submitted scheduled created new requeued ", word):
+	case among(" queued pending waiting requested submitted scheduled created new requeued ", word),
+		among(" preparing waitingforresource waitingforcallback notrunning blocked ", word):
 		return queued
-	case among(" cancelled canceled aborted interrupted preempted revoked ", word), strings.HasPrefix(word, "cancelledby"):
+	case among(" cancelled canceled cancelling canceling aborted interrupted preempted revoked ", word),
+		strings.HasPrefix(word, "cancelledby"):
 		return cancelled
-	case among(" skipped skip notbuilt notrun actionrequired startupfailure bootfail neutral stale manual ", word):
+	case among(" skipped skip notbuilt notrun actionrequired startupfailure bootfail neutral stale manual ", word),
+		among(" onhold unauthorized notests ", word):
 		return neverRan
 	}
 	return unreadable

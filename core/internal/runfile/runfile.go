@@ -1,6 +1,6 @@
 // Package runfile reads and writes files of past runs.
 //
-// A source (table or JSON) yields records of named cells, a layout says which cell plays which role,
+// A source (table, JSON or XML) yields records of named cells, a layout says which cell plays which role,
 // and one collector turns the records into runs.
 package runfile
 
@@ -141,7 +141,8 @@ func (c *shortCopy) Write(p []byte) (int, error) {
 }
 
 func decoded(r io.Reader) *bufio.Reader {
-	text := transform.NewReader(&cappedReader{r, MaxBytes}, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	file := bufio.NewReader(&cappedReader{r, MaxBytes})
+	text := transform.NewReader(file, unicode.BOMOverride(declaredEncoding(file).NewDecoder()))
 	return bufio.NewReaderSize(text, 64<<10)
 }
 
@@ -163,6 +164,11 @@ func readRecords(text *bufio.Reader, c *collector) error {
 				return readTable(text, c) // which passes over any text between the events
 			}
 			return readJSON(text, c)
+		case '<':
+			if startsWithXML(text, size-1) {
+				return readJUnit(text, c)
+			}
+			return readTable(text, c)
 		default:
 			return readTable(text, c)
 		}

@@ -41,7 +41,7 @@ func (c *collector) keep(e entry, t timing) {
 	if e.identity != "" {
 		e.id = e.identity + "-" + exact(math.Floor(float64(t.start)))
 	}
-	if key := (runKey{e.lane, e.id}); e.id != "" && !e.layout.tool.own {
+	if key := (runKey{e.lane, cmp.Or(e.id, e.listing)}); key.id != "" && !e.layout.tool.own {
 		if c.seen[key] {
 			c.skip(repeated, e.at)
 			return
@@ -73,6 +73,7 @@ func (c *collector) finish() (Result, error) {
 		return Result{}, err
 	}
 	c.settleRuns()
+	c.settleWorkflows()
 	if c.goTests != nil {
 		c.result.Running = append(c.result.Running, c.goTests.unfinished()...)
 		c.result.Rows += len(c.result.Running)

@@ -23,6 +23,7 @@ type table struct {
 	lines     *bufio.Scanner
 	line      int
 	separator string
+	ruler     ruler // in place of a separator
 	cells     []string
 	width     int      // of the header
 	waiting   []byte   // the line that has no end yet
@@ -46,7 +47,10 @@ func readTable(text io.Reader, c *collector) error {
 	}
 	t.width = len(columns.names)
 	c.table = t
-	c.result.Format = map[string]string{",": "CSV", ";": "CSV with semicolons", "\t": "TSV", "|": "table with pipes"}[t.separator]
+	c.result.Format = map[string]string{
+		",": "CSV", ";": "CSV with semicolons", "\t": "TSV", "|": "table with pipes", "": "fixed-width table",
+	}[t.separator]
+	columns.fixedWidth = t.ruler != nil
 	c.numbers.pointIsUsual = t.separator == "," || columns.tool.usesPoint
 	columns.guarded = true
 	c.adopt(columns)
@@ -89,7 +93,7 @@ func readTable(text io.Reader, c *collector) error {
 func (t *table) findHeader(c *collector) (*layout, error) {
 	options := c.options
 	nearest, sawJSON := newLayout(nil, options), false
-	var nearestSeparator string
+	var nearestSeparator, above string
 	for t.line < maxTitleLines && t.scan() {
 		line := t.text
 		if strings.Contains(line, "\x00") {
@@ -97,6 +101,23 @@ func (t *table) findHeader(c *collector) (*layout, error) {
 		}
 		if isGoEventLine(t.lines.Bytes()) {
 			return nil, nil
+		}
+		if strings.Contains(line, "<testsuite") {
+			return nil, badFile("line %d: XML must begin the file; remove the text above it", t.line)
+		}
+		if ruler := rulerOf(line); len(ruler) > 1 {
+			names, _ := ruler.cells(above)
+			columns := newLayout(names, options)
+			if len(names) == len(ruler) && columns.problem(options) == nil {
+				t.ruler, t.separator = ruler, ""
+				return columns, nil
+			}
+			if columns.likeness() > nearest.likeness() {
+				nearest, nearestSeparator = columns, ""
+			}
+		}
+		if strings.TrimSpace(line) != "" {
+			above = line
 		}
 		if start := strings.TrimSpace(line); strings.HasPrefix(start, "[") || strings.HasPrefix(start, "{") {
 			sawJSON = true
@@ -129,7 +150,7 @@ func (t *table) findHeader(c *collector) (*layout, error) {
 		return nil, badFile("JSON must begin the file; remove the comment, code fence or other text above it")
 	}
 	if len(nearest.names) < 2 {
-		return nil, badFile("found no header row with columns separated by commas, semicolons, tabs or pipes in the first %d lines (for sacct, add -P)", maxTitleLines)
+		return nil, badFile("found no header row with columns separated by commas, semicolons, tabs or pipes in the first %d lines (for sacct, leave out -n)", maxTitleLines)
 	}
 	return nil, c.refusal(nearest)
 }
@@ -174,6 +195,9 @@ func (t *table) err() error {
 
 // split fills t.cells, calling more while a quoted cell runs on to the next line.
 func (t *table) split(rest string, more func() bool) error {
+	if t.ruler != nil {
+		return t.splitFixed(rest)
+	}
 	t.cells = t.cells[:0]
 	for {
 		if body, quoted := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); quoted {
@@ -236,7 +260,7 @@ func (t *table) nextLine(data []byte, atEOF bool) (int, []byte, error) {
 
 // holdsWholeRow is true when the line that has no end yet has all its cells.
 func (t *table) holdsWholeRow() bool {
-	row := table{lines: t.lines, separator: t.separator}
+	row := table{lines: t.lines, separator: t.separator, ruler: t.ruler}
 	err := row.split(string(t.waiting), func() bool { return false })
 	return err == nil && !t.inRow && len(row.cells) >= t.width
 }

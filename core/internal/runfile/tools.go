@@ -31,12 +31,21 @@ func recognise(l *layout) tool {
 	case l.has("lane", "startedat", "durationseconds", "success", "guessseconds", "id", "source"):
 		return tool{name: "eta export", own: true, refine: refineOwn,
 			names: [roleCount]string{lane: "lane", start: "startedat", duration: "durationseconds", outcome: "success", guess: "guessseconds"}}
+	case l.has("testsuite", "testcase", "classname", "report"):
+		return junitTool()
+	case isGitLabJob(l):
+		return gitLabJobs()
+	case isGitLabPipeline(l):
+		return gitLabPipelines()
 	case isGitHub(l):
-		return tool{name: "GitHub Actions runs", longest: 35 * day, refine: refineGitHub, tags: gitHubTags,
-			names:  [roleCount]string{lane: "workflowname name", start: "runstartedat startedat createdat", end: "updatedat", outcome: "conclusion", state: "status"},
-			advice: "export them with gh run list --json databaseId,attempt,workflowName,status,conclusion,createdAt,startedAt,updatedAt"}
+		return gitHubRuns()
 	case isGitHubJob(l):
-		return tool{refine: refineGitHubJob, tags: gitHubTags}
+		return gitHubJobs()
+	case l.has("buildnum", "starttime", "outcome"):
+		return tool{name: "CircleCI builds", unit: 0.001, refine: refineCircleCI, tags: circleCITags,
+			names: [roleCount]string{
+				lane: "jobname", start: "starttime", end: "stoptime", duration: "buildtimemillis", outcome: "outcome", state: "lifecycle status",
+			}}
 	case l.has("timestamp", "result") && (l.has("building") || l.has("number") || l.has("fulldisplayname")) && (l.has("duration") || !hasLength(l)),
 		l.has("class", "number"), l.has("class", "timestamp"), l.has("number", "url") && len(l.names) == 2:
 		return tool{name: "Jenkins builds", unit: 0.001, refine: refineJenkins, tags: jenkinsTags,
@@ -46,7 +55,7 @@ func recognise(l *layout) tool {
 		return tool{name: joblogFormat, unit: 1, usesPoint: true, raggedRows: true, refine: refineJoblog,
 			batchPrefix: "joblog-",
 			names:       [roleCount]string{start: "starttime", duration: "jobruntime", outcome: "exitval"}}
-	case l.has("taskid", "hash") || l.has("taskid", "realtime"):
+	case isNextflow(l):
 		length := "duration realtime" // duration counts from submit, realtime from start
 		if l.has("start") {
 			length = "realtime duration"
@@ -54,11 +63,10 @@ func recognise(l *layout) tool {
 		return tool{name: "Nextflow trace", unit: 0.001, usesPoint: true, refine: refineNextflow,
 			batchPrefix: "trace-", tags: nextflowTags,
 			names: [roleCount]string{lane: "process name", start: "start submit", end: "complete", duration: length, outcome: "status exit"}}
-	case (l.has("jobid", "state") || l.has("jobidraw") || l.has("jobid", "jobname")) && (l.has("elapsed") || l.has("elapsedraw")),
-		l.has("jobid", "jobname", "state", "start", "end"):
-		return tool{name: "Slurm sacct", unit: 1, refine: refineSlurm, tags: slurmTags,
-			names:  [roleCount]string{lane: "jobname", start: "start", end: "end", duration: "elapsedraw elapsed", outcome: "state exitcode"},
-			advice: "export them with sacct -P -o JobID,JobName,Start,Elapsed,State"}
+	case isSlurmTable(l):
+		return slurmTable()
+	case isSlurmJSON(l):
+		return slurmJSON()
 	}
 	return tool{}
 }
@@ -115,6 +123,17 @@ func refineJenkins(r record, e *entry) {
 
 func jenkinsTags(r record) []tag { return []tag{{"node", trim(r.named("builton"))}} }
 
+func refineCircleCI(r record, e *entry) {
+	e.item = cmp.Or(r.named("jobname"), r.nested("workflows.job_name"))
+	e.lane = cmp.Or(e.lane, e.item)
+	e.batch = r.nested("workflows.workflow_id")
+	if e.verdict == noOutcome && verdictOfWord(r.value(state)) == neverRan {
+		e.verdict = neverRan
+	}
+}
+
+func circleCITags(r record) []tag { return []tag{{"branch", trim(r.named("branch"))}} }
+
 func refineJoblog(r record, e *entry) {
 	if i, ok := r.index["command"]; ok && i < len(r.cells) {
 		e.item = withoutSecrets(trim(strings.Join(r.cells[i:], " "))) // a tab in the command splits it
@@ -130,6 +149,14 @@ func refineJoblog(r record, e *entry) {
 	if strings.Contains(e.start, ".") && !strings.Contains(e.duration, ".") { // parallel never groups thousands
 		e.duration = strings.Replace(e.duration, ",", ".", 1)
 	}
+}
+
+// isNextflow allows for any choice of trace.fields that keeps a sign of Nextflow.
+func isNextflow(l *layout) bool {
+	named := l.has("name") || l.has("process")
+	return l.has("taskid", "hash") || l.has("taskid", "realtime") || l.has("hash", "nativeid") ||
+		l.has("realtime") && (l.has("hash") || l.has("nativeid") || named && (l.has("submit") || l.has("complete"))) ||
+		named && l.has("hash", "submit", "duration")
 }
 
 func refineNextflow(r record, e *entry) {

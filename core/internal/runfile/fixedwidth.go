@@ -1,0 +1,53 @@
+package runfile
+
+import (
+	"errors"
+	"strings"
+)
+
+// ruler is the line of dashes below the header of a fixed-width table, such as sacct prints.
+// It has a run of dashes for each column.
+type ruler []struct{ from, to int }
+
+// rulerOf is nil for any other line.
+func rulerOf(line string) (columns ruler) {
+	line = strings.TrimRight(line, " \r\n")
+	if strings.Trim(line, "- ") != "" {
+		return nil
+	}
+	for rest := line; rest != ""; {
+		rest = strings.TrimLeft(rest, " ")
+		from := len(line) - len(rest)
+		rest = strings.TrimLeft(rest, "-")
+		columns = append(columns, struct{ from, to int }{from, len(line) - len(rest)})
+	}
+	return columns
+}
+
+func (t *table) splitFixed(line string) error {
+	cells, fits := t.ruler.cells(line)
+	t.cells = cells
+	if !fits && hasContent(line) {
+		return errors.New("it does not line up with the header; export it again, with separators (for sacct, -P)")
+	}
+	return nil
+}
+
+// cells cuts a line at the columns' edges. One that is out of line, as after an editor changed its spaces,
+// is cut at its spaces, and fits only if that gives a cell for each column.
+func (columns ruler) cells(line string) (cells []string, fits bool) {
+	line = strings.TrimRight(line, " \t\r\n")
+	part := func(from, to int) string { return strings.TrimSpace(line[min(from, len(line)):min(to, len(line))]) }
+	for i, column := range columns {
+		next := max(len(line), column.to)
+		if i+1 < len(columns) {
+			next = columns[i+1].from
+		}
+		if part(column.to, next) != "" || part(0, columns[0].from) != "" {
+			cells = strings.Fields(line)
+			return cells, len(cells) == len(columns)
+		}
+		cells = append(cells, part(column.from, column.to))
+	}
+	return cells, true
+}
