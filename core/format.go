@@ -21,3 +21,6 @@ func FormatPercent(share float64) string { return wording.Percent(share) }
 
 // FormatCount writes a whole number as answers do: "2,000".
 func FormatCount(n int) string { return wording.Count(n) }
+
+// FormatPlural writes a count with its noun as answers do: "1 run", "2,000 runs".
+func FormatPlural(n int, noun string) string { return wording.Plural(n, noun) }

@@ -14,6 +14,8 @@ type (
 	RunFileOptions = runfile.Options
 	// RunFile is what a file held, what was skipped and how it was read.
 	RunFile = runfile.Result
+	// UnfinishedRun had not ended when its file was written.
+	UnfinishedRun = runfile.Unfinished
 	// RunLog reads a file of runs while it is being written.
 	RunLog = runfile.Log
 	// RunLogState is what a [RunLog] has shown so far.

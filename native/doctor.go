@@ -90,7 +90,7 @@ func (h *Host) checkStore() Check {
 	case info.Mode().Perm()&0o222 == 0:
 		return problem("store", path+" is read-only, so no run can be recorded", "make it writable, or choose another file with --store")
 	}
-	return fine("store", "%s holds %s", path, counted(len(runs), "run"))
+	return fine("store", "%s holds %s", path, core.FormatPlural(len(runs), "run"))
 }
 
 // checkZone asks the core, which alone decides what loads.
@@ -203,7 +203,7 @@ func checkBoard(file hermes.BoardFile, label string) Check {
 	if len(board.Unparsed) > 0 {
 		return notUnderstood("board", file.Path, board.Unparsed)
 	}
-	return fine("board", "%s: %s and %s in %s", label, counted(len(board.Tasks), "task"), counted(len(board.Attempts), "attempt"), file.Path)
+	return fine("board", "%s: %s and %s in %s", label, core.FormatPlural(len(board.Tasks), "task"), core.FormatPlural(len(board.Attempts), "attempt"), file.Path)
 }
 
 func (h *Host) checkCron() Check {
@@ -221,9 +221,9 @@ func (h *Host) checkCron() Check {
 	if len(unparsed) > 0 {
 		return notUnderstood("cron", h.hermes.CronPath(), unparsed)
 	}
-	detail := counted(len(cron.Jobs), "job") + " in " + h.hermes.CronPath()
+	detail := core.FormatPlural(len(cron.Jobs), "job") + " in " + h.hermes.CronPath()
 	if cron.HeartbeatAt > 0 {
-		detail += ", scheduler last seen " + core.FormatDuration(max(h.now().Sub(cron.HeartbeatAt.Time()).Seconds(), 0)) + " ago"
+		detail += ", scheduler last seen " + core.FormatAgo(h.now().Sub(cron.HeartbeatAt.Time()).Seconds())
 	}
 	return fine("cron", "%s", detail)
 }
@@ -241,7 +241,7 @@ func (h *Host) checkPastRuns() Check {
 		return notUnderstood(name, h.hermes.ConfigPath(), []string{config.Delegation.Unparsed})
 	}
 	if done, _ := h.store.Past(); done != nil { // the store's faults are reported above
-		detail := counted(done.Imported, "run") + " came from " + path
+		detail := core.FormatPlural(done.Imported, "run") + " came from " + path
 		if done.Reason != "" {
 			return noted(name, detail+" ("+done.Reason+")", "")
 		}
@@ -299,11 +299,4 @@ func (h *Host) checkPlugin() Check {
 func absent(path string) bool {
 	_, err := os.Stat(path)
 	return errors.Is(err, fs.ErrNotExist)
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

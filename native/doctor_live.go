@@ -3,6 +3,8 @@ package native
 import (
 	"net"
 	"net/url"
+
+	"github.com/eta/eta/core"
 )
 
 func (h *Host) checkLive() Check {
@@ -23,7 +25,7 @@ func (h *Host) checkLive() Check {
 	if len(keys) >= maxSessions {
 		return failed(name, errTooManySessions)
 	}
-	return fine(name, "%s in %s", counted(len(keys), "session"), folder)
+	return fine(name, "%s in %s", core.FormatPlural(len(keys), "session"), folder)
 }
 
 // checkModel makes no call.

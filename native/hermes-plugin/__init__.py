@@ -31,7 +31,7 @@ def register(ctx: hermes.Context) -> None:
         "eta",
         _command(ctx),
         description="When will it be done? A range from real run history",
-        args_hint="[<lane> <remaining> [ahead] | @<assignee> [board] | cron <job> [remaining]]",
+        args_hint="[<lane> <remaining> [ahead] | @<assignee> [board] | board | cron [job]] [by <time>]",
     )
     ctx.register_skill("eta", FOLDER / "skills" / "eta" / "SKILL.md", description="How to say when work will be done")
 

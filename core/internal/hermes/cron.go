@@ -100,7 +100,8 @@ func findJob(jobs []hostabi.CronJob, asked string) (hostabi.CronJob, *Cron, erro
 	case 1:
 		return found, &Cron{Found: true}, nil
 	}
-	return found, nil, request.Errorf(request.InvalidArgument, "cron_job %q is the name of %d jobs; give one of their ids: %.200s", asked, len(matches), strings.Join(matches, ", "))
+	return found, nil, request.Errorf(request.InvalidArgument, "%s %q is the name of %d jobs; give one of their ids: %.200s",
+		request.Arg("cron_job"), asked, len(matches), strings.Join(matches, ", "))
 }
 
 func latest(executions []hostabi.Execution) []hostabi.Execution {

@@ -1,8 +1,6 @@
 package request
 
 import (
-	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -39,35 +37,4 @@ func NameWords(words []string) (map[string]string, bool) {
 		named[names[i]] = word
 	}
 	return named, true
-}
-
-// noRetries is an option of a chat command because answers advise it.
-const noRetries = "--retry-failures=false"
-
-// ParseCommand reads a chat command's words as a question, and reports false when they fit no form.
-func ParseCommand(words []string) (EstimateArgs, bool) {
-	plain := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == noRetries })
-	named, ok := NameWords(laneFirst(plain))
-	if !ok || strings.Trim(named["remaining_items"]+named["queue_ahead"], "0123456789") != "" {
-		return EstimateArgs{}, false
-	}
-	if len(plain) < len(words) {
-		named["retry_failures"] = "false"
-	}
-	data, _ := json.Marshal(named) // strings always encode
-	args, err := DecodeArgs[EstimateArgs](data)
-	return args, err == nil && args.complete() == nil
-}
-
-// laneFirst moves "--lane X" or "--lane=X" to the front, as two words.
-func laneFirst(words []string) []string {
-	for i, word := range words {
-		if lane, glued := strings.CutPrefix(word, laneOption+"="); glued {
-			return slices.Concat([]string{laneOption, lane}, words[:i], words[i+1:])
-		}
-		if word == laneOption && i+1 < len(words) {
-			return slices.Concat(words[i:i+2], words[:i], words[i+2:])
-		}
-	}
-	return words
 }

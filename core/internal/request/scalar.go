@@ -84,6 +84,10 @@ func (r *rule) decodeNumber(raw []byte, into reflect.Value) error {
 		into.SetFloat(value)
 		return nil
 	}
+	if percent, err := strconv.ParseFloat(strings.TrimSpace(strings.TrimSuffix(text, "%")), 64); err == nil && r.Name == "success_rate" {
+		into.SetFloat(percent / 100)
+		return nil
+	}
 	if !strings.HasSuffix(r.Name, "_minutes") {
 		return r.mustBe("a number", raw)
 	}

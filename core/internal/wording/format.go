@@ -87,3 +87,6 @@ func Count(n int) string {
 	}
 	return digits
 }
+
+// Plural writes a count with its noun.
+func Plural(n int, noun string) string { return count(n, noun) }

@@ -39,6 +39,10 @@ func Main(argv []string) (code int) {
 	line := newCommandLine(app)
 	args, err := line.arrange(argv[1:])
 	if err == nil {
+		for _, warning := range line.warnings {
+			errOut.Line(term.Yellow, "eta: "+warning)
+		}
+		_ = errOut.Flush() // a warning is not worth failing the command for
 		err = app.Run(append([]string{app.Name}, args...))
 	}
 	if flushErr := out.Flush(); err == nil && flushErr != nil {
@@ -61,7 +65,7 @@ func report(errOut *term.Screen, err error, line *commandLine) {
 	if !ok {
 		failure = &core.Error{Code: "command_failed"}
 	}
-	if line.asJSON {
+	if line.asJSON() {
 		_ = printJSON(errOut, core.Error{Message: err.Error(), Code: failure.Code})
 	} else {
 		errOut.Line(term.Red, "eta: "+reworded(err, line.flagFor))
@@ -74,10 +78,11 @@ func newApp(out, errOut *term.Screen) *cli.App {
 		Name:    "eta",
 		Usage:   "when will this be done? A range from real run history",
 		Version: version(),
-		UsageText: `eta                               list the lanes
+		UsageText: `eta                               list the lanes, and Hermes's work
 eta <lane> <remaining> [ahead]    forecast that many items
 eta @<assignee> [board]           a Hermes kanban assignee's tasks
 eta cron <job> [remaining]        a Hermes cron job
+eta cron                          list the cron jobs
 eta <command> [options]`,
 		Description: `Examples:
   eta record writer 6m              remember one finished run
@@ -90,7 +95,7 @@ eta <command> [options]`,
 			configCommand(), serveCommand(), mcpCommand(), rpcCommand(), completionCommand(), completeCommand(), versionCommand(),
 		},
 		Flags:     commonFlags(),
-		Action:    action(listLanes),
+		Action:    action(overview),
 		Writer:    out,
 		ErrWriter: errOut,
 		// Errors are reported once, by Main.

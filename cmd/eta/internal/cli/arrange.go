@@ -21,7 +21,7 @@ type commandLine struct {
 	given map[string]givenFlag
 	// ownFlags says that a flag other than the common ones was given.
 	ownFlags bool
-	asJSON   bool
+	warnings []string
 }
 
 type givenFlag struct{ typed, value string }
@@ -81,11 +81,10 @@ func (l *commandLine) read(words []string) (mistake error) {
 
 // flagFor is the word for an argument in an error: its flag, spelled as the user did.
 func (l *commandLine) flagFor(argument string) string {
-	flag := findFlag(l.command.Flags, strings.ReplaceAll(argument, "_", "-"))
-	if flag == nil {
-		return argument
+	if flag := findFlag(l.command.Flags, strings.ReplaceAll(argument, "_", "-")); flag != nil {
+		return cmp.Or(l.given[flag.Names()[0]].typed, flagFor(l.command, argument))
 	}
-	return cmp.Or(l.given[flag.Names()[0]].typed, flagFor(l.command, argument))
+	return flagFor(l.command, argument)
 }
 
 const digits = "0123456789"
@@ -113,10 +112,7 @@ func (l *commandLine) readFlag(word string, rest []string) ([]string, error) {
 	name := strings.ReplaceAll(strings.TrimLeft(typed, "-"), "_", "-")
 	flag := findFlag(l.command.Flags, name)
 	if flag == nil {
-		if near := nearest(name, flagNames(l.command.Flags)); near != "" {
-			return rest, fmt.Errorf("there is no option %s; did you mean --%s?", typed, near)
-		}
-		return rest, fmt.Errorf("there is no option %s; see: eta %s --help", typed, strings.Join(l.pathOrEstimate(), " "))
+		return rest, l.noSuchFlag(typed, name)
 	}
 	_, isSwitch := flag.(*cli.BoolFlag)
 	switch {
@@ -131,12 +127,49 @@ func (l *commandLine) readFlag(word string, rest []string) ([]string, error) {
 	for slices.Contains(flag.Names(), "deadline") && len(rest) > 0 && l.continuesDeadline(value, rest[0]) {
 		value, rest = value+" "+rest[0], rest[1:]
 	}
-	l.given[flag.Names()[0]] = givenFlag{typed, value}
-	l.asJSON = l.given["json"].value == "true"
-	l.flags = append(l.flags, "--"+flag.Names()[0]+"="+value)
-	l.ownFlags = l.ownFlags || findFlag(commonFlags(), name) == nil
-	return rest, nil
+	return rest, l.give(flag, givenFlag{typed, value})
 }
+
+func (l *commandLine) noSuchFlag(typed, name string) error {
+	if meansAtOnce(name) {
+		return noLanesOption(l.command, typed)
+	}
+	if near := nearest(name, flagNames(l.command.Flags)); near != "" {
+		return fmt.Errorf("there is no option %s; did you mean --%s?", typed, near)
+	}
+	return fmt.Errorf("there is no option %s; see: eta %s --help", typed, strings.Join(l.pathOrEstimate(), " "))
+}
+
+func (l *commandLine) give(flag cli.Flag, given givenFlag) (err error) {
+	name := flag.Names()[0]
+	if _, isSwitch := flag.(*cli.BoolFlag); isSwitch {
+		given.value, err = switchValue(given)
+	} else if name == "lanes" {
+		err = checkLanesValue(given.typed, given.value)
+	}
+	_, isList := flag.(*cli.StringSliceFlag)
+	// No error, as an alias or a wrapper may set an option that its caller then overrides.
+	if before, twice := l.given[name]; twice && !isList && before.value != given.value {
+		l.warnings = append(l.warnings,
+			fmt.Sprintf("%s takes one value, so %.60q replaces %.60q", given.typed, given.value, before.value))
+	}
+	l.given[name] = given
+	l.flags = append(l.flags, "--"+name+"="+given.value)
+	l.ownFlags = l.ownFlags || findFlag(commonFlags(), name) == nil
+	return err
+}
+
+func switchValue(given givenFlag) (string, error) {
+	switch strings.ToLower(given.value) {
+	case "true", "t", "1", "yes", "on":
+		return "true", nil
+	case "false", "f", "0", "no", "off":
+		return "false", nil
+	}
+	return "", fmt.Errorf("%s must be true or false, not %.60q", given.typed, given.value)
+}
+
+func (l *commandLine) asJSON() bool { return l.given["json"].value == "true" }
 
 // continuesDeadline keeps the rest of an unquoted "tomorrow 9am" from being read as a count. A bare
 // number is part of the deadline only when that has no time yet and the count has been given.

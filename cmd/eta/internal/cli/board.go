@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"cmp"
+	"errors"
 
 	"github.com/urfave/cli/v2"
 
@@ -22,7 +22,17 @@ func board(in invocation) error {
 	if err := in.wantArguments(0, 1); err != nil {
 		return err
 	}
-	args := core.BoardArgs{Board: cmp.Or(in.Args().First(), in.String("board"))}
+	values := flagValues[core.BoardArgs](in.Context)
+	if in.NArg() > 0 {
+		if in.IsSet("board") && in.String("board") != in.Args().First() {
+			return errors.New("the board is given twice, as a word and as --board; leave one out")
+		}
+		values["board"] = in.Args().First()
+	}
+	args, err := decode[core.BoardArgs](values)
+	if err != nil {
+		return err
+	}
 	reply, err := core.Board(in.host, core.Request[core.BoardArgs]{Args: args})
 	if err != nil {
 		return err

@@ -35,6 +35,9 @@ Examples:
 }
 
 func estimate(in invocation) error {
+	if in.NArg() == 1 && strings.EqualFold(in.Args().First(), "cron") && !in.IsSet("lane") && !in.countsItems() {
+		return listCronJobs(in)
+	}
 	args, err := in.estimateArgs()
 	if err != nil {
 		return err
@@ -64,7 +67,7 @@ func estimate(in invocation) error {
 	if err != nil {
 		return err
 	}
-	return in.show(answer, func() { in.out.Answer(answer) })
+	return in.show(answer, func() { in.out.Answer(answer, adviceFor) })
 }
 
 // estimateArgs reads the flags, then lets the words fill what they leave open.
@@ -81,12 +84,12 @@ func (in invocation) estimateArgs() (core.EstimateArgs, error) {
 	}
 	for name := range maps.Keys(fromWords) {
 		if _, twice := values[name]; twice {
-			return core.EstimateArgs{}, fmt.Errorf("%s is given twice, as a word and as an option; leave one out", name)
+			return core.EstimateArgs{}, fmt.Errorf("%s is given twice, as a word and as an option; leave one out", in.flagFor(name))
 		}
 		values[name] = fromWords[name]
 	}
 	args, err := decode[core.EstimateArgs](values)
-	if err != nil && len(words) > 0 && nearest(words[0], commandNames(in.App.Commands)) != "" {
+	if err != nil && len(words) > 0 && (slices.Contains(words, "by") || nearest(words[0], commandNames(in.App.Commands)) != "") {
 		return args, fmt.Errorf("%w; %w", err, in.notAQuestion(words))
 	}
 	return args, err
@@ -98,8 +101,8 @@ func (in invocation) countsItems() bool {
 }
 
 func (in invocation) notAQuestion(words []string) error {
-	if len(words) == 1 && strings.EqualFold(words[0], "cron") {
-		return errors.New("name the job, as in: eta cron nightly-report")
+	if slices.Contains(words[1:], "by") {
+		return errors.New("a deadline is an option, as in: eta writer 14 --by 17:00")
 	}
 	if command := nearest(words[0], commandNames(in.App.Commands)); command != "" {
 		return fmt.Errorf("%q is not a command; did you mean %q?", words[0], command)

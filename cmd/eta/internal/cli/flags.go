@@ -26,12 +26,12 @@ func commonFlags() []cli.Flag {
 
 var shortNames = map[string][]string{"remaining_items": {"remaining"}, "deadline": {"by"}, "lanes": {"workers", "j"}}
 
-// flagFor is the command line's word for an argument, or "" when the command has no flag for it.
+// flagFor is the command line's word for an argument: the command's flag for it, or else its name in plain words.
 func flagFor(command *cli.Command, argument string) string {
 	name := strings.ReplaceAll(argument, "_", "-")
 	flag := findFlag(command.Flags, name)
 	if flag == nil {
-		return ""
+		return strings.ReplaceAll(argument, "_", " ")
 	}
 	for _, short := range []string{"remaining", "by"} {
 		if slices.Contains(flag.Names(), short) {
@@ -39,6 +39,15 @@ func flagFor(command *cli.Command, argument string) string {
 		}
 	}
 	return "--" + name
+}
+
+// adviceFor is how to act on a note, or to give what a refusal needs.
+func adviceFor(argument string) string {
+	return map[string]string{
+		"timezone": "--timezone ZONE", "retry_failures": "--retry-failures=false", "lanes": "--lanes N", "method": "--method simulation",
+		"guess_minutes": "--guess-minutes", "remaining_items": "--remaining N",
+		"avg_run_minutes": "--avg-run-minutes N", "running_minutes": "--running-minutes N",
+	}[argument]
 }
 
 // reworded is an error's text with another word for each argument that the core names in it.

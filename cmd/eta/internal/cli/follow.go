@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -32,11 +31,7 @@ func deadlineAt(c *cli.Context, host hostabi.Host) (time.Time, error) {
 	if err != nil {
 		return time.Time{}, err
 	}
-	deadline, err := core.ParseDeadline(c.String("by"), now)
-	if err != nil {
-		return time.Time{}, fmt.Errorf("--by: %w", err)
-	}
-	return deadline, nil
+	return core.ParseDeadline(c.String("by"), now)
 }
 
 // deadline is --by as an estimate's argument, or empty. The flag keeps that instant, so "2h" counts from the first call.

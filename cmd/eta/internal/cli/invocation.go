@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -28,7 +27,11 @@ func action(run func(invocation) error) cli.ActionFunc {
 		if err != nil {
 			return err
 		}
-		return run(invocation{Context: c, host: host, out: c.App.Writer.(*term.Screen), errOut: c.App.ErrWriter.(*term.Screen)})
+		in := invocation{Context: c, host: host, out: c.App.Writer.(*term.Screen), errOut: c.App.ErrWriter.(*term.Screen)}
+		if err := in.checkLane(); err != nil {
+			return err
+		}
+		return run(in)
 	}
 }
 
@@ -78,5 +81,5 @@ func (in invocation) usage() error {
 
 // flagFor is this command's word for an argument that the core names.
 func (in invocation) flagFor(argument string) string {
-	return cmp.Or(flagFor(in.Command, argument), argument)
+	return flagFor(in.Command, argument)
 }

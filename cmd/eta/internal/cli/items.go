@@ -38,7 +38,7 @@ func maxItems() int {
 // listedItems gives the items of each --items file, then each --item.
 func (in invocation) listedItems() (items []core.Item, err error) {
 	for _, path := range in.StringSlice("items") {
-		if path == "-" && in.String("runs") == "-" {
+		if path == "-" && slices.Contains(in.StringSlice("runs"), "-") {
 			return nil, errors.New("--items and --runs cannot both read standard input; put one in a file")
 		}
 		listed, err := readItemsFile(path)

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -48,7 +47,7 @@ func runCommand() *cli.Command {
 				deadline, err = core.ParseDeadline(c.String("by"), now)
 			}
 			if err != nil {
-				return fmt.Errorf("--by: %w", err)
+				return err
 			}
 			timed.Command{
 				Words: c.Args().Slice(), Lane: c.String("lane"), Open: open,

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -18,7 +19,9 @@ import (
 
 // withRunsFlags adds --runs and the options for reading its file.
 func withRunsFlags(flags []cli.Flag) []cli.Flag {
-	flags = append(flags, &cli.StringFlag{Name: "runs", Usage: "use the history in this `FILE` (- for standard input) and no store", TakesFile: true})
+	flags = append(flags, &cli.StringSliceFlag{
+		Name: "runs", Usage: "use the history in this `FILE` (- for standard input) and no store; repeat it to pool files", TakesFile: true,
+	})
 	return withReadingFlagsUnder("Reading --runs:", flags)
 }
 
@@ -49,21 +52,42 @@ func (in invocation) readingOptions() (core.RunFileOptions, error) {
 	return decode[core.RunFileOptions](values)
 }
 
-// readRunsFlag reads the --runs file. There --lane picks a lane, and names only runs that have none.
+// readRunsFlag pools the --runs files. There --lane picks a lane, and names only runs that have none.
 func (in invocation) readRunsFlag(lane string) (core.RunFile, error) {
 	options, err := in.readingOptions()
 	if err != nil {
 		return core.RunFile{}, err
 	}
-	options.Lane, options.DefaultLane = "", cmp.Or(options.DefaultLane, lane)
-	file, err := in.readRuns(in.String("runs"), options)
-	if err != nil {
-		return file, err
+	paths := in.StringSlice("runs")
+	if first := slices.Index(paths, "-"); first >= 0 && slices.Contains(paths[first+1:], "-") {
+		return core.RunFile{}, errors.New("only one --runs can be standard input; put the others in files")
 	}
-	for _, line := range readingNotes(file.Reworded(in.flagFor)) {
-		in.errOut.Line(term.Dim, line)
+	// Files that name no lane are pooled in one.
+	options.Lane, options.DefaultLane = "", cmp.Or(options.DefaultLane, lane, laneOfFile(paths[0]))
+	if len(paths) > 1 {
+		options.DefaultLane = core.LaneName(options.DefaultLane)
 	}
-	return file, in.errOut.Flush()
+	files := make([]core.RunFile, len(paths))
+	for i, path := range paths {
+		files[i], err = in.readRuns(path, options)
+		if err != nil {
+			return core.RunFile{}, err
+		}
+		for _, line := range readingNotes(files[i].Reworded(in.flagFor)) {
+			if len(paths) > 1 {
+				line = fileName(path) + ": " + line
+			}
+			in.errOut.Line(term.Dim, line)
+		}
+	}
+	return pool(files), in.errOut.Flush()
+}
+
+func laneOfFile(path string) string {
+	if path == "-" {
+		return ""
+	}
+	return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 }
 
 func (in invocation) askOfFile(args core.EstimateArgs) (req core.Request[core.EstimateArgs], err error) {
@@ -95,7 +119,7 @@ func (in invocation) readRuns(path string, options core.RunFileOptions) (core.Ru
 			return core.RunFile{}, err
 		}
 		defer func() { _ = source.Close() }()
-		options.DefaultLane = cmp.Or(options.DefaultLane, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+		options.DefaultLane = cmp.Or(options.DefaultLane, laneOfFile(path))
 	}
 	content, err := withinSizeLimit(source)
 	if errors.Is(err, bounded.ErrTooLarge) {

@@ -59,6 +59,9 @@ func checkBatchFlags(in invocation) error {
 	if in.NArg() > 0 {
 		return errors.New("--batch follows runs of eta run or eta live, and a file is a batch of its own; give one or the other")
 	}
+	if in.IsSet("lanes") {
+		return errors.New("--batch sees for itself how many run at once, so leave out --lanes")
+	}
 	for _, flag := range withLogFlags(nil) {
 		name := flag.Names()[0]
 		if in.IsSet(name) && !slices.Contains([]string{"lane", "total", "by", "notify"}, name) {
@@ -139,7 +142,8 @@ func (b *scriptBatch) forecast(batch core.LiveBatch) error {
 		stoppedShort := progress.Total < batch.Total
 		b.status.Failed = progress.Failed > 0 || stoppedShort
 		if stoppedShort {
-			b.status.Notes = []string{fmt.Sprintf("It stopped after %d of %d items.", progress.Done, batch.Total)}
+			b.status.Notes = []string{fmt.Sprintf("It stopped after %s of %s.",
+				core.FormatCount(progress.Done), core.FormatPlural(batch.Total, "item"))}
 		}
 	}
 	return nil

@@ -23,8 +23,7 @@ type checkout struct {
 
 func readCheckout(ctx context.Context) (checkout, error) {
 	if git(ctx, "rev-parse", "--git-dir") == "" {
-		return checkout{}, errors.New("this is not a git repository, or git is not installed, so there is no current branch; " +
-			"go to a clone, or name a run: eta gh URL")
+		return checkout{}, whyNoCheckout()
 	}
 	local := checkout{
 		branch: strings.TrimPrefix(git(ctx, "symbolic-ref", "--quiet", "HEAD"), "refs/heads/"),
@@ -52,6 +51,17 @@ func readCheckout(ctx context.Context) (checkout, error) {
 		local.pushedAt = time.Unix(seconds, 0)
 	}
 	return local, nil
+}
+
+// whyNoCheckout names a missing gh first, since no other fix would help without it.
+func whyNoCheckout() error {
+	if _, err := exec.LookPath("gh"); errors.Is(err, exec.ErrNotFound) {
+		return unanswered(err)
+	}
+	if _, err := exec.LookPath("git"); err != nil {
+		return errors.New("git is not on PATH, so there is no current branch; install it, or name a run: eta gh URL")
+	}
+	return errors.New("this is not a git repository, so there is no current branch; go to a clone, or name a run: eta gh URL")
 }
 
 // git gives what a command prints, or nothing if it fails, which is how git says that a thing is absent.

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/eta/eta/cmd/eta/internal/termux"
+	"github.com/eta/eta/core"
 )
 
 const (
@@ -130,8 +131,8 @@ func refused(status int, header textproto.MIMEHeader, message string) error {
 	switch {
 	case status == http.StatusTooManyRequests, status == http.StatusForbidden && limited:
 		wait := untilLimitEnds(header)
-		minutes := (wait + time.Minute - 1) / time.Minute
-		return &passingError{fmt.Sprintf("GitHub's rate limit is reached; it lifts in %d min, so try again then", minutes), wait}
+		lifts := core.FormatDuration((wait + time.Minute - 1).Truncate(time.Minute).Seconds())
+		return &passingError{fmt.Sprintf("GitHub's rate limit is reached; it lifts in %s, so try again then", lifts), wait}
 	case status == http.StatusUnauthorized:
 		return errors.New("GitHub does not accept gh's login; run gh auth login, or renew GH_TOKEN if it is set")
 	case status == http.StatusNotFound:

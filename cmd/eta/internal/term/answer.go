@@ -1,14 +1,15 @@
 package term
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/eta/eta/core"
 )
 
-// Answer writes a forecast, and on a terminal its spread.
-func (s *Screen) Answer(answer core.Answer) {
-	for i, line := range answer.Lines() {
+// Answer writes a forecast, and on a terminal its spread. Advice gives the flag that sets an argument.
+func (s *Screen) Answer(answer core.Answer, advice func(argument string) string) {
+	for i, line := range answer.AdvisedLines(advice) {
 		style := Plain
 		switch {
 		case i == 0 && answer.LikelyAt == nil:
@@ -24,8 +25,8 @@ func (s *Screen) Answer(answer core.Answer) {
 		s.spread(answer)
 	}
 	s.timeline(answer)
-	if answer.Status == "no_data" && answer.KeyNumbers.Lanes != nil && answer.KeyNumbers.Kanban == nil && answer.KeyNumbers.Cron == nil {
-		s.Line(Dim, "Try: eta record <lane> 6m, eta import <file>, --avg-run-minutes 6 or --running-minutes 4.")
+	if slices.Contains(answer.Needs, "avg_run_minutes") && answer.KeyNumbers.Kanban == nil && answer.KeyNumbers.Cron == nil {
+		s.List(Dim, "Or give it runs:", []string{"eta record <lane> 6m", "eta import <file>"})
 	}
 }
 

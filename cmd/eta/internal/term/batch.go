@@ -1,7 +1,6 @@
 package term
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/eta/eta/core"
@@ -56,10 +55,16 @@ func (b Batch) Range() (likely, worst time.Time) {
 	return from.Add(fromSeconds(*answer.LikelySeconds)), from.Add(fromSeconds(*answer.WorstSeconds))
 }
 
-// Chance is that of meeting the deadline, or nil when there is none or it is not known.
+// staleAfter is longer than any follower takes to renew its answer while it is in touch.
+const staleAfter = time.Minute
+
+// Chance is that of meeting the deadline. It is nil when there is none, it is not known, or the work has outlived the forecast.
 func (b Batch) Chance() *float64 {
 	if !b.Deadline.IsZero() && b.Now.After(b.Deadline) {
 		return new(0.0)
+	}
+	if _, worst := b.Range(); !worst.IsZero() && b.Now.After(worst) && b.sinceAnswer() > staleAfter {
+		return nil
 	}
 	return b.Answer.ChanceByDeadline
 }
@@ -72,12 +77,16 @@ func fromSeconds(seconds float64) time.Duration {
 
 // Counts writes "87 of 200 done, 3 failed". The failed items are among those done, and a total of zero is unknown.
 func Counts(done, failed, total int) string {
-	text := fmt.Sprintf("%d of %d done", done, total)
-	if total == 0 {
-		text = fmt.Sprintf("%d done", done)
+	text := core.FormatCount(done)
+	if total > 0 {
+		text += " of " + core.FormatCount(total)
 	}
-	if failed > 0 {
-		text += fmt.Sprintf(", %d failed", failed)
+	return text + " done" + failures(failed)
+}
+
+func failures(failed int) string {
+	if failed == 0 {
+		return ""
 	}
-	return text
+	return ", " + core.FormatCount(failed) + " failed"
 }

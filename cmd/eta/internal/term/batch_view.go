@@ -2,8 +2,6 @@ package term
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -59,13 +57,15 @@ func (s *Screen) batchProgress(batch Batch) {
 	s.Line(Plain, counts)
 }
 
-// shareBar rounds down, so that it is full only when the work is done.
+// shareBar draws the share of the working time, which may be far from that of the items.
+// It rounds down, so that it is full only when the work is done.
 func (s *Screen) shareBar(share float64) {
 	share = min(max(share, 0), 1)
-	width := s.plotWidth() - len(" 100%")
+	label := " " + core.FormatPercent(share) + " by time"
+	width := s.plotWidth() - len(" over 99% by time")
 	filled := int(share * float64(width))
 	s.Put(s.Paint(Cyan, strings.Repeat("█", filled)), s.Paint(Dim, strings.Repeat("░", width-filled)))
-	s.Put(fmt.Sprintf(" %3.0f%%\n", math.Floor(share*100)))
+	s.Put(label, "\n")
 }
 
 func (s *Screen) batchOdds(batch Batch) {
@@ -102,7 +102,7 @@ func clockTime(at, now time.Time, precise bool) string {
 	if precise {
 		return at.In(now.Location()).Format("3:04:05 PM")
 	}
-	return strings.TrimSuffix(core.FormatMoment(at, now), " today")
+	return ShortMoment(at, now)
 }
 
 // runningItems puts the overdue ones first, then those that have run longest.
@@ -117,7 +117,7 @@ func (s *Screen) runningItems(batch Batch) {
 	// Rows with no name would all look alike.
 	if !slices.ContainsFunc(running, func(item core.RunningItem) bool { return item.Item != "" || item.Overdue }) {
 		longest := core.FormatDuration(running[0].RunningSeconds + batch.sinceAnswer().Seconds())
-		s.Linef(Plain, "%d running, the longest for %s", len(running), longest)
+		s.Linef(Plain, "%s running, the longest for %s", core.FormatCount(len(running)), longest)
 		return
 	}
 	title := "RUNNING"

@@ -1,36 +1,88 @@
 package term
 
 import (
-	"strconv"
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/eta/eta/core"
 )
 
+// roomForTasks is the width under which a line for each task would wrap, so that they are only counted.
+const roomForTasks = 60
+
 // Board writes a whole board's forecast.
 func (s *Screen) Board(reply core.BoardReply) {
-	s.Line(Bold, reply.Answer)
-	s.assignees(reply)
-	s.chain(reply)
-	s.waiting(reply, "Waits on a person:", true)
-	s.waiting(reply, "Will not get done as things stand:", false)
+	s.BoardSummary(reply)
+	if width := s.Width(); width > 0 && width < roomForTasks {
+		s.tasksInShort(reply)
+	} else {
+		s.chain(reply)
+		s.waiting(reply, "Waits on a person:", true)
+		s.waiting(reply, "Will not get done as things stand:", false)
+	}
+	if len(reply.Notes) > 0 && len(reply.Assignees) > 0 {
+		s.Put("\n")
+	}
 	s.Notes(reply.Notes)
 }
 
-func (s *Screen) assignees(reply core.BoardReply) {
+var boardStatusWords = map[string]string{"blocked_on_person": "waits on a person", "unbounded": "no end in sight", "no_data": "no history"}
+
+// BoardSummary writes a board's finish and each assignee's. Every open task is counted in a row.
+func (s *Screen) BoardSummary(reply core.BoardReply) {
+	s.Line(Bold, reply.Answer)
 	var rows [][]Cell
+	unassigned, unassignedWaiting := len(reply.Tasks)+len(reply.Waiting), len(reply.Waiting)
 	for _, row := range reply.Assignees {
-		rows = append(rows, Row(row.Name, strconv.Itoa(row.Tasks), strconv.Itoa(row.Waiting),
-			orDash(row.LikelySeconds, core.FormatDuration), orDash(row.WorstSeconds, core.FormatDuration), strings.ReplaceAll(row.Status, "_", " ")))
+		unassigned -= row.Tasks + row.Waiting
+		unassignedWaiting -= row.Waiting
+		rows = append(rows, Row(row.Name, core.FormatCount(row.Tasks+row.Waiting), core.FormatCount(row.Waiting),
+			lengthOrDash(row.LikelySeconds), lengthOrDash(row.WorstSeconds), boardStatusWords[row.Status]))
+	}
+	if unassigned > 0 {
+		rows = append(rows, Row("(nobody)", core.FormatCount(unassigned), core.FormatCount(unassignedWaiting), "-", "-"))
 	}
 	if rows == nil {
 		return
 	}
 	s.Put("\n")
 	s.Table([]Column{
-		{Title: "ASSIGNEE"}, {Title: "TASKS", Right: true}, {Title: "NO ETA", Right: true, Spare: 2},
-		{Title: "LIKELY", Right: true}, {Title: "WORST", Right: true}, {Title: "STATUS", Spare: 1},
+		{Title: "ASSIGNEE"}, {Title: "TASKS", Right: true}, {Title: "NO ETA", Right: true},
+		{Title: "DONE IN", Right: true}, {Title: "9 IN 10", Right: true, Spare: 1}, {Spare: 2},
 	}, rows)
+}
+
+var waitingWords = map[string]string{
+	"manual_review": "in review", "triage": "in triage", "scheduled": "parked", "no_profile": "with no profile", "cycle": "in a cycle",
+	"unknown_status": "of unknown status", "no_history": "with no history", "excluded_profile": "excluded", "no_spawn": "never started",
+}
+
+// tasksInShort names the task that ends last, and counts those with no ETA by their reason.
+func (s *Screen) tasksInShort(reply core.BoardReply) {
+	for _, task := range reply.Tasks {
+		if len(reply.Chain) > 0 && task.ID == reply.Chain[len(reply.Chain)-1] {
+			s.Put(Fit(Escape("Ends last: "+cmp.Or(task.Title, task.ID)), s.Width()), "\n")
+		}
+	}
+	counts := map[string]int{}
+	var reasons []string
+	for _, task := range reply.Waiting {
+		reason := cmp.Or(waitingWords[task.Code], strings.ReplaceAll(task.Code, "_", " "))
+		if counts[reason] == 0 {
+			reasons = append(reasons, reason)
+		}
+		counts[reason]++
+	}
+	if reasons == nil {
+		return
+	}
+	slices.SortStableFunc(reasons, func(a, b string) int { return counts[b] - counts[a] })
+	for i, reason := range reasons {
+		reasons[i] = core.FormatCount(counts[reason]) + " " + reason
+	}
+	s.List(Plain, "No ETA:", reasons)
+	s.Line(Dim, "Pipe it to a pager to see each task.")
 }
 
 // mostListed keeps a big board's lists to a screen; --json has them whole.
@@ -46,7 +98,7 @@ func (s *Screen) list(heading string, lines []string) {
 		s.Line(Plain, "  "+line)
 	}
 	if more := len(lines) - mostListed; more > 0 {
-		s.Linef(Dim, "  and %d more (see --json)", more)
+		s.Linef(Dim, "  and %s more (see --json)", core.FormatCount(more))
 	}
 }
 

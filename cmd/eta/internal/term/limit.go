@@ -31,9 +31,8 @@ func (s *Screen) StatusLineWithStop(views []core.RunEstimateView, stop core.Usag
 
 // stopMark is the longest wording that fits, or else the shortest.
 func stopMark(stop core.UsageStop, now time.Time, fits func(width int) bool) Cell {
-	long, short := stop.ResumesAt.Format("3:04 PM"), stop.ResumesAt.Format("3:04PM")
+	long, short := ShortMoment(stop.ResumesAt, now.In(stop.ResumesAt.Location())), stop.ResumesAt.Format("3:04PM")
 	if stop.ResumesAt.YearDay() != now.In(stop.ResumesAt.Location()).YearDay() {
-		long = stop.ResumesAt.Format("Mon ") + long
 		short = stop.ResumesAt.Format("Mon ") + short
 	}
 	wordings := []string{"limit likely, resumes " + long, "limit? till " + short}

@@ -60,13 +60,17 @@ func (s *Screen) mark(column, width int, label string) {
 	}
 }
 
-// finishLabel gives a time of day only where that is enough to tell when.
+// finishLabel gives a length where a time of day would be too coarse or too long.
 func finishLabel(answer core.Answer, at string, seconds float64) string {
 	t, err := time.Parse(time.RFC3339, at)
 	if err != nil || answer.ClockStartsWhen != nil || seconds < 5*60 || seconds > 20*60*60 {
 		return "within " + core.FormatDuration(seconds)
 	}
-	return "by " + t.Format("3:04 PM")
+	asOf, _ := time.Parse(time.RFC3339, answer.AsOf) // the core wrote it
+	if zone, err := time.LoadLocation(answer.Timezone); err == nil {
+		return "by " + ShortMoment(t, asOf.In(zone))
+	}
+	return "by " + ShortMoment(t, asOf.In(t.Location()))
 }
 
 func percentileOf(curve []float64, seconds float64) float64 {
@@ -83,14 +87,14 @@ func percentileOf(curve []float64, seconds float64) float64 {
 
 // calibration draws, for each chance that eta gave, how often the work was really done by then.
 func (s *Screen) calibration(score core.BacktestScore) {
-	const labels = len("90% ") + len(" 100%")
+	const labels = len("90% ") + len(" over 99%")
 	width := s.plotWidth() - labels
 	s.Line(Dim, "Chance given (│) and share done (█):")
 	for i := 1; i < len(score.Calibration); i += 2 {
 		point := score.Calibration[i]
 		done, given := int(math.Round(point.Held*float64(width))), int(math.Round(point.Promised*float64(width)))
 		bar := []rune(strings.Repeat("█", done) + strings.Repeat("·", width-done))
-		s.Put(fmt.Sprintf("%2.0f%% ", point.Promised*100), s.Paint(Cyan, string(bar[:given])), s.Paint(Bold, "│"),
-			s.Paint(Cyan, string(bar[given+1:])), fmt.Sprintf(" %3.0f%%\n", point.Held*100))
+		s.Put(fmt.Sprintf("%3s ", core.FormatPercent(point.Promised)), s.Paint(Cyan, string(bar[:given])), s.Paint(Bold, "│"),
+			s.Paint(Cyan, string(bar[given+1:])), fmt.Sprintf(" %4s\n", core.FormatPercent(point.Held)))
 	}
 }

@@ -2,7 +2,6 @@ package term
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"path"
 	"slices"
@@ -108,30 +107,26 @@ func (s *Screen) RunTree(rows []core.SessionRow, now time.Time) {
 	}
 }
 
-// batchRow goes under a batch's countdown, so that both fit a narrow terminal.
+// batchRow goes under a batch's countdown, so that both fit a narrow terminal. Its bar draws the counts beside it.
 func batchRow(batch core.BatchView) Cell {
 	const barWidth = 8
 	row := Text(Plain, "  ")
 	if batch.Total > 0 {
-		full := int(min(max(batch.Share, 0), 1) * barWidth)
+		full := min(max(batch.Done, 0), batch.Total) * barWidth / batch.Total
 		row = append(row, Span{Cyan, strings.Repeat("█", full)}, Span{Dim, strings.Repeat("░", barWidth-full) + " "})
 	}
 	row = append(row, Span{Plain, batchCounts(batch)})
 	if batch.Running > 0 {
-		row = append(row, Span{Dim, fmt.Sprintf(", %d running", batch.Running)})
+		row = append(row, Span{Dim, ", " + core.FormatCount(batch.Running) + " running"})
 	}
 	return row
 }
 
 func batchCounts(batch core.BatchView) string {
-	counts := fmt.Sprintf("%d/%d", batch.Done, batch.Total)
 	if batch.Total == 0 {
-		counts = fmt.Sprintf("%d done", batch.Done)
+		return Counts(batch.Done, batch.Failed, 0)
 	}
-	if batch.Failed > 0 {
-		counts += fmt.Sprintf(", %d failed", batch.Failed)
-	}
-	return counts
+	return core.FormatCount(batch.Done) + "/" + core.FormatCount(batch.Total) + failures(batch.Failed)
 }
 
 // promoted puts the first view at the top level, and those below it as much higher.

@@ -82,6 +82,22 @@ func (s *Screen) Linef(style Style, format string, values ...any) {
 	s.Line(style, fmt.Sprintf(format, values...))
 }
 
+// List writes short phrases after a heading, and breaks a line only between them.
+func (s *Screen) List(style Style, heading string, phrases []string) {
+	row := heading
+	for i, phrase := range phrases {
+		if i < len(phrases)-1 {
+			phrase += ","
+		}
+		if width := s.Width(); width > 0 && uniseg.StringWidth(row+" "+phrase) > width {
+			s.Line(style, row)
+			row = " "
+		}
+		row += " " + phrase
+	}
+	s.Line(style, row)
+}
+
 // Escape spells out the characters with which a user's text could drive a terminal or reorder a line.
 func Escape(text string) string {
 	var escaped strings.Builder

@@ -1,8 +1,6 @@
 package term
 
 import (
-	"strconv"
-
 	"github.com/eta/eta/core"
 )
 
@@ -20,7 +18,7 @@ func (s *Screen) timeline(answer core.Answer) {
 			name = "(no name)"
 		}
 		if item.Count > 1 {
-			name += " ×" + strconv.Itoa(item.Count)
+			name += " ×" + core.FormatCount(item.Count)
 		}
 		if item.Lane != "" && answer.Lane != nil && item.Lane != *answer.Lane {
 			name += " (" + item.Lane + ")"

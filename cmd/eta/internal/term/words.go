@@ -1,14 +1,22 @@
 package term
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/eta/eta/core"
+)
 
 // Plural counts a noun.
-func Plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
+func Plural(n int, noun string) string { return core.FormatPlural(n, noun) }
+
+// ShortMoment writes a time where room is scarce, without the word for today.
+func ShortMoment(at, now time.Time) string {
+	return strings.TrimSuffix(core.FormatMoment(at, now), " today")
 }
+
+func lengthOrDash(seconds *float64) string { return orDash(seconds, core.FormatDuration) }
 
 func orDash(value *float64, format func(float64) string) string {
 	if value == nil {
@@ -17,6 +25,6 @@ func orDash(value *float64, format func(float64) string) string {
 	return format(*value)
 }
 
-func percent(share float64) string { return fmt.Sprintf("%.0f%%", share*100) }
+func percent(share float64) string { return core.FormatPercent(share) }
 
 func factor(value float64) string { return fmt.Sprintf("%.2fx", value) }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/eta/eta/cmd/eta/internal/notify"
+	"github.com/eta/eta/cmd/eta/internal/term"
 	"github.com/eta/eta/core"
 )
 
@@ -25,14 +26,19 @@ func (t *runTracker) renewOdds() {
 		Lane: t.start.Lane, Items: []core.Item{{Item: t.start.Item, Tags: t.start.Tags, RunningMinutes: new(worked.Minutes())}},
 		RetryFailures: new(false), Deadline: t.command.Deadline.Format(time.RFC3339Nano),
 	}})
-	if err != nil {
-		return // the last odds stand
-	}
 	renewed := odds{chance: answer.ChanceByDeadline}
-	if answer.WorstAt != nil {
+	if err == nil && answer.WorstAt != nil {
 		renewed.worstAt, _ = time.Parse(time.RFC3339, *answer.WorstAt) // the core wrote it
 	}
 	t.learn(func(known *knowledge) { known.odds = renewed })
+}
+
+// chance is nil once the run has outlived its countdown, as its history then says little of it.
+func (k knowledge) chance(now time.Time) *float64 {
+	if core.EstimateReadout(k.view, now).State == "over" {
+		return nil
+	}
+	return k.odds.chance
 }
 
 // remark says how the run stands to its deadline, if it has one.
@@ -40,7 +46,7 @@ func (r *timedRun) remark(now time.Time) string {
 	if r.Deadline.IsZero() {
 		return ""
 	}
-	deadline, chance := core.FormatMoment(r.Deadline, now.In(r.Zone)), r.tracker.latest().odds.chance
+	deadline, chance := term.ShortMoment(r.Deadline, now.In(r.Zone)), r.tracker.latest().chance(now)
 	switch {
 	case now.After(r.Deadline):
 		return "late for " + deadline
@@ -65,7 +71,7 @@ func (r *timedRun) lookOut(now time.Time) {
 	}
 	facts := r.facts(event, now)
 	if !now.After(r.Deadline) {
-		facts.Chance = known.odds.chance
+		facts.Chance = known.chance(now)
 	}
 	if left := core.EstimateReadout(known.view, now).LeftMs; left > 0 {
 		facts.LikelyAt, facts.WorstAt = now.Add(time.Duration(left)*time.Millisecond), known.odds.worstAt
