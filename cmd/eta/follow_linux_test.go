@@ -94,7 +94,7 @@ func TestFollowingALogAt40Columns(t *testing.T) {
 	began := time.Date(2027, 1, 5, 12, 0, 0, 0, time.UTC)
 	p.appendTo("eval.csv", logHeader+logRows(began, 0, 10))
 	p.run(`eta watch eval.csv --total 12 --now 2027-01-05T12:06:00Z --by 13:00 --notify 'echo "told $ETA_EVENT $ETA_DONE"'; echo "exit $?"`)
-	p.await(`^█+░+ +\d+%$`, `^10 of 12 done, 1 failed`, `^Even odds  12:\d\d.* PM, `, `^9 in 10    12:\d\d.* PM, `,
+	p.await(`^█+░+ \d+% by time$`, `^10 of 12 done, 1 failed`, `^Even odds  12:\d\d.* PM, `, `^9 in 10    12:\d\d.* PM, `,
 		`^Chance by 1:00 PM: .*%$`, `^2 running, the longest for 1 min$`, `^q quits`)
 
 	last := logRows(began, 11, 12)

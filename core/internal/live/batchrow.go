@@ -203,6 +203,10 @@ func NextBatchRow(source evidence.Source, b Batch, before BatchRow) BatchRow {
 func (t tally) correct(counts BatchView) *BatchView {
 	counts.ID = t.ID
 	if !t.onlyCounted() {
+		// Each item that has ended since takes an even part of the share that was left.
+		if ended, left := t.done-counts.Done, counts.Total-counts.Done; ended > 0 && left > 0 {
+			counts.Share += (1 - counts.Share) * float64(min(ended, left)) / float64(left)
+		}
 		counts.Done, counts.Failed = t.done, t.failed
 	}
 	counts.setRunning(t.running)

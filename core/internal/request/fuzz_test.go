@@ -28,7 +28,11 @@ func FuzzCommand(f *testing.F) {
 			t.Errorf("%q came back as %q", words, again)
 		}
 		// Every word must show in the question, as it was typed.
-		named, _ := NameWords(laneFirst(words))
+		plain := readChat(words)
+		if lane, chosen := plain.options["lane"]; chosen {
+			plain.words = append([]string{laneOption, lane}, plain.words...)
+		}
+		named, _ := NameWords(plain.words)
 		read := map[string]string{"lane": args.Lane, "cron_job": args.CronJob, "kanban_assignee": args.KanbanAssignee, "board": args.Board}
 		for name, count := range map[string]*int{"remaining_items": args.RemainingItems, "queue_ahead": args.QueueAhead} {
 			if count != nil {

@@ -48,6 +48,6 @@ func backtest(in invocation) error {
 		if reply.All.Questions > 0 {
 			in.out.Backtest(reply)
 		}
-		in.out.Notes(reply.Notes)
+		in.out.Notes(reply.AdvisedNotes(adviceFor))
 	})
 }

@@ -12,7 +12,11 @@ func boardCommand() *cli.Command {
 	return &cli.Command{
 		Name: "board", Usage: "Forecast a whole Hermes kanban board", ArgsUsage: "[board]",
 		Description: `Gives the board's finish, each assignee's, the chain of tasks that decides it, and the
-tasks that have no ETA. With no name it reads Hermes's current board.`,
+tasks that have no ETA. With no name it reads Hermes's current board.
+
+Examples:
+  eta board
+  eta board release --by "fri 17:00"`,
 		Flags:  withFlags[core.BoardArgs](nil),
 		Action: action(board),
 	}
@@ -37,5 +41,5 @@ func board(in invocation) error {
 	if err != nil {
 		return err
 	}
-	return in.show(reply, func() { in.out.Board(reply) })
+	return in.show(reply, func() { in.out.Board(reply, adviceFor) })
 }

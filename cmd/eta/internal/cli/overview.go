@@ -27,6 +27,7 @@ func overview(in invocation) error {
 	}
 	var questions []string
 	if hasTasks {
+		in.out.Line(term.Dim, "BOARD "+board.Board)
 		in.out.BoardSummary(board)
 		in.out.Put("\n")
 		questions = append(questions, "eta board", "eta @<assignee>")

@@ -45,7 +45,7 @@ func lastToEnd(going []attempt, now time.Time) core.Answer {
 	whole.LikelyAt = new(after(now, likely).Format(time.RFC3339))
 	whole.WorstAt = new(after(now, worst).Format(time.RFC3339))
 
-	whole.Answer = fmt.Sprintf("All runs: likely between %s and %s. %s does most to decide the finish",
+	whole.Answer = fmt.Sprintf("All runs: even odds by %s, 9 in 10 by %s. %s does most to decide the finish",
 		moment(now, likely), moment(now, worst), decider.workflow())
 	if len(whole.Chain) > 0 {
 		whole.Answer += ", through " + strings.Join(whole.Chain, ", then ")

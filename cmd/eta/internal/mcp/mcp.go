@@ -16,7 +16,7 @@ import (
 )
 
 const instructions = "eta forecasts from recorded runs. Before you say how long work will take or when it will be done, call eta_estimate, " +
-	"and quote its answer, with both ends of the range, and its biggest_risk in place of your own guess. " +
+	"and quote its answer, with both ends of the range, in place of your own guess, and its biggest_risk if one stands out. " +
 	"If its status is unbounded or no_data, give its reason and name no time. " +
 	"Call eta_history first for the exact name of a lane (a kind of work); an unknown name gets only a rough guess from other work. " +
 	"Claude Code's turns are in <project>/session and its subagents in <project>/subagent/<type>; for one more, pass remaining_items 1. " +

@@ -21,7 +21,9 @@ func (s *Screen) Answer(answer core.Answer, advice func(argument string) string)
 		}
 		s.Line(style, line)
 	}
-	if s.Terminal && answer.CurveSeconds != nil {
+	// The curve counts from now, which is not when a scheduled job will start.
+	scheduled := answer.KeyNumbers.Cron != nil && answer.KeyNumbers.Cron.NextLikelyAt != nil
+	if s.Terminal && answer.CurveSeconds != nil && !scheduled {
 		s.spread(answer)
 	}
 	s.timeline(answer)

@@ -12,7 +12,7 @@ import (
 const roomForTasks = 60
 
 // Board writes a whole board's forecast.
-func (s *Screen) Board(reply core.BoardReply) {
+func (s *Screen) Board(reply core.BoardReply, advice func(argument string) string) {
 	s.BoardSummary(reply)
 	if width := s.Width(); width > 0 && width < roomForTasks {
 		s.tasksInShort(reply)
@@ -24,7 +24,7 @@ func (s *Screen) Board(reply core.BoardReply) {
 	if len(reply.Notes) > 0 && len(reply.Assignees) > 0 {
 		s.Put("\n")
 	}
-	s.Notes(reply.Notes)
+	s.Notes(reply.AdvisedNotes(advice))
 }
 
 var boardStatusWords = map[string]string{"blocked_on_person": "waits on a person", "unbounded": "no end in sight", "no_data": "no history"}
@@ -49,7 +49,7 @@ func (s *Screen) BoardSummary(reply core.BoardReply) {
 	s.Put("\n")
 	s.Table([]Column{
 		{Title: "ASSIGNEE"}, {Title: "TASKS", Right: true}, {Title: "NO ETA", Right: true},
-		{Title: "DONE IN", Right: true}, {Title: "9 IN 10", Right: true, Spare: 1}, {Spare: 2},
+		{Title: "EVEN ODDS", Right: true}, {Title: "9 IN 10", Right: true, Spare: 1}, {Spare: 2},
 	}, rows)
 }
 
@@ -60,6 +60,9 @@ var waitingWords = map[string]string{
 
 // tasksInShort names the task that ends last, and counts those with no ETA by their reason.
 func (s *Screen) tasksInShort(reply core.BoardReply) {
+	if len(reply.Assignees) > 0 {
+		s.Put("\n")
+	}
 	for _, task := range reply.Tasks {
 		if len(reply.Chain) > 0 && task.ID == reply.Chain[len(reply.Chain)-1] {
 			s.Put(Fit(Escape("Ends last: "+cmp.Or(task.Title, task.ID)), s.Width()), "\n")
@@ -82,7 +85,7 @@ func (s *Screen) tasksInShort(reply core.BoardReply) {
 		reasons[i] = core.FormatCount(counts[reason]) + " " + reason
 	}
 	s.List(Plain, "No ETA:", reasons)
-	s.Line(Dim, "Pipe it to a pager to see each task.")
+	s.Line(Dim, "For each task: eta board | less")
 }
 
 // mostListed keeps a big board's lists to a screen; --json has them whole.

@@ -24,3 +24,9 @@ func TestHelpFitsANarrowTerminal(t *testing.T) {
 		t.Errorf("wrapped as %q", got)
 	}
 }
+
+func TestANumberStaysWithItsUnit(t *testing.T) {
+	if got := wrap("even odds by 4:02 PM, in 28 min.", 17); !slices.Equal(got, []string{"even odds by", "  4:02 PM, in", "  28 min."}) {
+		t.Errorf("wrapped as %q", got)
+	}
+}

@@ -2,6 +2,7 @@ package term
 
 import (
 	"bufio"
+	"encoding/json"
 	"os"
 	"strings"
 	"testing"
@@ -46,7 +47,7 @@ func TestLateMarksAndBatchesFit40Columns(t *testing.T) {
 	const want = `run                 left         if late
 make integration-…  ~1h 20m      3h 40m
 evaluation          ~12m         15m
-  ███░░░░░ 57/200, 2 failed, 8 running
+  ██░░░░░░ 57/200, 2 failed, 8 running
 render              –
   3 done
 due                 almost done  9m
@@ -59,6 +60,41 @@ due                 almost done  9m
 	}
 	if got := drawnIn40Columns(t, func(screen *Screen) { screen.RunWords(rows[1:2], now) }); !strings.Contains(got, "57/200, 2 failed;") {
 		t.Errorf("in words: %q", got)
+	}
+}
+
+func TestABatchsBarDrawsItsCounts(t *testing.T) {
+	if row := new(Screen).render(batchRow(core.BatchView{Done: 13, Total: 24, Share: 0.02})); row != "  ████░░░░ 13/24" {
+		t.Errorf("the row is %q", row)
+	}
+}
+
+func TestABoardCountsEveryTaskIn40Columns(t *testing.T) {
+	var board core.BoardReply
+	err := json.Unmarshal([]byte(`{
+		"answer": "1 of 4 open tasks: even odds by 4:02 PM today.",
+		"assignees": [
+			{"name": "a-writer-of-long-reports", "status": "ok", "tasks": 1, "likely_seconds": 5280, "worst_seconds": 9000},
+			{"name": "legal", "status": "blocked_on_person", "waiting": 2}],
+		"tasks": [{"id": "t1", "title": "Draft"}], "chain": ["t1"],
+		"waiting": [{"code": "unassigned"}, {"code": "blocked"}, {"code": "blocked"}]}`), &board)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = `1 of 4 open tasks: even odds by 4:02 PM
+  today.
+
+ASSIGNEE       TASKS  NO ETA   EVEN ODDS
+a-writer-of-…      1       0  1 h 28 min
+legal              2       2           -
+(nobody)           1       1           -
+
+Ends last: Draft
+No ETA: 2 blocked, 1 unassigned
+For each task: eta board | less
+`
+	if got := drawnIn40Columns(t, func(screen *Screen) { screen.Board(board, func(string) string { return "" }) }); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -116,7 +117,7 @@ func wrap(text string, width int) (rows []string) {
 	if width <= 0 || uniseg.StringWidth(text) <= width {
 		return []string{text}
 	}
-	words := strings.Split(text, " ")
+	words := joinUnits(strings.Split(text, " "))
 	row, indent := words[0], indentOf(text)
 	for _, word := range words[1:] {
 		if uniseg.StringWidth(row+" "+word) > width && strings.TrimSpace(row) != "" {
@@ -125,6 +126,19 @@ func wrap(text string, width int) (rows []string) {
 		row += " " + word
 	}
 	return append(rows, row)
+}
+
+// joinUnits keeps "3:55 PM" and "6 min" on one row.
+func joinUnits(words []string) (joined []string) {
+	for i, word := range words {
+		isUnit := slices.Contains([]string{"AM", "PM", "s", "min", "h"}, strings.TrimRight(word, ".,;:)"))
+		if i > 0 && isUnit && strings.TrimRight(words[i-1], "0123456789") != words[i-1] {
+			joined[len(joined)-1] += " " + word
+		} else {
+			joined = append(joined, word)
+		}
+	}
+	return joined
 }
 
 func indentOf(text string) string { return text[:len(text)-len(strings.TrimLeft(text, " "))] }
