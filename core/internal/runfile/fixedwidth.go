@@ -24,6 +24,20 @@ func rulerOf(line string) (columns ruler) {
 	return columns
 }
 
+func (columns ruler) layoutOf(header string, options Options) *layout {
+	names, _ := columns.cells(header)
+	return newLayout(names, options)
+}
+
+// goBy takes the ruler in place of a separator.
+func (t *table) goBy(columns ruler, header string) error {
+	t.ruler, t.separator = columns, ""
+	if _, fits := columns.cells(header); !fits || strings.Contains(header, "\x1b") {
+		return badFile("the header does not line up with the dashes in line %d; export it again, without colours or edits", t.line)
+	}
+	return nil
+}
+
 func (t *table) splitFixed(line string) error {
 	cells, fits := t.ruler.cells(line)
 	t.cells = cells

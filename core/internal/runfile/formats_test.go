@@ -189,6 +189,21 @@ func TestReportsAreOneBatchUntilATestComesAgain(t *testing.T) {
 	}
 }
 
+func BenchmarkJUnit(b *testing.B) {
+	cases := make([]string, 50_000)
+	for i := range cases {
+		cases[i] = test(fmt.Sprint("test_", i), "0.25")
+	}
+	text := suite(`name="s"`, cases...)
+	b.SetBytes(int64(len(text)))
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := read(text, Options{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
 func TestXMLRefusals(t *testing.T) {
 	whole := suite(`name="s"`, test("a", "1"))
 	for text, want := range map[string]string{
@@ -241,6 +256,9 @@ func TestFixedWidthSacct(t *testing.T) {
 	expectNote(t, cut, "counts as one")
 	expectNote(t, cut, "cut short, so several jobs may share a lane")
 
+	expectRefusal(t, strings.Replace(head, "State", "State extra", 1)+done, "does not line up")
+	expectRefusal(t, "\x1b[1m"+head+done, "without colours")
+
 	const advice = "sacct -P -o JobID,JobName,Start,Elapsed,State"
 	expectRefusal(t, "JobID JobName AllocCPUS State ExitCode\n----- ------- --------- ----- --------\n", advice)
 	expectRefusal(t, "JobID JobIDRaw JobName MaxRSS Elapsed State\n----- -------- ------- ------ ------- -----\n", advice)
@@ -265,6 +283,26 @@ func TestSlurmJSONOfEachVersion(t *testing.T) {
 		result := expectReading(t, `{"meta":{},"jobs":[{"job_id":9,"name":"fit",`+fields+`}]}`, `fit|3|7 09:15:00 600 false {"limit":1800}`)
 		if result.Runs[0].ID != id {
 			t.Errorf("the ID is %s, and in a table %s", result.Runs[0].ID, id)
+		}
+	}
+}
+
+func TestATableWithSlurmsJSONNamesIsAnyTable(t *testing.T) {
+	expectReading(t, "job_id,name,state,time,runtime_ms\n1,fit,ok,1741079700,5000", "fit|| 09:15:00 5 true")
+}
+
+func TestStatusWords(t *testing.T) {
+	for want, list := range map[verdict]string{
+		succeeded: "success fixed SUCCESS CACHED succeededWithIssues",
+		failed:    "timed_out UNSTABLE infrastructure_fail timedout terminated-unknown",
+		queued:    "created waiting_for_resource preparing waiting_for_callback scheduled not_running blocked SUBMITTED requested",
+		cancelled: "canceled canceling ABORTED",
+		neverRan:  "manual skipped NOT_BUILT not_run on_hold unauthorized startup_failure action_required upstream_failed",
+	} {
+		for word := range strings.FieldsSeq(list) {
+			if got := verdictOfWord(word); got != want {
+				t.Errorf("%s is verdict %d, want %d", word, got, want)
+			}
 		}
 	}
 }

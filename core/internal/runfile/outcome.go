@@ -102,28 +102,29 @@ func verdictOf(success bool) verdict {
 	return failed
 }
 
-// verdictOfWord knows everyday words and those that GitHub, GitLab, CircleCI, Jenkins and Nextflow document.
+// verdictOfWord knows everyday words and those of common CI systems, schedulers and trackers.
 func verdictOfWord(text string) verdict {
 	if text == "" {
 		return unreadable
 	}
 	word := strings.Join(words(text), "")
 	switch {
-	case among(" success successful succeeded ok pass passed completed complete done finished cached fixed ", word):
+	case among(" success successful succeeded ok pass passed completed complete done finished cached fixed ", word),
+		among(" resolved closed warn partiallysucceeded succeededwithissues ", word):
 		return succeeded
 	case among(" failure failed fail error errored timedout timeout unstable crashed broken ", word),
-		among(" outofmemory nodefail deadline infrastructurefail terminatedunknown ", word):
+		among(" outofmemory nodefail deadline infrastructurefail terminatedunknown upforretry ", word):
 		return failed
 	case among(" running inprogress building started completing suspended ", word):
 		return running
 	case among(" queued pending waiting requested submitted scheduled created new requeued ", word),
-		among(" preparing waitingforresource waitingforcallback notrunning blocked ", word):
+		among(" preparing waitingforresource waitingforcallback notrunning blocked notstarted todo backlog ", word):
 		return queued
 	case among(" cancelled canceled cancelling canceling aborted interrupted preempted revoked ", word),
 		strings.HasPrefix(word, "cancelledby"):
 		return cancelled
 	case among(" skipped skip notbuilt notrun actionrequired startupfailure bootfail neutral stale manual ", word),
-		among(" onhold unauthorized notests ", word):
+		among(" onhold unauthorized notests upstreamfailed omitted ", word):
 		return neverRan
 	}
 	return unreadable

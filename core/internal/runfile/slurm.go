@@ -13,11 +13,16 @@ func isSlurmTable(l *layout) bool {
 		l.has("jobid", "jobname", "state") && (l.has("start", "end") || l.has("alloccpus", "exitcode"))
 }
 
+// isSlurmJSON is false of a table with these names, whose length or other time would stand beside them.
 func isSlurmJSON(l *layout) bool {
-	return l.has("jobid", "name", "state", "time") && !slices.ContainsFunc(l.keys, isStartName)
+	usual := usualNames()
+	times := " " + strings.Join(usual[start:outcome], " ") + " "
+	isTime := func(name string) bool {
+		stem, unit := stemOf(words(name))
+		return unit > 0 || stem != "time" && among(times, stem)
+	}
+	return l.has("jobid", "name", "state", "time") && !slices.ContainsFunc(l.names, isTime)
 }
-
-func isStartName(key string) bool { return key != "time" && among(" "+usualNames()[start]+" ", key) }
 
 func slurmTable() tool {
 	return tool{name: "Slurm sacct", unit: 1, refine: refineSlurmRow, tags: slurmTags,

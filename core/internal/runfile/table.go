@@ -105,12 +105,10 @@ func (t *table) findHeader(c *collector) (*layout, error) {
 		if strings.Contains(line, "<testsuite") {
 			return nil, badFile("line %d: XML must begin the file; remove the text above it", t.line)
 		}
-		if ruler := rulerOf(line); len(ruler) > 1 {
-			names, _ := ruler.cells(above)
-			columns := newLayout(names, options)
-			if len(names) == len(ruler) && columns.problem(options) == nil {
-				t.ruler, t.separator = ruler, ""
-				return columns, nil
+		if ruler := rulerOf(line); len(ruler) > 1 && above != "" {
+			columns := ruler.layoutOf(above, options)
+			if columns.problem(options) == nil {
+				return columns, t.goBy(ruler, above)
 			}
 			if columns.likeness() > nearest.likeness() {
 				nearest, nearestSeparator = columns, ""
