@@ -227,7 +227,9 @@ func (j *junit) markSubtests() {
 
 // seconds is 0 for a length that cannot be read, which the collector explains.
 func (j *junit) seconds(length string) float64 {
-	seconds, _, _ := j.collector.numbers.length(length, j.layout.unit[duration])
+	numbers := j.collector.numbers // a copy, so that no number counts twice for or against the mark
+	seconds, _, _ := numbers.length(length, j.layout.unit[duration])
+	j.collector.numbers.mark = numbers.mark
 	if seconds > longestRun {
 		return 0
 	}

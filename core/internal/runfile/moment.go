@@ -49,7 +49,8 @@ func (m *moments) parse(text string, zone *time.Location) (hostabi.Instant, erro
 	date, clock, tail := splitClock(strings.ToLower(text))
 	var offset *time.Location
 	var half, zoneName string
-	for _, word := range strings.Fields(strings.NewReplacer("+", " +", "-", " -", ".", "").Replace(tail)) {
+	tail = strings.ReplaceAll(strings.ReplaceAll(tail, "+", " +"), "-", " -")
+	for _, word := range strings.Fields(strings.ReplaceAll(tail, ".", "")) {
 		switch {
 		case word == "am" || word == "pm":
 			half = word
