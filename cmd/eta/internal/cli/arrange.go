@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -142,9 +143,15 @@ func (l *commandLine) noSuchFlag(typed, name string) error {
 
 func (l *commandLine) give(flag cli.Flag, given givenFlag) (err error) {
 	name := flag.Names()[0]
-	if _, isSwitch := flag.(*cli.BoolFlag); isSwitch {
+	switch flag.(type) {
+	case *cli.BoolFlag:
 		given.value, err = switchValue(given)
-	} else if name == "lanes" {
+	case *cli.IntFlag:
+		if _, notWhole := strconv.ParseInt(given.value, 0, 0); notWhole != nil {
+			err = fmt.Errorf("%s must be a whole number, not %.60q", given.typed, given.value)
+		}
+	}
+	if name == "lanes" {
 		err = checkLanesValue(given.typed, given.value)
 	}
 	_, isList := flag.(*cli.StringSliceFlag)

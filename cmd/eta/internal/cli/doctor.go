@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/eta/eta/cmd/eta/internal/term"
+	"github.com/eta/eta/core"
 	"github.com/eta/eta/native"
 )
 
@@ -49,7 +50,7 @@ func doctor(c *cli.Context) error {
 	if err != nil || problems == 0 {
 		return err
 	}
-	return errors.New("found " + term.Plural(problems, "problem"))
+	return errors.New("found " + core.FormatPlural(problems, "problem"))
 }
 
 func (in invocation) showCheck(check native.Check) {

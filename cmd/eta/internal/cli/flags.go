@@ -31,7 +31,7 @@ func flagFor(command *cli.Command, argument string) string {
 	name := strings.ReplaceAll(argument, "_", "-")
 	flag := findFlag(command.Flags, name)
 	if flag == nil {
-		return strings.ReplaceAll(argument, "_", " ")
+		return strings.ReplaceAll(strings.TrimSuffix(argument, "_minutes"), "_", " ")
 	}
 	for _, short := range []string{"remaining", "by"} {
 		if slices.Contains(flag.Names(), short) {

@@ -85,7 +85,8 @@ func importFiles(in invocation) error {
 
 func (in invocation) showImport(reply importReply) {
 	for _, file := range reply.Files {
-		in.out.Linef(term.Plain, "Read %s from %s (%s, %s).", term.Plural(file.Runs, "run"), file.File, file.Format, term.Plural(file.Rows, "record"))
+		in.out.Linef(term.Plain, "Read %s from %s (%s, %s).",
+			core.FormatPlural(file.Runs, "run"), file.File, file.Format, core.FormatPlural(file.Rows, "record"))
 		if len(file.Running) > 0 {
 			in.out.Linef(term.Dim, "  Skipped %d: not finished yet.", len(file.Running))
 		}
@@ -93,16 +94,16 @@ func (in invocation) showImport(reply importReply) {
 			in.out.Line(term.Dim, "  "+line)
 		}
 	}
-	in.out.Linef(term.Bold, "Added %s.", term.Plural(reply.Added, "run"))
+	in.out.Linef(term.Bold, "Added %s.", core.FormatPlural(reply.Added, "run"))
 	if reply.Already > 0 {
 		in.out.Linef(term.Plain, "Already stored: %d.", reply.Already)
 	}
 	if reply.Updated > 0 {
-		in.out.Linef(term.Plain, "Filled in the item, batch, tags, guess or id of %s.", term.Plural(reply.Updated, "stored run"))
+		in.out.Linef(term.Plain, "Filled in the item, batch, tags, guess or id of %s.", core.FormatPlural(reply.Updated, "stored run"))
 	}
 	if trimmed := reply.Trimmed + reply.Displaced; trimmed > 0 {
 		kept, _ := in.host.Setting("keep_runs")
-		in.out.Linef(term.Plain, "Trimmed %s: a lane keeps its newest %s (eta config keep_runs).", term.Plural(trimmed, "older run"), kept)
+		in.out.Linef(term.Plain, "Trimmed %s: a lane keeps its newest %s (eta config keep_runs).", core.FormatPlural(trimmed, "older run"), kept)
 	}
 	in.showImportedLanes(reply.Lanes)
 }

@@ -61,8 +61,8 @@ func importTranscripts(in invocation, paths []string, options core.RunFileOption
 		return fmt.Errorf("nothing was imported: %s is a directory with no agent's transcripts; name an agent's folder, such as ~/.claude, or a file of runs", paths[0])
 	}
 	return in.show(reply, func() {
-		in.out.Linef(term.Plain, "Read %s and %s from %s of %s.", term.Plural(read.Turns, "turn"),
-			term.Plural(read.Subagents, "subagent run"), term.Plural(read.Files, "transcript"), strings.Join(read.Agents, " and "))
+		in.out.Linef(term.Plain, "Read %s and %s from %s of %s.", core.FormatPlural(read.Turns, "turn"),
+			core.FormatPlural(read.Subagents, "subagent run"), core.FormatPlural(read.Files, "transcript"), strings.Join(read.Agents, " and "))
 		for _, line := range passedOver(read) {
 			in.out.Line(term.Dim, "  "+line)
 		}
@@ -82,7 +82,7 @@ func (in invocation) storeTranscripts(paths []string, formats []transcript.Forma
 	turns, read := transcript.Read(paths, formats, now, func(done, total int64) {
 		progress.Show("Reading transcripts: %d of %d MiB", done>>20, total>>20)
 	})
-	progress.Show("Storing %s", term.Plural(len(turns), "run"))
+	progress.Show("Storing %s", core.FormatPlural(len(turns), "run"))
 	stored, err := in.host.ImportTurns(turns)
 	return importReply{Files: []importedFile{}, Transcripts: &read, ImportReport: stored}, err
 }
@@ -102,7 +102,7 @@ func passedOver(read *transcript.Report) (lines []string) {
 		{read.UnreadableFiles, "file", "unreadable (" + read.FirstError + ")"},
 	} {
 		if kind.count > 0 {
-			lines = append(lines, fmt.Sprintf("Passed over %s: %s.", term.Plural(kind.count, kind.noun), kind.why))
+			lines = append(lines, fmt.Sprintf("Passed over %s: %s.", core.FormatPlural(kind.count, kind.noun), kind.why))
 		}
 	}
 	return lines

@@ -7,7 +7,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/eta/eta/cmd/eta/internal/agents/transcript"
-	"github.com/eta/eta/cmd/eta/internal/term"
+	"github.com/eta/eta/core"
 )
 
 // pastReply is the "past" member of install's JSON.
@@ -44,7 +44,8 @@ func pastSummary(imported importReply) string {
 	read := imported.Transcripts
 	summary := "Found no past turns to learn from"
 	if read.Turns+read.Subagents > 0 {
-		summary = fmt.Sprintf("Added %s from %s (times only, no text)", term.Plural(imported.Added, "past run"), term.Plural(read.Files, "transcript"))
+		summary = fmt.Sprintf("Added %s from %s (times only, no text)",
+			core.FormatPlural(imported.Added, "past run"), core.FormatPlural(read.Files, "transcript"))
 	}
 	if imported.Already > 0 {
 		summary += fmt.Sprintf("; %d already stored", imported.Already)
@@ -53,7 +54,7 @@ func pastSummary(imported importReply) string {
 		summary += fmt.Sprintf("; %d too old for keep_runs", imported.Trimmed)
 	}
 	if read.UnreadableFiles > 0 {
-		summary += fmt.Sprintf("; could not read %s (%s)", term.Plural(read.UnreadableFiles, "file"), read.FirstError)
+		summary += fmt.Sprintf("; could not read %s (%s)", core.FormatPlural(read.UnreadableFiles, "file"), read.FirstError)
 	}
 	return summary + "."
 }

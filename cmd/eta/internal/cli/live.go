@@ -118,7 +118,7 @@ func liveReset(in invocation) error {
 		if cleared == 0 {
 			in.out.Linef(term.Plain, "There is no calibration to forget in %s.", scope)
 		} else {
-			in.out.Linef(term.Plain, "Forgot the guesses of %s in %s. The runs are kept.", term.Plural(cleared, "run"), scope)
+			in.out.Linef(term.Plain, "Forgot the guesses of %s in %s. The runs are kept.", core.FormatPlural(cleared, "run"), scope)
 		}
 	})
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/eta/eta/cmd/eta/internal/term"
 	"github.com/eta/eta/core"
 )
@@ -48,6 +50,11 @@ func overview(in invocation) error {
 }
 
 func listCronJobs(in invocation) error {
+	for _, name := range in.LocalFlagNames() {
+		if findFlag(commonFlags(), name) == nil {
+			return errors.New("those options are for one job; name it, as in: eta cron nightly-report")
+		}
+	}
 	jobs, err := core.CronJobs(in.host, core.Context{})
 	if err != nil {
 		return err

@@ -92,7 +92,7 @@ func forget(in invocation) error {
 		return in.noSuchLane(in.lane())
 	}
 	return in.show(map[string]any{"lane": in.lane(), "removed": removed}, func() {
-		in.out.Linef(term.Plain, "Removed %s of %s.", term.Plural(removed, "run"), in.lane())
+		in.out.Linef(term.Plain, "Removed %s of %s.", core.FormatPlural(removed, "run"), in.lane())
 	})
 }
 

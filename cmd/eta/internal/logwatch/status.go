@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/eta/eta/cmd/eta/internal/follow"
-	"github.com/eta/eta/cmd/eta/internal/term"
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
 )
@@ -124,8 +123,8 @@ func (w *Watcher) notes(b batch, status follow.Status) (notes []string) {
 	add(going && b.isKnown() && !b.stated && status.Answer.Status == statusDone, "Earlier batches had no more. Waiting in case this one does.")
 	add(going && b.strayList, "No finished item is in --items, so all of the list is taken to be left.")
 	add(going && b.state.Unended && w.Once, "The last line has no line end, so it is not counted yet.")
-	add(w.Total > 0 && b.done() > w.Total, "The log has %d items, more than --total.", b.done())
-	add(len(b.state.PassedOver) > 0, "Done without running (cached, skipped or the like): %d.", len(b.state.PassedOver))
+	add(w.Total > 0 && b.done() > w.Total, "The log has %s, more than --total.", core.FormatPlural(b.done(), "item"))
+	add(len(b.state.PassedOver) > 0, "Done without running (cached, skipped or the like): %s.", core.FormatCount(len(b.state.PassedOver)))
 	for _, skip := range b.state.Reworded(flagFor).Skipped {
 		misread := slices.Contains([]string{"future", "negative_duration", "late_end", "impossible_time", "no_outcome", "unreadable"}, skip.Code)
 		add(misread, "Skipped %d (first at %s): %s.", skip.Count, skip.First, skip.Reason)
@@ -176,5 +175,5 @@ func (w *Watcher) store(b batch) (notes []string) {
 	case report.Added == 0:
 		return nil
 	}
-	return []string{fmt.Sprintf("Stored %s for next time.", term.Plural(report.Added, "run"))}
+	return []string{fmt.Sprintf("Stored %s for next time.", core.FormatPlural(report.Added, "run"))}
 }

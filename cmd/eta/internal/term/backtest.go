@@ -3,7 +3,6 @@ package term
 import (
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/eta/eta/core"
 )
@@ -11,13 +10,14 @@ import (
 // Backtest writes how often the forecasts held.
 func (s *Screen) Backtest(reply core.BacktestReply) {
 	all := reply.All
-	s.Linef(Bold, "Replayed %s about %s, %d at a time.", Plural(all.Questions, "question"), Plural(reply.Items, "item"), reply.LanesAtOnce)
+	s.Linef(Bold, "Replayed %s about %s, %d at a time.",
+		core.FormatPlural(all.Questions, "question"), core.FormatPlural(reply.Items, "item"), reply.LanesAtOnce)
 	if reply.NamedQuestions > 0 {
-		s.Linef(Dim, "%s listed the names and tags of the items that came next.", Plural(reply.NamedQuestions, "question"))
+		s.Linef(Dim, "%s listed the names and tags of the items that came next.", core.FormatPlural(reply.NamedQuestions, "question"))
 	}
 	s.Table([]Column{{}, {Title: "ETA", Right: true}, {Title: "FORMULA", Right: true}, {Title: "HONEST", Right: true}}, [][]Cell{
-		Row("done by likely", percent(all.Simulation.DoneByLikely), percent(all.Formula.DoneByLikely), "50%"),
-		Row("done by worst", percent(all.Simulation.DoneByWorst), percent(all.Formula.DoneByWorst), "90%"),
+		Row("done by likely", core.FormatPercent(all.Simulation.DoneByLikely), core.FormatPercent(all.Formula.DoneByLikely), "50%"),
+		Row("done by worst", core.FormatPercent(all.Simulation.DoneByWorst), core.FormatPercent(all.Formula.DoneByWorst), "90%"),
 		Row("typical miss", factor(all.Simulation.TypicalMiss), factor(all.Formula.TypicalMiss), ""),
 	})
 	s.Line(Dim, "HONEST is what true odds would score. A miss of 1.5x means that the likely time was typically 1.5 times too long or too short.")
@@ -29,8 +29,8 @@ func (s *Screen) Backtest(reply core.BacktestReply) {
 	var rows [][]Cell
 	for _, name := range slices.Sorted(maps.Keys(reply.Lanes)) {
 		if lane := reply.Lanes[name]; lane.Questions > 0 {
-			rows = append(rows, Row(name, strconv.Itoa(lane.Questions), percent(lane.Simulation.DoneByLikely),
-				percent(lane.Simulation.DoneByWorst), factor(lane.Simulation.TypicalMiss), factor(lane.Formula.TypicalMiss)))
+			rows = append(rows, Row(name, core.FormatCount(lane.Questions), core.FormatPercent(lane.Simulation.DoneByLikely),
+				core.FormatPercent(lane.Simulation.DoneByWorst), factor(lane.Simulation.TypicalMiss), factor(lane.Formula.TypicalMiss)))
 		}
 	}
 	s.Put("\n")

@@ -71,7 +71,7 @@ func (s *Screen) shareBar(share float64) {
 func (s *Screen) batchOdds(batch Batch) {
 	likely, worst := batch.Range()
 	if likely.IsZero() {
-		s.Line(Yellow, batch.Answer.Answer)
+		s.Line(Yellow, whyNoRange(batch.Answer))
 	} else {
 		precise := worst.Sub(batch.Now) < secondsMatter
 		s.Line(Bold, "Even odds  "+finishTime(likely, batch.Now, precise))
@@ -85,9 +85,26 @@ func (s *Screen) batchOdds(batch Batch) {
 		precise := batch.Deadline.Sub(batch.Now).Abs() < secondsMatter
 		s.Linef(style, "Chance by %s: %s", clockTime(batch.Deadline, batch.Now, precise), core.FormatPercent(*chance))
 	}
-	if !likely.IsZero() && batch.Answer.Confidence != "normal" {
+	switch {
+	case likely.IsZero():
+	case slices.Contains(batch.Answer.Sources, "other lanes"):
+		s.Line(Yellow, "Only a guess from other work, until an item finishes.")
+	case batch.Answer.Confidence != "normal":
 		s.Line(Yellow, "A rough range: few runs have finished.")
 	}
+}
+
+// whyNoRange leaves out what an answer asks its caller for, as one who follows a batch has no way to give that.
+func whyNoRange(answer core.Answer) string {
+	reason, _, _ := strings.Cut(answer.Answer, ". ")
+	reason = strings.TrimSuffix(reason, ".") + "."
+	switch {
+	case slices.Contains(answer.Needs, "avg_run_minutes"):
+		return reason + " The first item to finish will."
+	case slices.Contains(answer.Needs, "remaining_items"):
+		return reason
+	}
+	return answer.Answer
 }
 
 func finishTime(at, now time.Time, precise bool) string {
@@ -132,7 +149,7 @@ func (s *Screen) runningItems(batch Batch) {
 	s.Put("\n")
 	s.Table([]Column{{Title: title}, {Title: "FOR", Right: true}, {Title: "USUALLY", Right: true}}, rows)
 	if hidden := len(running) - len(shown); hidden > 0 {
-		s.Linef(Dim, "and %d more", hidden)
+		s.Linef(Dim, "and %s more", core.FormatCount(hidden))
 	}
 	if running[0].Overdue {
 		s.Line(Yellow, "! is far past its usual length")

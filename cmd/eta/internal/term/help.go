@@ -19,6 +19,9 @@ func stack(text string, width int) (stacked []string) {
 	for paragraph := range strings.SplitSeq(strings.TrimRight(text, "\n"), "\n\n") {
 		lines := strings.Split(paragraph, "\n")
 		tooWide := width > 0 && slices.ContainsFunc(lines, func(line string) bool { return uniseg.StringWidth(line) > width })
+		if tooWide && lines[0] == "DESCRIPTION:" {
+			lines = joinProse(lines)
+		}
 		for _, line := range lines {
 			indent := indentOf(line)
 			if name, about, found := strings.Cut(line[len(indent):], "  "); found && tooWide {
@@ -30,4 +33,17 @@ func stack(text string, width int) (stacked []string) {
 		stacked = append(stacked, "")
 	}
 	return stacked[:len(stacked)-1]
+}
+
+// joinProse undoes the breaks inside a description's sentences. Its examples are indented further, and keep theirs.
+func joinProse(lines []string) (joined []string) {
+	isProse := func(line string) bool { return len(lines) > 1 && indentOf(line) == indentOf(lines[1]) }
+	for i, line := range lines {
+		if i > 1 && isProse(line) && isProse(lines[i-1]) && !strings.HasSuffix(lines[i-1], ".") {
+			joined[len(joined)-1] += " " + strings.TrimSpace(line)
+		} else {
+			joined = append(joined, line)
+		}
+	}
+	return joined
 }

@@ -30,3 +30,13 @@ func TestANumberStaysWithItsUnit(t *testing.T) {
 		t.Errorf("wrapped as %q", got)
 	}
 }
+
+func TestADescriptionIsWrappedAsAWhole(t *testing.T) {
+	const text = "DESCRIPTION:\n   Gives the board's finish, and the\n   tasks that wait.\n   Examples:\n     eta board\n     eta board ops"
+	want := []string{
+		"DESCRIPTION:", "   Gives the board's finish, and the tasks that wait.", "   Examples:", "     eta board", "     eta board ops",
+	}
+	if got := stack(text, 30); !slices.Equal(got, want) {
+		t.Errorf("stacked as %q", got)
+	}
+}

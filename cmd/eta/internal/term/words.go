@@ -8,9 +8,6 @@ import (
 	"github.com/eta/eta/core"
 )
 
-// Plural counts a noun.
-func Plural(n int, noun string) string { return core.FormatPlural(n, noun) }
-
 // ShortMoment writes a time where room is scarce, without the word for today.
 func ShortMoment(at, now time.Time) string {
 	return strings.TrimSuffix(core.FormatMoment(at, now), " today")
@@ -24,7 +21,5 @@ func orDash(value *float64, format func(float64) string) string {
 	}
 	return format(*value)
 }
-
-func percent(share float64) string { return core.FormatPercent(share) }
 
 func factor(value float64) string { return fmt.Sprintf("%.2fx", value) }

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/eta/eta/cmd/eta/internal/agents"
-	"github.com/eta/eta/cmd/eta/internal/term"
+	"github.com/eta/eta/core"
 )
 
 const (
@@ -53,10 +53,10 @@ func install(setup agents.Setup) (agents.Report, error) {
 	}
 	report.Linef("The terminal and Hermes share the runs in %s.", done.Store)
 	if done.Copied.Added > 0 {
-		report.Linef("Copied %s there.", term.Plural(done.Copied.Added, "run"))
+		report.Linef("Copied %s there.", core.FormatPlural(done.Copied.Added, "run"))
 	}
 	if dropped := done.Copied.Trimmed + done.Copied.Displaced; dropped > 0 {
-		report.Linef("The keep_runs setting left no room there for %s.", term.Plural(dropped, "older run"))
+		report.Linef("The keep_runs setting left no room there for %s.", core.FormatPlural(dropped, "older run"))
 	}
 	if len(done.HermesEtaProfiles) > 0 {
 		report.Linef("Profiles that still use hermes-eta: %s. To switch one, run this again with --hermes-home and its folder.", strings.Join(done.HermesEtaProfiles, ", "))
