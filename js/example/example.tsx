@@ -1,16 +1,14 @@
 import { useEffect, useState } from "react";
 import { createRoot } from "react-dom/client";
-import wasm from "../dist/eta.wasm";
-import { createEngine } from "../src/engine/index.js";
+import type { Values } from "./fields.js";
 import { FileView } from "./file-view.js";
 import { sampleFile } from "./sample.js";
-
-// An empty host stores nothing: each request brings its own runs.
-const engine = createEngine({ wasm, host: {} });
 
 function App() {
   // The count gives each choice a fresh form, even that of the same file.
   const [{ files, count }, setChosen] = useState({ files: [] as File[], count: 0 });
+  // The question outlasts a file, which may be mended and chosen again.
+  const [typed, setTyped] = useState<Values>({});
   const choose = (picked: Iterable<File> = []) => {
     const files = [...picked];
     if (files.length > 0) setChosen({ files, count: count + 1 });
@@ -43,7 +41,7 @@ function App() {
         </div>
         {files.length > 1 && <p role="alert">That was {files.length} files. Drop one at a time.</p>}
       </section>
-      {files.length === 1 && files[0] && <FileView key={count} engine={engine} file={files[0]} />}
+      {files.length === 1 && files[0] && <FileView key={count} file={files[0]} typed={typed} onTyped={setTyped} />}
     </>
   );
 }

@@ -25,6 +25,12 @@ const ALARMS = new Set([
 const line: CSSProperties = { margin: 0 };
 const coded = (code?: string | null): CSSProperties => ({ ...line, color: code && ALARMS.has(code) ? WARNING : MUTED });
 
+/** A simulation's risk is worth a line only where it is a cause, and has a range to add to. */
+function namesRisk({ biggest_risk, method, risk_code, worst_seconds }: RangeAnswerProps["answer"]): boolean {
+  if (!biggest_risk) return false;
+  return method !== "simulation" || (risk_code !== "slow_runs" && worst_seconds != null);
+}
+
 /** An answer in the core's own words, with its likely and worst finish drawn to scale. */
 export function RangeAnswer({ answer, className }: RangeAnswerProps): ReactElement {
   const { title, color } = STATUSES[answer.status];
@@ -41,7 +47,7 @@ export function RangeAnswer({ answer, className }: RangeAnswerProps): ReactEleme
       <p style={{ ...line, fontSize: "1.15em", fontWeight: 600 }}>{answer.answer}</p>
       {likely != null && worst ? <RangeBar share={likely / worst} color={color} /> : null}
       {answer.rests_on && <p style={line}>Rests on: {answer.rests_on}</p>}
-      {answer.biggest_risk && (
+      {namesRisk(answer) && (
         <p data-risk={answer.risk_code} style={coded(answer.risk_code)}>
           Biggest risk: {answer.biggest_risk}
         </p>

@@ -41,3 +41,13 @@ test("a range is drawn to scale, and codes choose what is a warning", () => {
   expect(html).toMatch(/data-note="old_history"[^>]*--eta-warning/);
   expect(html).toMatch(/data-note="retries_counted"[^>]*--eta-muted/);
 });
+
+test.each([
+  ["simulation", "failures", 240, true],
+  ["simulation", "slow_runs", 240, false],
+  ["simulation", "failures", null, false],
+  ["formula", "slow_runs", 240, true],
+] as const)("by %s, the risk %s with a worst case of %s has a line: %s", (method, risk_code, worst_seconds, shown) => {
+  const html = render({ status: "ok", answer: "Soon.", biggest_risk: "A risk.", method, risk_code, worst_seconds });
+  expect(html.includes("A risk.")).toBe(shown);
+});
