@@ -9,6 +9,10 @@ interface Files {
 // Asked for at run time, so that a bundler for browsers meets no import of Node's.
 const platform = globalThis as { process?: { getBuiltinModule?(name: string): unknown } };
 
+const usualAdvice = "Serve or copy the file eta-kit/eta.wasm, and give its place to createEngine as `wasm`.";
+// In development, Vite 6 and 7 move a package's code to their cache and leave its other files behind.
+const viteAdvice = 'Add optimizeDeps: { exclude: ["eta-kit"] } to the Vite config, or use Vite 8.';
+
 async function open(place: string | URL): Promise<Response | BufferSource> {
   const files = platform.process?.getBuiltinModule?.("node:fs/promises") as Files | undefined;
   const text = String(place);
@@ -38,7 +42,7 @@ export async function loadModule(given?: string | object, meanwhile?: () => void
     return await compiling;
   } catch (cause) {
     const place = typeof source === "string" || source instanceof URL ? ` from ${source}` : "";
-    const advice = "Serve or copy the file eta-kit/eta.wasm, and give its place to createEngine as `wasm`.";
+    const advice = place.includes("/.vite/") ? viteAdvice : usualAdvice;
     throw new EtaError("load_failed", `Cannot load eta.wasm${place} (${messageOf(cause)}). ${advice}`, { cause });
   }
 }
