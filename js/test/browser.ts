@@ -22,7 +22,8 @@ function onPath(...names: string[]): string {
 /** Starts $CHROMIUM or $FIREFOX, or else the one on PATH. */
 export function launch(): Promise<Browser> {
   if (inFirefox) {
-    // This channel drives an unpatched Firefox, over WebDriver BiDi.
+    // This channel drives an unpatched Firefox, over WebDriver BiDi. playwright-core is held at 1.64, since 1.66
+    // opens each page with emulation.setMediaFeaturesOverride, which Firefox ESR 153 lacks.
     const executablePath = process.env.FIREFOX ?? onPath("firefox-esr", "firefox");
     return firefox.launch({ channel: "moz-firefox", executablePath });
   }

@@ -99,23 +99,23 @@ async function stream(source: FeedSource, { signal, emit, heard }: Attempt): Pro
 
 /** Gives the signals that the stream would. */
 async function poll(source: FeedSource, { signal, emit, heard }: Attempt): Promise<void> {
-  let before: Map<string, number | undefined> | undefined;
+  let before: Map<string, string> | undefined;
   while (!signal.aborted) {
     const list = await source.sessions(signal);
     heard();
     const runs = list.sessions.flatMap(({ sessionId, runEstimates }) =>
       runEstimates.map((estimate) => {
         const key = JSON.stringify([sessionId, estimate.runId, estimate.startedAt]);
-        return { key, sessionId, estimate };
+        return { key, text: JSON.stringify(estimate), sessionId, estimate };
       }),
     );
     const sameRuns = before?.size === runs.length && runs.every(({ key }) => before?.has(key));
     if (!sameRuns) emit({ type: "sessions", ...list });
-    for (const { key, sessionId, estimate } of runs) {
-      if (before && before.get(key) !== estimate.seq) emit({ type: "run:estimate", sessionId, estimate });
+    for (const { key, text, sessionId, estimate } of runs) {
+      if (before && before.get(key) !== text) emit({ type: "run:estimate", sessionId, estimate });
     }
     emit({ type: "clock", now: list.now });
-    before = new Map(runs.map(({ key, estimate }) => [key, estimate.seq]));
+    before = new Map(runs.map(({ key, text }) => [key, text]));
     await pause(pollMs, signal);
   }
 }

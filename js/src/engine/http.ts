@@ -59,7 +59,8 @@ export function createHttpEngine({ url, token }: HttpEngineOptions): HttpEngine 
   const sessions = async (signal?: AbortSignal) => read<SessionList>(await reach("sessions", { signal }), signal);
 
   async function events(signal: AbortSignal): Promise<Response> {
-    const response = await reach("events", { signal });
+    // Firefox would hold a second tab's request back until the first one's, which never ends, was in its cache.
+    const response = await reach("events", { signal, cache: "no-store" });
     if (!response.ok || !response.headers.get("Content-Type")?.startsWith("text/event-stream")) await read(response);
     return response;
   }

@@ -1,43 +1,24 @@
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { createHttpEngine } from "../../src/engine/index.js";
 import type { Signal } from "../../src/pure/index.js";
-import { root, serve } from "../browser.js";
+import { serve } from "../browser.js";
+import { startServer, token } from "../program.js";
 import { recordedCases } from "./fixtures.js";
-
-const home = mkdtempSync(join(tmpdir(), "eta-http-"));
-const token = "an-invented-token-for-tests";
-
-beforeAll(() => void execFileSync("go", ["build", "-o", join(home, "eta"), "./cmd/eta"], { cwd: root }));
-afterAll(() => rmSync(home, { recursive: true }));
-
-async function startServer(address = "127.0.0.1:0") {
-  const env = { HOME: home, ETA_HOME: join(home, "data"), ETA_TOKEN: token };
-  const child = spawn(join(home, "eta"), ["serve", "--listen", address], { env, stdio: ["ignore", "pipe", "ignore"] });
-  const exited = once(child, "exit");
-  const stop = async () => void (child.kill() && (await exited));
-  onTestFinished(stop);
-  const [url] = await once(createInterface(child.stdout), "line");
-  return { url: new URL(url), stop };
-}
 
 test("eta serve gives each case's reply, and each refusal as an error", async () => {
   const { url } = await startServer();
   const engine = createHttpEngine({ url, token });
   for (const { name, request, reply } of recordedCases()) {
-    const got = await engine.call(JSON.parse(request)).catch(({ message, code }) => ({ error: message, code }));
+    const got = await engine
+      .call(JSON.parse(request))
+      .catch(({ message, code, parts }) => ({ error: message, code, parts }));
     expect(got, name).toEqual(JSON.parse(reply));
   }
   await expect(createHttpEngine({ url }).sessions()).rejects.toThrow(/token/);
 });
 
 test("signals go on after the server restarts", async () => {
-  const { url, stop } = await startServer();
+  const { url, stop, restart } = await startServer();
   const engine = createHttpEngine({ url, token });
   const heard: Signal[] = [];
   onTestFinished(engine.subscribe((signal) => heard.push(signal)));
@@ -50,9 +31,16 @@ test("signals go on after the server restarts", async () => {
   await expect.poll(() => heard.at(-1)).toMatchObject({ type: "connection", connected: false });
   await expect(engine.history({})).rejects.toMatchObject({ code: "network" });
   heard.length = 0;
-  await startServer(url.host);
+  await restart();
   await expect.poll(lastList).toMatchObject(running);
   expect(heard).toContainEqual({ type: "connection", connected: true });
+});
+
+test("a call that is cancelled rejects with the reason, and not as a fault of the network", async () => {
+  const { url, child } = await startServer();
+  child.kill("SIGSTOP");
+  const asked = createHttpEngine({ url, token }).history({}, { signal: AbortSignal.timeout(50) });
+  await expect(asked).rejects.toMatchObject({ name: "TimeoutError" });
 });
 
 test("a site that is not eta serve is named as such", async () => {

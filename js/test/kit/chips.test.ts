@@ -1,10 +1,10 @@
-// Both chips in real Chromium, under a strict Content-Security-Policy. The React page is rendered on a server first.
+// Both chips in a real browser, under a strict Content-Security-Policy. The React page is rendered on a server first.
 // To test another version of React, set REACT_MODULES to a node_modules folder that holds it.
 import { execFileSync } from "node:child_process";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import type { RunEstimateView, Signal } from "../../src/pure/index.js";
-import { bundle, launch, type Site, serve } from "../browser.js";
+import { bundle, inFirefox, launch, type Site, serve } from "../browser.js";
 import { MINUTE, NOW, problem, views } from "./views.js";
 
 vi.setConfig({ testTimeout: 60_000, hookTimeout: 60_000 });
@@ -148,6 +148,21 @@ describe.each(["element", "react"] as const)("the %s chip", (kind) => {
     expect([await text("live"), await chip("due").count()]).toEqual(["~7m", 0]);
   });
 
+  test("says that it is out of touch and why, unless it was given its view", async () => {
+    await open();
+    await emit({ type: "connection", connected: false, message: "The disk is full." });
+    await chip("over").focus();
+    expect([await chip("over").getAttribute("data-state"), await text("over"), ...(await tooltip())]).toEqual([
+      "lost",
+      "out of touch",
+      "Out of touch: The disk is full.",
+    ]);
+    expect(await text("given")).toBe("~13m");
+    if (kind === "react") expect(await page.textContent("#hooked")).toBe("out of touch");
+    await emit({ type: "connection", connected: true });
+    expect(await text("over")).toBe("over");
+  });
+
   test("shares one timer, touches the page only when its text changes, and announces no tick", async () => {
     await open();
     await page.evaluate(`globalThis.changed = [];
@@ -162,7 +177,7 @@ describe.each(["element", "react"] as const)("the %s chip", (kind) => {
     expect(await page.evaluate("unmount(), timers.size")).toBe(0);
   });
 
-  test("opens its tooltip by keyboard and by touch, inside a narrow screen, with markup as text", async () => {
+  test("opens its tooltip by keyboard and by a tap or click, inside a narrow screen, with markup as text", async () => {
     await open({ hasTouch: true, viewport: { width: 320, height: 480 } });
     await page.keyboard.press("Tab");
     expect(await tooltip()).toEqual(["3m elapsed"]);
@@ -171,20 +186,23 @@ describe.each(["element", "react"] as const)("the %s chip", (kind) => {
 
     const label = "<img src=x onerror=alert(1)>";
     await send({ ...views.both, label, problem: { ...problem, message: label.repeat(4) } });
-    await chip("both").tap();
+    // Playwright cannot touch a page in Firefox.
+    const press = inFirefox ? "click" : "tap";
+    await chip("both")[press]();
     expect((await tooltip())[0]).toContain(label);
     expect(await status("both")).toContain(`${label}: `);
     expect(await page.locator("img").count()).toBe(0);
     const box = await page.getByRole("tooltip").boundingBox();
     expect(box && box.x >= 0 && box.x + box.width <= 320).toBe(true);
-    await page.touchscreen.tap(300, 5);
+    await page.locator("html")[press]({ position: { x: 300, y: 5 } });
     expect(await tooltip()).toEqual([]);
   });
 
   test.each(["light", "dark"] as const)(
     "has a contrast of 4.5 on a %s page, and takes CSS variables",
     async (colorScheme) => {
-      await open({ colorScheme });
+      await open();
+      await page.evaluate(`document.documentElement.style.colorScheme = "${colorScheme}"`);
       const ratios = await page.getByRole("timer").evaluateAll(contrasts, colorScheme === "dark" ? "#121212" : "#fff");
       expect(Math.min(...ratios)).toBeGreaterThan(4.5);
       const color = (id: string) => chip(id).evaluate((element) => getComputedStyle(element).color);
