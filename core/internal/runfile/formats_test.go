@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // reading gives a line for each run, unfinished run and kind of skip. A report's own batch shows as "report".
@@ -153,6 +154,17 @@ func TestJUnitEncodings(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(`<?xml version="1.0" encoding="UTF-16"?>` + report)
 	for _, text := range []string{latin, wide, "\uFEFF\n" + report} {
 		expectReading(t, text, "café|crème|report 09:00:00 1 true")
+	}
+}
+
+func TestWindows1252IsTheLibrarys(t *testing.T) {
+	all := make([]byte, 10_000)
+	for i := range all {
+		all[i] = byte(i)
+	}
+	want, _ := charmap.Windows1252.NewDecoder().Bytes(all)
+	if got, _, err := transform.Bytes(windows1252{}, all); err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %.300q, %v", got, err)
 	}
 }
 

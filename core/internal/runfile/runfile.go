@@ -142,7 +142,7 @@ func (c *shortCopy) Write(p []byte) (int, error) {
 
 func decoded(r io.Reader) *bufio.Reader {
 	file := bufio.NewReader(&cappedReader{r, MaxBytes})
-	text := transform.NewReader(file, unicode.BOMOverride(declaredEncoding(file).NewDecoder()))
+	text := transform.NewReader(file, unicode.BOMOverride(decoderOf(file)))
 	return bufio.NewReaderSize(text, 64<<10)
 }
 

@@ -7,9 +7,8 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
@@ -141,8 +140,8 @@ func startsWithXML(text *bufio.Reader, from int) bool {
 	return start == "<test" || strings.HasPrefix(start, "<?") || strings.HasPrefix(start, "<!")
 }
 
-// declaredEncoding is UTF-8 unless the file is XML that says it is in Latin-1, which Windows-1252 includes.
-func declaredEncoding(file *bufio.Reader) encoding.Encoding {
+// decoderOf is for UTF-8 unless the file is XML that says it is in Latin-1, which Windows-1252 includes.
+func decoderOf(file *bufio.Reader) transform.Transformer {
 	const longestDeclaration = 100
 	var head []byte
 	for size := 1; size <= longestDeclaration && !bytes.HasSuffix(head, []byte(">")); size++ {
@@ -153,7 +152,26 @@ func declaredEncoding(file *bufio.Reader) encoding.Encoding {
 	}
 	declaration := strings.ToLower(strings.ReplaceAll(string(head), "'", `"`))
 	if strings.Contains(declaration, `"iso-8859-1"`) || strings.Contains(declaration, `1252"`) {
-		return charmap.Windows1252
+		return windows1252{}
 	}
-	return unicode.UTF8
+	return unicode.UTF8.NewDecoder()
+}
+
+// windows1252 stands in for package charmap, which would add all its tables to the .wasm.
+type windows1252 struct{ transform.NopResetter }
+
+func (windows1252) Transform(dst, src []byte, _ bool) (written, read int, err error) {
+	const firstUnlikeLatin1 = 0x80
+	unlikeLatin1 := []rune("€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ")
+	for i, b := range src {
+		r := rune(b)
+		if at := int(b) - firstUnlikeLatin1; at >= 0 && at < len(unlikeLatin1) {
+			r = unlikeLatin1[at]
+		}
+		if written+utf8.RuneLen(r) > len(dst) {
+			return written, i, transform.ErrShortDst
+		}
+		written += utf8.EncodeRune(dst[written:], r)
+	}
+	return written, len(src), nil
 }
