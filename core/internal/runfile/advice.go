@@ -12,18 +12,16 @@ import (
 // candidates are the columns whose values could fill a role, so that a refusal suggests only what can work.
 type candidates struct{ times, lengths []string }
 
+// notice takes a value as an example of its column.
 func (c *collector) notice(name, text string) {
-	const year2001, most = 1e9, 50 // a number that gives an earlier time is an id or a size
+	const most = 50
 	text = trim(text)
-	probe := collector{zone: c.zone}
-	at, timeErr := probe.instant(entry{layout: &layout{column: [roleCount]int{start: -1}}}, start, text)
-	_, _, lengthErr := probe.numbers.length(text, 1)
-	_, isDate := errors.AsType[undecided](timeErr)
+	_, _, lengthErr := (&numbers{mark: '.'}).length(text, 1)
 	var list *[]string
 	switch {
-	case timeErr == nil && at > year2001 && at < c.now+hostabi.Instant(longestRun), isDate && lengthErr != nil && len(text) > len("1,234,"):
+	case c.isTime(text):
 		list = &c.candidates.times
-	case lengthErr == nil, isDate:
+	case lengthErr == nil || isPlainNumber(text) && strings.ContainsAny(text, digits):
 		list = &c.candidates.lengths
 	default:
 		return
@@ -31,6 +29,18 @@ func (c *collector) notice(name, text string) {
 	if len(*list) < most && !slices.Contains(*list, name) {
 		*list = append(*list, name)
 	}
+}
+
+// isTime is true of what could be a run's start or end, in any order of day and month.
+func (c *collector) isTime(text string) bool {
+	const year2001 = 1e9 // a number that gives an earlier time is an id or a size
+	probe := collector{zone: c.zone}
+	at, err := probe.instant(entry{layout: &layout{column: [roleCount]int{start: -1}}}, start, text)
+	if isPlainNumber(text) && !strings.Contains(text, "-") && strings.Count(text, ".") < 2 {
+		return err == nil && at > year2001 && at < c.now+hostabi.Instant(longestRun)
+	}
+	_, isUndecided := errors.AsType[undecided](err)
+	return err == nil || isUndecided
 }
 
 // refusal says why no runs can be read with the layout that came nearest.
@@ -51,6 +61,8 @@ func (c *collector) refusal(l *layout) error {
 		return badFile("runs need the time at which they started or ended, such as 2027-01-05 14:30, and no column has one (found %s)",
 			listOf(l.names))
 	case len(times) == 0:
+	case len(times) > 1 && (!hasTime || l.isEnvelope(times)):
+		fixes = append(fixes, fmt.Sprintf("%s and %s (times are in %s)", start.option(), end.option(), listOf(times)))
 	case !hasTime:
 		fixes = append(fixes, fmt.Sprintf("%s or %s (times are in %s)", start.option(), end.option(), listOf(times)))
 	case l.column[start] < 0:
@@ -65,6 +77,11 @@ func (c *collector) refusal(l *layout) error {
 		return badFile("runs need a duration, or both a start and an end, and the file has only one time for each (found %s)", listOf(l.names))
 	}
 	return badFile("%v; say which they are with %s", untimed{}, strings.Join(fixes, ", or "))
+}
+
+// isEnvelope is true where the other times all lie deeper, so that the layout's own may be that of the export.
+func (l *layout) isEnvelope(times []string) bool {
+	return !slices.ContainsFunc(times, func(name string) bool { return slices.Contains(l.names, name) })
 }
 
 // untimed is the problem of a layout that has the columns asked for, but too few for the times.

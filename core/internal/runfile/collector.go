@@ -40,6 +40,7 @@ type collector struct {
 	nearest    *layout
 	candidates candidates
 	odd        unreadables
+	unnamed    unnamedOutcomes
 	gaps       []gaps
 	hollow     []choice // found by an earlier reading
 	seen       map[runKey]bool
@@ -97,11 +98,12 @@ func (c *collector) adopt(l *layout) {
 
 func (c *collector) add(r record, at int) error {
 	c.result.Rows++
-	r, v := r.outcomeOf()
+	r, v := c.outcomeOf(r)
 	e := newEntry(r, v, at)
 	e.line = c.line
 	if v.finished() {
 		c.weighRivals(r, e)
+		c.lookForOutcomes(r)
 	}
 	if c.following && e.verdict >= unreadable {
 		c.nameSkipped(r, &e)

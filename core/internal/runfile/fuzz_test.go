@@ -17,16 +17,20 @@ import (
 )
 
 func FuzzRead(f *testing.F) {
-	names, _ := filepath.Glob(samples + "*")
-	for _, name := range names {
+	names, _ := filepath.Glob(samples + "*.*")
+	others, _ := filepath.Glob(samples + "others/*")
+	for _, name := range append(names, others...) {
 		data, err := os.ReadFile(name)
 		if err != nil {
 			f.Fatal(err)
 		}
-		f.Add(string(data), uint8(0))
+		for _, choice := range []uint8{0, 4, 5} {
+			f.Add(string(data), choice)
+		}
 	}
 	f.Add("start;duration;guess\n1/2/25 3:04 pm +01;1.234;1:02:03\n13/2/25;2,5;PT1M", uint8(0))
 	f.Add("end,duration,estimate\n1700000000000,1 day 2:03:04,5\n\"Jan 5, 2026 9:00\",1e3,2m", uint8(2))
+	f.Add("{\"start\":1.7e9,\"seconds\":5}\n{\"start\":\n[x]\n{\"start\":1.7e9,\"seconds\":5}\n", uint8(0))
 	for _, write := range writers() {
 		var file strings.Builder
 		if err := write(&file, awkwardRuns(3)); err != nil {
@@ -34,7 +38,11 @@ func FuzzRead(f *testing.F) {
 		}
 		f.Add(file.String(), uint8(0))
 	}
-	choices := []Options{{}, {DateOrder: "dmy", DecimalMark: "comma"}, {DurationUnit: "h", GuessColumn: "estimate"}, {LanePrefix: "ci/", OutcomeColumn: "none"}}
+	choices := []Options{
+		{}, {DateOrder: "dmy", DecimalMark: "comma"}, {DurationUnit: "h", GuessColumn: "estimate"}, {LanePrefix: "ci/", OutcomeColumn: "none"},
+		{StartColumn: "status.startedAt", EndColumn: "status.finishedAt", OutcomeColumn: "status.phase", TagColumn: "metadata.name"},
+		{StartColumn: "results.timing[0].started_at"},
+	}
 	f.Fuzz(func(t *testing.T, text string, choice uint8) {
 		options := choices[int(choice)%len(choices)]
 		result, err := read(text, options)

@@ -42,6 +42,7 @@ type position struct {
 	path     string
 	inList   bool
 	underKey bool
+	inRecord bool   // it lies in an object that is itself in a list
 	parent   parent // such as a Jenkins job or a GitHub run
 }
 
@@ -200,7 +201,7 @@ func (s *jsonSource) member(name string, at position, siblings parent) (string, 
 	token, err := s.decoder.Token()
 	switch value := token.(type) {
 	case json.Delim:
-		inner := position{depth: at.depth, path: joinPath(at.path, name), underKey: true, parent: siblings}
+		inner := position{depth: at.depth, path: joinPath(at.path, name), underKey: true, inRecord: at.inList, parent: siblings}
 		return "", nested, s.walk(token, inner)
 	case string:
 		return value, quoted, err
@@ -266,6 +267,9 @@ func (s *jsonSource) addList(list members, at position) error {
 func (s *jsonSource) add(own members, at position) error {
 	c := s.collector
 	r := s.recordOf(own, at)
+	if at.underKey && !at.inList && r.column[outcome] < 0 {
+		r = s.recordOf(s.withParentsOutcome(own, at.parent), at)
+	}
 	if isGoEvent(r) {
 		s.records++
 		return c.addGoEvent(r, s.records)
@@ -277,12 +281,21 @@ func (s *jsonSource) add(own members, at position) error {
 	if !c.usable && s.records < maxTitleLines {
 		s.noticeValues(own, at)
 	}
-	if !r.timed() && (own.hasEmptyWrapper() && r.column[start] < 0 || at.underKey && !at.inList) {
-		return nil // an empty wrapper, or a detail of its parent
+	isDetail := at.underKey && !at.inList || at.inRecord && r.tool.name == "" && r.column[start] < 0
+	if !r.timed() && (isDetail || own.hasEmptyWrapper() && r.column[start] < 0) {
+		return nil
 	}
 	s.records++
 	r.parent = at.parent
 	return c.add(r, s.records)
+}
+
+// withParentsOutcome is for a record such as {"status": "failed", "data": {...}}.
+func (s *jsonSource) withParentsOutcome(own members, outer parent) members {
+	if i := s.layoutOf(outer.names).column[outcome]; i >= 0 && verdictOfWord(outer.cells[i]) != unreadable {
+		own.add(outer.names[i], outer.cells[i], quoted)
+	}
+	return own
 }
 
 // noticeValues names a record's keys from the record on, and any others from the top.

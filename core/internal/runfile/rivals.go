@@ -95,7 +95,7 @@ func (c *collector) passOverHollow(l *layout) {
 }
 
 // outcomeOf lets the rivals speak where the first choice is empty, is a count, or says only that the run is over.
-func (r record) outcomeOf() (record, verdict) {
+func (c *collector) outcomeOf(r record) (record, verdict) {
 	v := r.verdict()
 	for _, rival := range r.rivals[outcome] {
 		text := strings.ToLower(r.get(outcome))
@@ -109,6 +109,7 @@ func (r record) outcomeOf() (record, verdict) {
 		other := record{&columns, r.cells, r.kinds}
 		if second := other.verdict(); isSilent && second != noOutcome || second == failed {
 			r, v = other, second
+			c.note(fmt.Sprintf("read some outcomes from %.60q", r.nameOf(outcome)))
 		}
 	}
 	return r, v
@@ -122,4 +123,50 @@ func (c *collector) missingOutcomes() error {
 	}
 	return badFile("%d of %d records have no outcome, the first at %s; fill them in, or name the column with %s (none, if no run failed)",
 		c.result.Skipped[i].Count, c.result.Rows, c.result.Skipped[i].First, outcome.option())
+}
+
+// unnamedOutcomes are the columns, in a file with no outcome column, that have held only words of outcome.
+type unnamedOutcomes struct {
+	records int
+	paths   []string
+	failing map[string]string // a word of failure that a column has held
+}
+
+func (c *collector) lookForOutcomes(r record) {
+	const enough = 1000
+	u := &c.unnamed
+	if r.column[outcome] >= 0 || c.options.OutcomeColumn != "" || c.tool != "" || r.hasOwnShape() || u.records == enough {
+		return
+	}
+	u.records++
+	values := members{names: r.names, cells: make([]string, len(r.names)), kinds: make([]kind, len(r.names))}
+	copy(values.cells, r.cells)
+	copy(values.kinds, r.kinds)
+	if u.records == 1 {
+		u.failing = map[string]string{}
+		values.eachValue("", 0, func(path, cell string) {
+			if verdictOfWord(cell) != unreadable && path != r.nameOf(lane) && path != r.nameOf(item) {
+				u.paths = append(u.paths, path)
+			}
+		})
+	}
+	u.paths = slices.DeleteFunc(u.paths, func(path string) bool {
+		cell, _, _ := values.reach(path, false)
+		v := verdictOfWord(cell)
+		if v == failed {
+			u.failing[path] = strings.Clone(cell)
+		}
+		return v == unreadable && trim(cell) != ""
+	})
+}
+
+// doubt keeps failures from being counted as successes.
+func (u *unnamedOutcomes) doubt() error {
+	for _, path := range u.paths {
+		if word := u.failing[path]; word != "" {
+			return badFile("no column is named like an outcome, but one holds %.60q; name it with %s (outcomes are in %.80q), "+
+				"or give none if no run failed", word, outcome.option(), path)
+		}
+	}
+	return nil
 }

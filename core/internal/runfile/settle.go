@@ -102,7 +102,7 @@ func (c *collector) objection() error {
 	case !c.usable && c.nearest != nil && (c.result.Rows > 0 || len(c.candidates.times) > 0):
 		return c.refusal(c.nearest)
 	}
-	return cmp.Or(c.hollowColumn(), c.tooManyUnreadable(), c.missingOutcomes(), c.units.doubt())
+	return cmp.Or(c.hollowColumn(), c.tooManyUnreadable(), c.missingOutcomes(), c.unnamed.doubt(), c.units.doubt())
 }
 
 // settleRuns gives bare numbers their unit, then sets aside the runs that cannot be true.

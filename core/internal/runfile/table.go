@@ -56,7 +56,7 @@ func readTable(text io.Reader, c *collector) error {
 	c.adopt(columns)
 	for first := true; t.scan(); {
 		at := t.line
-		if err := t.splitRow(); err != nil {
+		if err := t.splitRow(func(line string) bool { return c.isRow(line, columns) }); err != nil {
 			if t.err() != nil || c.closing && t.line == at && len(t.again) == 0 {
 				break
 			}
@@ -164,8 +164,20 @@ func (t *table) scan() bool {
 	return found
 }
 
+// isRow tells a record from a line of a quoted cell, so that a stray quote does not hide the records below it.
+func (c *collector) isRow(line string, columns *layout) bool {
+	row := table{separator: c.table.separator}
+	if columns.tool.own || strings.Count(line, `"`)%2 == 1 || row.split(line, func() bool { return false }) != nil {
+		return false
+	}
+	r := record{layout: columns, cells: row.cells}
+	return len(row.cells) == c.table.width && slices.ContainsFunc([]role{start, end, startDay}, func(time role) bool {
+		return c.isTime(r.get(time))
+	})
+}
+
 // splitRow splits the line at hand. If a quote in it is never closed, the lines below are rows of their own.
-func (t *table) splitRow() error {
+func (t *table) splitRow(isRow func(line string) bool) error {
 	at := t.line
 	t.inRow = true
 	t.runOn = t.runOn[:0]
@@ -174,7 +186,7 @@ func (t *table) splitRow() error {
 		if found {
 			t.runOn = append(t.runOn, t.text)
 		}
-		return found
+		return found && !isRow(t.text)
 	})
 	t.inRow = false
 	if err != nil && t.err() == nil {
