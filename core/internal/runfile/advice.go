@@ -49,11 +49,7 @@ func (c *collector) refusal(l *layout) error {
 	if !errors.Is(err, untimed{}) {
 		return l.withSuggestions(err, c.candidates.times)
 	}
-	taken := func(name string) bool {
-		return slices.ContainsFunc([]role{start, end, duration}, func(r role) bool { return l.column[r] >= 0 && l.names[l.column[r]] == name })
-	}
-	times := slices.DeleteFunc(slices.Clone(c.candidates.times), taken)
-	lengths := slices.DeleteFunc(slices.Clone(c.candidates.lengths), taken)
+	times, lengths := l.unused(c.candidates.times), l.unused(c.candidates.lengths)
 	hasTime, hasLength := l.column[start] >= 0 || l.column[end] >= 0, l.column[duration] >= 0
 	var fixes []string
 	switch {
@@ -77,6 +73,29 @@ func (c *collector) refusal(l *layout) error {
 		return badFile("runs need a duration, or both a start and an end, and the file has only one time for each (found %s)", listOf(l.names))
 	}
 	return badFile("%v; say which they are with %s", untimed{}, strings.Join(fixes, ", or "))
+}
+
+// unused leaves out the columns that give a time already.
+func (l *layout) unused(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return slices.ContainsFunc([]role{start, end, duration}, func(r role) bool { return l.column[r] >= 0 && l.names[l.column[r]] == name })
+	})
+}
+
+// otherColumns ends a piece of advice with the columns that could take an unreadable one's place, if there are any.
+func (c *collector) otherColumns(l *layout, r role) string {
+	times, lengths := l.unused(c.candidates.times), l.unused(c.candidates.lengths)
+	switch {
+	case r == guess:
+		return ", or leave out " + guess.option()
+	case r == duration && l.column[start] >= 0 && l.column[end] >= 0:
+		return ", or go by the start and end with " + duration.option() + " none"
+	case r == duration && len(lengths) > 0:
+		return fmt.Sprintf(", or name another column with %s (numbers are in %s)", r.option(), listOf(lengths))
+	case r != duration && len(times) > 0:
+		return fmt.Sprintf(", or name another column with %s (times are in %s)", r.option(), listOf(times))
+	}
+	return ""
 }
 
 // isEnvelope is true where the other times all lie deeper, so that the layout's own may be that of the export.
@@ -146,19 +165,18 @@ func listOf(names []string) string {
 func outcomeFault(r record) *fault {
 	text := r.get(outcome)
 	fix := "write success, failure or cancelled there, or name another column with " + outcome.option() + " (none, if no run failed)"
-	switch column := r.column[outcome]; {
-	case r.kind(column) == nested:
-		var keys []string
-		members{names: r.names[column:][:1], cells: r.cells[column:], kinds: r.kinds[column:]}.eachValue("", 0, func(path, cell string) {
-			if verdictOfWord(cell) != unreadable && !slices.Contains(keys, path) {
-				keys = append(keys, path)
-			}
-		})
-		if len(keys) > 0 {
-			fix = fmt.Sprintf("name a key inside it with %s (outcomes are in %s)", outcome.option(), listOf(keys))
-		}
-	case strings.Trim(text, digits) == "":
+	if strings.Trim(text, digits) == "" {
 		fix = "rename the column exit_code if 0 is a success, or success if 1 is, or name another with " + outcome.option()
+	}
+	var others []string
+	r.members().eachValue("", 0, func(path, cell string) {
+		isCode := strings.Contains(strings.ToLower(path), "exit") && isPlainNumber(cell)
+		if (isCode || verdictOfWord(cell) != unreadable) && !slices.Contains(others, path) {
+			others = append(others, path)
+		}
+	})
+	if len(others) > 0 {
+		fix = fmt.Sprintf("name another column with %s (outcomes are in %s)", outcome.option(), listOf(others))
 	}
 	return &fault{outcome, text, errors.New("is not a known outcome; " + fix)}
 }

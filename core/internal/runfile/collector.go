@@ -96,8 +96,11 @@ func (c *collector) adopt(l *layout) {
 	}
 }
 
-func (c *collector) add(r record, at int) error {
+func (c *collector) add(r record, at int) {
 	c.result.Rows++
+	if c.result.Rows == 1 && c.usable {
+		r.members().eachValue("", 0, c.notice)
+	}
 	r, v := c.outcomeOf(r)
 	e := newEntry(r, v, at)
 	e.line = c.line
@@ -111,15 +114,18 @@ func (c *collector) add(r record, at int) error {
 	switch {
 	case e.verdict == unreadable:
 		c.setAside(e, outcomeFault(r))
-		return nil
+		return
 	case e.verdict > unreadable:
 		c.skip(e.verdict, at)
 		c.passOver(e)
-		return nil
+		return
 	case strings.ContainsRune(e.lane, '\uFFFD') && !r.tool.own && c.options.Lane == "":
-		// Not an odd record: it would take a whole lane with it.
-		cause := errors.New("is not UTF-8; save the file as UTF-8, or name the lane with " + request.Arg("lane"))
-		return c.explain(e, &fault{lane, e.lane, cause})
+		c.setAside(e, &fault{lane, e.lane, errors.New("is not UTF-8; save the file as UTF-8, or name the lane with " + request.Arg("lane"))})
+		return
+	}
+	if _, noted := c.lanes[""]; !noted && e.lane == "" && r.column[lane] >= 0 && c.tool == "" && c.options.Lane == "" {
+		c.note(fmt.Sprintf("runs with no text in column %.60q are in lane %.60q; %s names another column",
+			r.nameOf(lane), c.laneName("", false), lane.option()))
 	}
 	e.lane = c.workflowLane(r, c.laneName(e.lane, r.tool.own))
 	if e.note != "" {
@@ -137,7 +143,6 @@ func (c *collector) add(r record, at int) error {
 	default:
 		c.hold(e)
 	}
-	return nil
 }
 
 // hold queues e behind an undecided entry, and tries the queue again if e settled something.

@@ -287,7 +287,8 @@ func (s *jsonSource) add(own members, at position) error {
 	}
 	s.records++
 	r.parent = at.parent
-	return c.add(r, s.records)
+	c.add(r, s.records)
+	return nil
 }
 
 // withParentsOutcome is for a record such as {"status": "failed", "data": {...}}.

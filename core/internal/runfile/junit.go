@@ -107,7 +107,8 @@ func (j *junit) report(root element) error {
 	j.mendPytest()
 	j.markSubtests()
 	j.layOut()
-	return j.addCases()
+	j.addCases()
+	return nil
 }
 
 func (j *junit) suite(e element, suite testSuite) error {
@@ -254,7 +255,7 @@ func (j *junit) layOut() {
 	}
 }
 
-func (j *junit) addCases() error {
+func (j *junit) addCases() {
 	digest := j.digest()
 	j.settleBatch(digest)
 	for i, test := range j.cases {
@@ -266,11 +267,8 @@ func (j *junit) addCases() error {
 			test.suite.name, test.item(), test.class, test.name, test.file, test.suite.host,
 			j.startOf(test), test.length, test.result, j.batch, id,
 		}
-		if err := j.collector.add(record{layout: j.layout, cells: cells}, test.line); err != nil {
-			return err
-		}
+		j.collector.add(record{layout: j.layout, cells: cells}, test.line)
 	}
-	return nil
 }
 
 func (test testCase) item() string {

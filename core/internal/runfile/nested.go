@@ -152,11 +152,20 @@ func (m members) eachList(head string, depth int, visit func(path string, list m
 	}
 }
 
+// members gives a row of a table, too, as an object.
+func (r record) members() members {
+	if r.kinds != nil {
+		return members{names: r.names, cells: r.cells, kinds: r.kinds}
+	}
+	size := min(len(r.names), len(r.cells))
+	return members{names: r.names[:size], cells: r.cells[:size], kinds: make([]kind, size)}
+}
+
 // nested gives the value at a dotted path in a JSON record.
 func (r record) nested(path string) string {
 	if r.kinds == nil {
 		return ""
 	}
-	cell, _, _ := members{names: r.names, cells: r.cells, kinds: r.kinds}.reach(path, false)
+	cell, _, _ := r.members().reach(path, false)
 	return cell
 }

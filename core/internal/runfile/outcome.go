@@ -89,6 +89,7 @@ func (r record) verdict() verdict {
 	switch {
 	case strings.Contains(key, "fail") || strings.Contains(key, "error"):
 		return verdictOf(!yes)
+	case len(text) == 1 && strings.Contains(key, "stat"): // in PBS, F is finished
 	case text[0] > '9', strings.Contains(key, "succe"), strings.Contains(key, "pass"), strings.HasSuffix(key, "ok"):
 		return verdictOf(yes)
 	}

@@ -139,9 +139,7 @@ func (c *collector) lookForOutcomes(r record) {
 		return
 	}
 	u.records++
-	values := members{names: r.names, cells: make([]string, len(r.names)), kinds: make([]kind, len(r.names))}
-	copy(values.cells, r.cells)
-	copy(values.kinds, r.kinds)
+	values := r.members()
 	if u.records == 1 {
 		u.failing = map[string]string{}
 		values.eachValue("", 0, func(path, cell string) {

@@ -50,27 +50,20 @@ type Result struct {
 	Running []Unfinished `json:"running"`
 	Skipped []Skip       `json:"skipped"`
 	Notes   []string     `json:"notes"`
-
-	marked *Result // the notes and reasons with their arguments marked
+	// NoteParts has each note in pieces, if any names an argument for which a surface may have its own word.
+	NoteParts []request.Parts `json:"note_parts,omitempty"`
 }
 
-func (r Result) plain() Result {
-	r.marked = &Result{Skipped: r.Skipped, Notes: r.Notes}
-	return r.Reworded(func(argument string) string { return argument })
-}
-
-// Reworded gives the notes and reasons with a surface's own word for each argument, such as a flag.
-func (r Result) Reworded(wordFor func(argument string) string) Result {
-	if r.marked == nil {
-		return r
-	}
-	r.Skipped = slices.Clone(r.marked.Skipped)
-	for i, skip := range r.Skipped {
-		r.Skipped[i].Reason = request.Split(skip.Reason).Reword(wordFor)
-	}
-	r.Notes = slices.Clone(r.marked.Notes)
+// withPlainNotes takes the marks off the arguments that the notes name.
+func (r Result) withPlainNotes() Result {
+	parts := make([]request.Parts, len(r.Notes))
+	plain := make([]string, len(r.Notes))
 	for i, note := range r.Notes {
-		r.Notes[i] = request.Split(note).Reword(wordFor)
+		parts[i] = request.Split(note)
+		plain[i] = parts[i].String()
+	}
+	if !slices.Equal(plain, r.Notes) {
+		r.Notes, r.NoteParts = plain, parts
 	}
 	return r
 }

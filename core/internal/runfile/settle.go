@@ -91,7 +91,7 @@ func (c *collector) finish() (Result, error) {
 		c.note("numbers were read with a decimal comma")
 	}
 	c.result.Format = cmp.Or(c.tool, c.result.Format)
-	return c.result.plain(), nil
+	return c.result.withPlainNotes(), nil
 }
 
 // objection says why the records so far cannot be taken as they were read.

@@ -79,9 +79,7 @@ func readTable(text io.Reader, c *collector) error {
 			continue
 		}
 		if !first || !columns.takeUnits(t.cells) {
-			if err := c.add(record{layout: columns, cells: t.cells}, at); err != nil {
-				return err
-			}
+			c.add(record{layout: columns, cells: t.cells}, at)
 		}
 		first = false
 	}

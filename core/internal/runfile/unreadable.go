@@ -62,7 +62,10 @@ func (c *collector) setAside(e entry, f *fault) {
 			c.odd.firstMisfit = refusal
 		}
 	}
-	cause, _, _ := strings.Cut(f.cause.Error(), "; ")
+	cause, fix, _ := strings.Cut(f.cause.Error(), "; ")
+	if f.role == lane { // a whole lane may be at stake
+		c.note("for the lanes that were skipped, " + fix)
+	}
 	c.skipUnreadable(c.exactPlace(e), fmt.Sprintf("%.60q in column %.60q %s", f.text, e.layout.nameOf(f.role), cause), refusal)
 	if c.following && e.job != "" { // it is over, and must not look as if it were still running
 		c.passOver(e)
@@ -95,7 +98,7 @@ func (c *collector) exactPlace(e entry) string {
 func (c *collector) explain(e entry, f *fault) error {
 	fix := ""
 	if !strings.Contains(f.cause.Error(), "; ") {
-		fix = "; correct it, or name another column with " + f.role.option()
+		fix = "; correct it" + c.otherColumns(e.layout, f.role)
 	}
 	return badFile("%s, column %.60q: %.60q %v%s", c.exactPlace(e), e.layout.nameOf(f.role), f.text, f.cause, fix)
 }

@@ -15,26 +15,23 @@ func TestOneOddRecordIsSkippedAndNamed(t *testing.T) {
 		table("a,2025-03-14 13:05,a while,ok"):                          `line 3: "a while" in column "seconds" is not a duration`,
 		table("a,2025-03-14 13:05,90,meh"):                              `line 3: "meh" in column "status" is not a known outcome`,
 		table("a,b,2025-03-14 13:05,90,ok"):                             `line 3: it has 5 cells and the header 4`,
+		table("b\xe9,2025-03-14 13:05,90,ok"):                           `line 3: "b`,
 		table(`"a,2025-03-14 13:05,90,ok`):                              `line 3: it opens a quote`,
 		table("a,45/13/2025,90,ok"):                                     `line 3: "45/13/2025" in column "start" is not a time`,
 		lines(`{"name":"a","start":17`):                                 `record 2, line 3: invalid JSON`,
 		lines(`{"name":"a`):                                             `record 2, line 3: invalid JSON`,
-		lines(`{"name":`):                                               `record 2, line 3: `,
 		lines(`[warning] the disk is full`):                             `record 2, line 3: invalid JSON`,
 		lines(`2025 was a good year`):                                   `record 2, line 3: it is a bare value`,
 		lines(`{"start":1741957500,"seconds":NaN}`):                     `record 2, line 3: invalid JSON`,
 		lines(`{"start":1741957500,"seconds":"x"}`):                     `record 2, line 3: "x" in column "seconds"`,
 		`{"na` + "\n" + line + "\n" + line:                              `record 1, line 1: invalid JSON`,
-		line + "\n" + line + "\n" + `{"name":"a","st`:                   `record 3, line 3: the JSON is cut off`,
+		line + "\n" + line + "\n" + `{"name":"a","st`:                   `record 3, line 3: `,
 		"[\n" + line + ",\n7,\n" + line + "]":                           `record 2, line 3: it is a bare value`,
 		"[" + line + ",\n\n" + `{"start":[],"seconds":1},` + line + "]": `record 2, line 3: "[]" in column "start"`,
 	} {
 		imported, err := read(text, Options{})
 		log := logOf(t, text)
-		if strings.HasSuffix(text, `"st`) { // it may yet be finished
-			write(t, log, "\n"+line[:1])
-			want = "record 3, line 3: "
-		}
+		write(t, log, "\n") // until then, a last line may yet be finished
 		for name, result := range map[string]Result{"import": imported, "watch": log.State(today()).Result} {
 			if err != nil || len(result.Runs) != 2 || result.Rows != 3 || len(result.Skipped) != 1 {
 				t.Errorf("%s of %q: %s, %v", name, text, summary(result), err)

@@ -18,14 +18,15 @@ import (
 func importCommand() *cli.Command {
 	return &cli.Command{
 		Name: "import", Usage: "Store past runs from files", ArgsUsage: "FILE... (- for standard input)",
-		Description: `Reads CSV, TSV, JSON, JSON Lines, gh run list, GitHub and Jenkins JSON, GNU parallel
-job logs, Nextflow traces, go test -json and sacct -P, and Claude Code's and Codex's transcripts or their folders.
+		Description: `Reads CSV, TSV, JSON, JSON Lines, JUnit XML, go test -json, GitHub, GitLab, CircleCI and Jenkins JSON,
+GNU parallel job logs, Nextflow traces and sacct, and Claude Code's and Codex's transcripts or their folders.
 Importing the same runs again adds nothing.
 
 Examples:
   eta import builds.csv
   eta import ~/.claude ~/.codex
   eta import jobs.tsv --lane render --start-column began --duration-column mins --duration-unit m
+  eta import run_results.json --lane-column unique_id --start-column timing.started_at
   eta import tests.csv --lane e2e --item-column test --batch-column build --tag-column browser
   gh run list -L 500 --json databaseId,attempt,workflowName,status,conclusion,startedAt,updatedAt |
     eta import - --lane-prefix myrepo/`,
@@ -90,7 +91,7 @@ func (in invocation) showImport(reply importReply) {
 		if len(file.Running) > 0 {
 			in.out.Linef(term.Dim, "  Skipped %d: not finished yet.", len(file.Running))
 		}
-		for _, line := range readingNotes(file.Reworded(in.flagFor)) {
+		for _, line := range in.readingNotes(file.RunFile) {
 			in.out.Line(term.Dim, "  "+line)
 		}
 	}

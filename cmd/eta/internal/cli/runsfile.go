@@ -103,11 +103,17 @@ func (in invocation) askOfFile(args core.EstimateArgs) (req core.Request[core.Es
 }
 
 // readingNotes says what a reader skipped and what it assumed.
-func readingNotes(file core.RunFile) (lines []string) {
+func (in invocation) readingNotes(file core.RunFile) (lines []string) {
 	for _, skip := range file.Skipped {
 		lines = append(lines, fmt.Sprintf("Skipped %d (first at %s): %s.", skip.Count, skip.First, strings.TrimSuffix(skip.Reason, ".")))
 	}
-	return append(lines, file.Notes...)
+	if file.NoteParts == nil {
+		return append(lines, file.Notes...)
+	}
+	for _, note := range file.NoteParts {
+		lines = append(lines, note.Reword(in.flagFor))
+	}
+	return lines
 }
 
 // readRuns reads a file, or standard input for "-". Runs with no lane take the file's name.

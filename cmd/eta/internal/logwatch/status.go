@@ -125,7 +125,7 @@ func (w *Watcher) notes(b batch, status follow.Status) (notes []string) {
 	add(going && b.state.Unended && w.Once, "The last line has no line end, so it is not counted yet.")
 	add(w.Total > 0 && b.done() > w.Total, "The log has %s, more than --total.", core.FormatPlural(b.done(), "item"))
 	add(len(b.state.PassedOver) > 0, "Done without running (cached, skipped or the like): %s.", core.FormatCount(len(b.state.PassedOver)))
-	for _, skip := range b.state.Reworded(flagFor).Skipped {
+	for _, skip := range b.state.Skipped {
 		misread := slices.Contains([]string{"future", "negative_duration", "late_end", "impossible_time", "no_outcome", "unreadable"}, skip.Code)
 		add(misread, "Skipped %d (first at %s): %s.", skip.Count, skip.First, skip.Reason)
 	}
