@@ -89,6 +89,21 @@ func TestRepeatedImportChangesNothing(t *testing.T) {
 	}
 }
 
+func TestImportingAgainAddsAGuessAndAnID(t *testing.T) {
+	host := freshHost(t)
+	bare := named("ci", 1000, "", "")
+	full := bare
+	full.ID, full.GuessSeconds = "slurm-7-1000", 45
+	other := full
+	other.GuessSeconds = 99
+	for _, run := range []hostabi.Run{bare, full, other} {
+		importFiles(t, host, hostabi.Runs{run})
+	}
+	if got := selected(t, host, hostabi.RunsQuery{Lane: "ci"}); len(got) != 1 || got[0].ID != full.ID || got[0].GuessSeconds != 45 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestImportIsAllOrNothing(t *testing.T) {
 	host := freshHost(t)
 	check(t, host.AppendRun(run("z", 1, "")))

@@ -814,6 +814,7 @@ export interface RunFile {
   running: Unfinished[];
   skipped: Skip[];
   notes: string[];
+  note_parts?: MessagePart[][];
 }
 
 export interface RunningItem {

@@ -73,7 +73,7 @@ func (in invocation) readRunsFlag(lane string) (core.RunFile, error) {
 		if err != nil {
 			return core.RunFile{}, err
 		}
-		for _, line := range readingNotes(files[i].Reworded(in.flagFor)) {
+		for _, line := range in.readingNotes(files[i]) {
 			if len(paths) > 1 {
 				line = fileName(path) + ": " + line
 			}
