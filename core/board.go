@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/eta/eta/core/internal/forecast"
 	"github.com/eta/eta/core/internal/hermes"
@@ -25,11 +26,19 @@ func Board(host hostabi.Host, req Request[BoardArgs]) (BoardReply, error) {
 	if err != nil {
 		return BoardReply{}, err
 	}
+	zone := source.Zone(req.Args.Timezone)
+	var deadline time.Time
+	if req.Args.Deadline != "" {
+		deadline, err = request.ParseDeadline(req.Args.Deadline, source.Now.In(zone.Location))
+		if err != nil {
+			return BoardReply{}, err
+		}
+	}
 	board, unavailable, err := source.Board(req.Args.Board)
 	if err != nil {
 		return BoardReply{}, err
 	}
-	return wording.WholeBoard(board, unavailable, forecast.MakeBoard(board), source.Now, source.Zone(req.Args.Timezone)), nil
+	return wording.WholeBoard(board, unavailable, forecast.MakeBoard(board), source.Now, deadline, zone), nil
 }
 
 // KanbanSampleReply says which board to list and which of its tasks to show.

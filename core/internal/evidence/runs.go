@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
@@ -102,13 +101,6 @@ func (r Recorded) ByLane() map[string][]hostabi.Run {
 		lanes[run.Lane] = append(lanes[run.Lane], run)
 	}
 	return lanes
-}
-
-// NearestLane names the recorded lane that a mistyped one most likely meant, or "".
-func (r Recorded) NearestLane(typed string) string {
-	lanes := r.ByLane()
-	delete(lanes, typed)
-	return request.Nearest(typed, slices.Sorted(maps.Keys(lanes)))
 }
 
 // Append stores a run.

@@ -47,8 +47,8 @@ type Work struct {
 	Sources []string
 	// Others pools every other lane. It is read only when this work's own runs may give no length.
 	Others []hostabi.Run
-	// Nearest is the recorded lane that a lane with no runs may have meant.
-	Nearest string
+	// Mistake is nil unless the work has no runs under a name that looks like a slip.
+	Mistake *Mistake
 
 	// Kanban and Cron are nil when they were not asked for, or were unavailable for the reason given.
 	Kanban                             *hermes.Share
@@ -68,8 +68,9 @@ type Options struct {
 	// Cap is made of DailyRunCap and RunsLeftToday, and without them allows any number.
 	Cap                        plan.Allowance
 	DailyRunCap, RunsLeftToday *int
-	LanesGiven                 bool
-	WaitingOn                  string
+	// Each of these says that the caller chose, and no default or source did.
+	LanesGiven, CountGiven, RetriesGiven bool
+	WaitingOn                            string
 	// Deadline is zero when none was asked about.
 	Deadline                  time.Time
 	Curve, Timeline, Progress bool
@@ -118,6 +119,8 @@ func (w *Work) readOptions(args request.EstimateArgs) (err error) {
 		DailyRunCap:   args.DailyRunCap,
 		RunsLeftToday: args.RunsLeftToday,
 		LanesGiven:    args.Lanes != nil,
+		CountGiven:    args.RemainingItems != nil,
+		RetriesGiven:  args.RetryFailures != nil,
 		WaitingOn:     args.WaitingOn,
 		Curve:         args.Curve,
 		Timeline:      args.Timeline,
@@ -181,8 +184,8 @@ func (s Source) lookAtOtherLanes(work *Work, laneGiven bool) error {
 		return err
 	}
 	work.Unavailable = all.Unavailable
-	if laneGiven && len(work.Runs) == 0 {
-		work.Nearest = all.NearestLane(work.Name)
+	if len(work.Runs) == 0 {
+		work.Mistake = s.findMistake(work, laneGiven, all)
 	}
 	work.Others = slices.DeleteFunc(all.Runs, func(run hostabi.Run) bool { return run.Lane == work.Name })
 	if work.Kanban != nil && len(work.Others) == 0 {

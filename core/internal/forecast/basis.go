@@ -2,6 +2,7 @@ package forecast
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/eta/eta/core/internal/evidence"
@@ -22,6 +23,8 @@ const (
 	slowShare = 0.9
 	// Finding an item's own slow mark is costly, so only mostSlowMarks items get one.
 	mostSlowMarks = 64
+	// Two lengths that differ by the factor farOff read as a contradiction.
+	farOff = 1.5
 )
 
 // assumption is what a run is taken to be like when its lane gives it no length.
@@ -180,5 +183,32 @@ func (f *Forecast) markOverdue(work *evidence.Work, fitted *fitted) {
 			f.Overdue += item.Count
 			f.SlowMark = cmp.Or(f.SlowMark, mark)
 		}
+	}
+}
+
+// findExtreme serves a reader who multiplies the typical length by the work, and gets a very different finish.
+func (f *Forecast) findExtreme(work *evidence.Work, fitted *fitted) {
+	if f.Origin != verdict.FromHistory || work.Kanban != nil {
+		return
+	}
+	multiplied := float64(math.Ceil((f.Runs+float64(work.Ahead))/float64(max(f.AtOnce, 1))) * f.Typical)
+	elapsed := 0.0
+	if len(work.Running) > 0 {
+		elapsed = work.Running[0]
+	}
+	shortest, longest := math.Inf(1), 0.0
+	for _, lane := range fitted.awaitedLanes(func(*plan.Item) bool { return true }) {
+		for _, run := range history.Newest(fitted.Lanes[lane].History.Runs, history.Memory) {
+			if run.DurationSeconds > 0 {
+				shortest = min(shortest, run.DurationSeconds)
+				longest = max(longest, run.DurationSeconds)
+			}
+		}
+	}
+	switch {
+	case f.Likely > multiplied*farOff && longest > f.Typical*farOff:
+		f.Extreme = longest
+	case (f.Likely+elapsed)*farOff < multiplied && shortest*farOff < f.Typical:
+		f.Extreme = shortest
 	}
 }

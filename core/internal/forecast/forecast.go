@@ -42,6 +42,8 @@ type Forecast struct {
 	// RiskCost is the time that the risk takes in a late finish.
 	RiskCost float64
 	Trend    Trend
+	// Extreme is the longest or the shortest run, when runs toward it take the finish far from what Typical suggests.
+	Extreme float64
 	// Record says how well the odds have held on the runs that the first item goes by.
 	Record model.Record
 	// GiveUp is the chance that an item reaches its failure limit and waits for a person.
@@ -78,6 +80,9 @@ func Make(work evidence.Work) Forecast {
 	default:
 		f.applyFormula(&work)
 	}
+	if f.restsOnMistake(&work) {
+		f = Forecast{Method: f.Method, AtOnce: f.AtOnce, Verdict: verdict.Verdict{Refusal: verdict.Mistaken}}
+	}
 	if work.Progress {
 		f.Progress = f.progressOf(&work)
 	}
@@ -92,6 +97,12 @@ func Make(work evidence.Work) Forecast {
 		f.Refusal = verdict.OverAYear
 	}
 	return f
+}
+
+// restsOnMistake spares the formula that was asked for by name, as its rules pool the other lanes whatever the name.
+func (f *Forecast) restsOnMistake(work *evidence.Work) bool {
+	unrelated := f.Origin == verdict.FromOtherLanes && f.Seen == 0 || f.Refusal == verdict.NoLength
+	return work.Mistake != nil && work.Method != Formula && unrelated
 }
 
 func method(work *evidence.Work) string {

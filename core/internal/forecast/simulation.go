@@ -44,6 +44,7 @@ func (f *Forecast) simulate(work *evidence.Work) {
 	if !work.LanesGiven && (work.Kanban != nil || work.Batch != nil) {
 		f.AtOnce = max(played.atOnce(), 1)
 	}
+	f.findExtreme(work, fitted)
 
 	fromOpening := f.Spread
 	if work.Plan.Opens > 0 {
@@ -127,55 +128,6 @@ func (f *Forecast) countRuns(work *evidence.Work, played *paths, typical, late s
 	if retried && work.SuccessRate == nil && f.RateKnown {
 		f.Rate = items / (items + played.mean(0, math.Inf(1)).Failures)
 	}
-}
-
-// nameRisk names what takes the most time on the paths around the worst case. Slow runs cost whatever
-// the other causes leave unexplained between the likely finish and the worst.
-func (f *Forecast) nameRisk(work *evidence.Work, typical, late sim.Outcome) {
-	if work.Kanban != nil && f.Overdue > 0 {
-		f.Risk = verdict.RiskOverdue
-		return
-	}
-	waiting := waitingRisk(work)
-	unexplained := func(o sim.Outcome) float64 {
-		rest := o.Finish - o.FailureDelay - o.OverdueDelay - o.Held[plan.DailyCap] - o.Held[plan.UsageWindow]
-		if waiting != "" {
-			rest -= o.Idle
-		}
-		return rest
-	}
-	f.Risk = verdict.RiskSlowRuns
-	if f.Wide {
-		f.Risk = verdict.RiskFewRuns
-	}
-	f.RiskCost = max(unexplained(late)-unexplained(typical), 0)
-	consider := func(risk verdict.Risk, cost float64) {
-		if risk != "" && cost > f.RiskCost {
-			f.Risk = risk
-			f.RiskCost = cost
-		}
-	}
-	// Failures that this lane has never shown are part of having too few runs, or of bad luck.
-	if f.Observed < 1 {
-		consider(verdict.RiskFailures, late.FailureDelay)
-	}
-	consider(waiting, late.Idle)
-	consider(verdict.RiskDailyCap, late.Held[plan.DailyCap])
-	consider(verdict.RiskUsageLimit, late.Held[plan.UsageWindow])
-	consider(verdict.RiskOverdue, late.OverdueDelay)
-}
-
-// waitingRisk is what to blame for the time in which none of the work is running, if anything.
-func waitingRisk(work *evidence.Work) verdict.Risk {
-	switch {
-	case work.Reach.Before > 0:
-		return verdict.RiskDependencies
-	case work.Ahead > 0:
-		return verdict.RiskQueue
-	case work.Kanban != nil:
-		return verdict.RiskDispatch
-	}
-	return ""
 }
 
 // median sorts its values.

@@ -21,8 +21,8 @@ const (
 
 // Cron is one scheduled job.
 type Cron struct {
-	// Asked is the id or name that was given.
-	Asked string
+	// Asked is the id or name that was given, and Name what people call the job.
+	Asked, Name string
 	// Found is false when there is no such job; Nearest may be the one meant.
 	Found   bool
 	Nearest string
@@ -52,6 +52,7 @@ func ReadCron(stored hostabi.Cron, asked string, now hostabi.Instant) (*Cron, er
 		return nil, err
 	}
 	cron.Asked = asked
+	cron.Name = cmp.Or(job.Name, asked)
 	cron.Unparsed = slices.Concat(job.Unparsed, stored.Unparsed)
 	if !cron.Found {
 		return cron, nil

@@ -1,6 +1,7 @@
 package hermes
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -56,7 +57,7 @@ func (b *Board) Share(assignee string) *Share {
 	k.Stranded = k.Remaining > 0 && !slices.ContainsFunc(k.Work, func(i int) bool { return b.Tasks[i].Hold == "" })
 	k.Known = len(k.Work) > 0 || b.Records[k.Assignee] != nil || slices.Contains(b.Dispatch.Profiles, k.Assignee)
 	if !k.Known {
-		k.Nearest = request.Nearest(k.Assignee, b.Assignees())
+		k.Nearest = cmp.Or(b.AssigneeOf(assignee), request.Nearest(k.Assignee, b.Assignees()))
 	}
 	k.countLanes()
 	return k
@@ -73,6 +74,16 @@ func (b *Board) Assignees() []string {
 	}
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
+}
+
+// AssigneeOf says whose an open task is, or "".
+func (b *Board) AssigneeOf(id string) string {
+	for i := range b.Tasks {
+		if b.Tasks[i].ID == id {
+			return b.Tasks[i].Assignee
+		}
+	}
+	return ""
 }
 
 func (k *Share) countLanes() {

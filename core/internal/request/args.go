@@ -107,6 +107,7 @@ type BacktestArgs struct {
 // BoardArgs names a kanban board to forecast.
 type BoardArgs struct {
 	Board    string `json:"board,omitempty" doc:"the kanban board (default: the current one)"`
+	Deadline string `json:"deadline,omitempty" doc:"asks for the chance of finishing by then: an instant, 17:00, \"tomorrow 9am\" or 2h"`
 	Timezone string `json:"timezone,omitempty" doc:"IANA zone for the answer, such as Europe/Dublin"`
 }
 

@@ -48,6 +48,8 @@ const (
 	Stalled
 	RunExceedsWindow
 	WindowsForAYear
+	// Mistaken work has a name that looks like a slip, and only unrelated lanes to go by.
+	Mistaken
 )
 
 // Risk is a stable word for what is most likely to make the work late.

@@ -37,7 +37,9 @@ type Answer struct {
 	ClockStartsWhen *string  `json:"clock_starts_when"`
 	Odds
 
-	Lane           *string    `json:"lane"`
+	Lane *string `json:"lane"`
+	// SuggestedLane is the recorded lane that a name with no runs may have meant.
+	SuggestedLane  string     `json:"suggested_lane,omitempty"`
 	HistoryUsed    bool       `json:"history_used"`
 	BasedOnRuns    int        `json:"based_on_runs"`
 	Sources        []string   `json:"sources"`
@@ -61,6 +63,9 @@ func Estimate(work evidence.Work, made forecast.Forecast) Answer {
 		AsOf: iso(e.now), Lane: orNull(work.Name), Timezone: work.Zone.String(), TimezoneSource: work.Zone.Source,
 		Sources: append([]string{}, work.Sources...), Noted: e.notes(), Progress: e.progress(), Needs: e.needs(),
 	}
+	if work.Mistake != nil {
+		answer.SuggestedLane = work.Mistake.Lane
+	}
 	if e.Refusal == verdict.NothingLeft || e.Refusal == verdict.Uncounted {
 		return answer
 	}
@@ -81,13 +86,13 @@ func Estimate(work evidence.Work, made forecast.Forecast) Answer {
 	return answer
 }
 
-// Lines is the answer for a person: the range, what it rests on, its biggest risk, then the notes.
+// Lines is the answer for a person: the range, what it rests on, its biggest risk if one stands out, then the notes.
 func (a Answer) Lines() []string {
 	lines := []string{a.Answer}
 	if a.RestsOn != nil {
 		lines = append(lines, "Rests on: "+*a.RestsOn)
 	}
-	if a.BiggestRisk != nil {
+	if a.namesRisk() {
 		lines = append(lines, "Biggest risk: "+*a.BiggestRisk)
 	}
 	return append(lines, a.noteLines()...)
@@ -116,7 +121,7 @@ func (e estimate) status() string {
 }
 
 func (e estimate) lacksData() bool {
-	return e.Refusal == verdict.NoLength || e.Refusal == verdict.Uncounted
+	return e.Refusal == verdict.NoLength || e.Refusal == verdict.Uncounted || e.Refusal == verdict.Mistaken
 }
 
 func (e estimate) confidence() string {

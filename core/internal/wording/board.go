@@ -1,7 +1,7 @@
 package wording
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"sort"
 	"time"
@@ -26,7 +26,10 @@ type Board struct {
 	Board  string `json:"board"`
 	AsOf   string `json:"as_of"`
 	Range
-	Assignees []BoardAssignee `json:"assignees"`
+	// DeadlineAt and ChanceByDeadline are there when a deadline was given and there is a range.
+	DeadlineAt       *string         `json:"deadline_at,omitempty"`
+	ChanceByDeadline *float64        `json:"chance_by_deadline,omitempty"`
+	Assignees        []BoardAssignee `json:"assignees"`
 	// Tasks are in the order of their likely starts.
 	Tasks []BoardTask `json:"tasks"`
 	// Chain holds the ids of the tasks that decide the finish, each waiting for the one before.
@@ -75,14 +78,14 @@ type WaitingTask struct {
 func (b Board) Lines() []string {
 	lines := []string{b.Answer}
 	for _, row := range b.Assignees {
-		finish := "no ETA"
+		var finish, waiting string
 		if row.LikelySeconds != nil {
-			finish = Duration(*row.LikelySeconds) + " to " + Duration(*row.WorstSeconds) + " for " + count(row.Tasks, "task")
+			finish = count(row.Tasks, "task") + ", " + oddsWithin(*row.LikelySeconds, *row.WorstSeconds)
 		}
 		if row.Waiting > 0 {
-			finish += " (" + count(row.Waiting, "task") + " waiting)"
+			waiting = count(row.Waiting, "task") + " with no ETA"
 		}
-		lines = append(lines, row.Name+": "+finish)
+		lines = append(lines, row.Name+": "+cmp.Or(joinSaid("; ", finish, waiting), "no ETA"))
 	}
 	return append(lines, b.noteLines()...)
 }
@@ -90,8 +93,8 @@ func (b Board) Lines() []string {
 // Codes of waiting tasks that are not holds.
 const waitFailing, waitNoHistory = "failing", "no_history"
 
-// WholeBoard words a board's forecast. With no board, unavailable is the reason.
-func WholeBoard(board *hermes.Board, unavailable error, made forecast.Board, now time.Time, zone evidence.Zone) Board {
+// WholeBoard words a board's forecast. With no board, unavailable is the reason. The deadline may be zero.
+func WholeBoard(board *hermes.Board, unavailable error, made forecast.Board, now, deadline time.Time, zone evidence.Zone) Board {
 	c := calendar{now.In(zone.Location)}
 	b := Board{
 		Board: board.Name, AsOf: iso(c.now), Timezone: zone.String(), Range: c.rangeOf(made.Finish), Noted: noNotes(),
@@ -106,9 +109,16 @@ func WholeBoard(board *hermes.Board, unavailable error, made forecast.Board, now
 	b.listTasks(board, made)
 	b.listAssignees(board, made, c)
 	b.Chain = append(b.Chain, made.Chain...)
-	b.Status, b.Answer = b.headline(board, made, c)
+	b.Status, b.Answer = b.headline(board, made, c, deadline)
+	if b.Status == StatusOK && !deadline.IsZero() {
+		chance := made.Finish.ChanceBy(deadline.Sub(now).Seconds())
+		b.DeadlineAt, b.ChanceByDeadline = new(iso(deadline)), new(round(chance, 4))
+		b.Answer = sentences(b.Answer, c.chanceBy(deadline, chance, ""))
+	}
 	b.noteRecorded(evidence.Recorded{Impossible: board.Impossible})
 	if b.Status == StatusOK {
+		b.noteNoFreeSlot(board)
+		b.noteChangingTasks(board, everyTask(board))
 		b.noteDispatch(board, made.GiveUp)
 	}
 	b.noteReading(board)
@@ -188,7 +198,7 @@ func boardStatus(finish Range, tasks int, waiting []WaitingTask) string {
 	return StatusBlockedOnPerson
 }
 
-func (b *Board) headline(board *hermes.Board, made forecast.Board, c calendar) (status, words string) {
+func (b *Board) headline(board *hermes.Board, made forecast.Board, c calendar, deadline time.Time) (status, words string) {
 	status = boardStatus(b.Range, len(b.Tasks), b.Waiting)
 	switch {
 	case status == StatusDone:
@@ -196,20 +206,25 @@ func (b *Board) headline(board *hermes.Board, made forecast.Board, c calendar) (
 	case status == StatusNoData:
 		return status, noETAYet + "no run has finished on this board, so nothing shows how long a task takes."
 	case status == StatusBlockedOnPerson:
-		all := make([]int, len(board.Tasks))
-		for i := range all {
-			all[i] = i
-		}
-		return status, "Clock starts when " + personStep(board, all) + "."
+		return status, "Clock starts when " + personStep(board, everyTask(board)) + "."
 	case status == StatusUnbounded && made.Finish != nil:
 		return status, noETA + overAYear
 	case status == StatusUnbounded:
 		return status, noETA + "no open task will get done as things stand."
 	}
-	likely, worst := *b.LikelySeconds, *b.WorstSeconds
-	scope := "That is for " + count(len(b.Tasks), "open task") + "."
-	if len(b.Waiting) > 0 {
-		scope = fmt.Sprintf("That is for %d of %d open tasks; the rest have no ETA.", len(b.Tasks), len(board.Tasks))
+	subject := count(len(board.Tasks), "open task")
+	var rest string
+	if waiting := len(b.Waiting); waiting > 0 {
+		subject = Count(len(b.Tasks)) + " of " + subject
+		rest = agree(waiting, "The other has no ETA.", "The rest have no ETA.")
 	}
-	return status, sentences(c.span(c.after(likely), c.after(worst)), c.evenOdds(likely, worst), scope)
+	return status, sentences(subject+": "+c.oddsBy(*b.LikelySeconds, *b.WorstSeconds, deadline)+".", rest)
+}
+
+func everyTask(board *hermes.Board) []int {
+	all := make([]int, len(board.Tasks))
+	for i := range all {
+		all[i] = i
+	}
+	return all
 }

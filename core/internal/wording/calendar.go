@@ -15,16 +15,18 @@ func (c calendar) after(seconds float64) time.Time {
 	return c.now.Add(time.Duration(min(seconds, maxOffset) * float64(time.Second))).Round(time.Second)
 }
 
-func (c calendar) moment(t time.Time) string {
+func (c calendar) moment(t time.Time) string { return clock(t) + " " + c.dayOf(t) }
+
+func (c calendar) dayOf(t time.Time) string {
 	switch c.daysTo(t) {
 	case -1:
-		return clock(t) + " yesterday"
+		return "yesterday"
 	case 0:
-		return clock(t) + " today"
+		return "today"
 	case 1:
-		return clock(t) + " tomorrow"
+		return "tomorrow"
 	}
-	return clock(t) + " on " + c.date(t)
+	return "on " + c.date(t)
 }
 
 // week is the number of days within which a weekday helps, and a forecast's time of day means something.

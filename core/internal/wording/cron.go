@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/eta/eta/core/internal/forecast"
 	"github.com/eta/eta/core/internal/history"
+	"github.com/eta/eta/core/internal/verdict"
 )
 
 // CronNumbers count a job's last 50 executions.
@@ -17,10 +19,13 @@ type CronNumbers struct {
 	// Quiet says that a run in progress has shown no progress for over an hour.
 	Quiet  bool `json:"quiet"`
 	Paused bool `json:"paused"`
-	// NextRunAt is nil with no run scheduled. The other two are when that run should finish, for an idle job.
+	// NextRunAt is nil with no run scheduled. The others are when that run should finish, for an idle job.
 	NextRunAt    *string `json:"next_run_at"`
 	NextLikelyAt *string `json:"next_likely_at"`
 	NextWorstAt  *string `json:"next_worst_at"`
+	// The same two times, in seconds from now.
+	NextLikelySeconds *float64 `json:"next_likely_seconds,omitempty"`
+	NextWorstSeconds  *float64 `json:"next_worst_seconds,omitempty"`
 }
 
 func (e estimate) cronNumbers() *CronNumbers {
@@ -36,8 +41,9 @@ func (e estimate) cronNumbers() *CronNumbers {
 	if cron.NextRunAt > 0 {
 		numbers.NextRunAt = new(iso(e.nextRun()))
 	}
-	if likely, worst, known := e.nextFinish(); known {
-		numbers.NextLikelyAt, numbers.NextWorstAt = new(iso(likely)), new(iso(worst))
+	if e.work.Scheduled && e.Refusal == 0 {
+		numbers.NextLikelyAt, numbers.NextWorstAt = new(iso(e.after(e.NextLikely))), new(iso(e.after(e.NextWorst)))
+		numbers.NextLikelySeconds, numbers.NextWorstSeconds = new(seconds(e.NextLikely)), new(seconds(e.NextWorst))
 	}
 	return numbers
 }
@@ -50,31 +56,40 @@ func (e estimate) cronIdle() bool {
 	return e.work.Cron != nil && e.work.Cron.Found && len(e.work.Running) == 0
 }
 
-func (e estimate) nextFinish() (likely, worst time.Time, known bool) {
-	return e.after(e.NextLikely), e.after(e.NextWorst), e.work.Scheduled && e.Refusal == 0
+func (e estimate) cronSubject() string {
+	job := named(e.work.Cron.Name)
+	switch items := e.work.Items; {
+	case e.work.Scheduled:
+		return fmt.Sprintf("the next run of %s, %s", job, e.due())
+	case e.cronIdle():
+		return fmt.Sprintf("%s of %s, %s", count(items, "run"), job, agree(items, "once started", "back to back"))
+	case items == 1:
+		return "this run of " + job
+	default:
+		return count(items, "run") + " of " + job
+	}
 }
 
+func (e estimate) due() string {
+	if e.work.Plan.Opens == 0 {
+		return "due now"
+	}
+	return "due at " + e.moment(e.nextRun())
+}
+
+// cronIdleWords follows a refusal.
 func (e estimate) cronIdleWords() string {
 	switch {
-	case !e.cronIdle():
+	case !e.cronIdle() || e.work.Cron.Paused:
 		return ""
 	case e.lacksData() && e.work.Scheduled:
-		return "The job is not running now. Its next run is due at " + e.moment(e.nextRun()) + "."
-	case e.Refusal != 0:
-		return "The job is not running now."
+		return "The next run is " + e.due() + "."
 	}
-	words := "The job is not running now, so this is how long it takes once it starts, not when its schedule fires."
-	if len(e.work.Plan.Allowances) > 0 {
-		words = "The job is not running now, so this is for a run that is due now, and includes any wait for a limit."
-	}
-	if likely, worst, known := e.nextFinish(); known {
-		words += fmt.Sprintf(" Its next run is due at %s and should be done by %s (%s at worst).", e.moment(e.nextRun()), e.moment(likely), e.moment(worst))
-	}
-	return words
+	return "The job is not running now."
 }
 
 func (e estimate) noSuchJob() string {
-	return fmt.Sprintf("There is no cron job %q.", e.work.Cron.Asked) + didYouMean(e.work.Cron.Nearest)
+	return "there is no cron job " + quoted(e.work.Cron.Asked) + "." + didYouMean(e.work.Cron.Nearest)
 }
 
 func (e estimate) noteCron(noted *Noted) {
@@ -86,21 +101,25 @@ func (e estimate) noteCron(noted *Noted) {
 		return
 	}
 	if !cron.Found && e.work.Counted {
-		noted.note("unknown_job", "%s", e.noSuchJob())
+		noted.note("unknown_job", "%s", capital(e.noSuchJob()))
 	}
 	noted.noteUnparsed(cron.Unparsed)
-	if cron.Quiet > 0 {
-		noted.note("run_quiet", "%s", quietWords+".")
+	if cron.Quiet > 0 && e.Refusal != verdict.Stalled && (e.Risk != verdict.RiskQuiet || e.Method == forecast.Formula) {
+		noted.note("run_quiet", quietWords)
+	}
+	if streak := e.work.Stats.Streak; streak >= history.FailingStreak && e.Refusal == 0 {
+		noted.note("cron_failing", "The last %s all failed, so the next may end without doing its job.", count(streak, "run"))
 	}
 	if cron.Paused {
 		noted.note("cron_paused", "The job is paused, so it will not run again until it is resumed.")
 	}
 	if cron.Silent > 0 {
-		noted.note("scheduler_stopped", "The scheduler looks stopped: its last sign of life was %s ago. No run starts until the Hermes gateway is running.", Duration(cron.Silent))
+		noted.note("scheduler_stopped", "The scheduler looks stopped: its last sign of life was %s. "+
+			"No run starts until the Hermes gateway is running.", Ago(cron.Silent))
 	}
 	if e.Refusal == 0 && e.work.Items > max(len(cron.Running), 1) {
 		noted.note("schedule_ignored", "The range counts running time only, not the waits between scheduled runs.")
 	}
 }
 
-const quietWords = "The run has shown no progress for over an hour"
+const quietWords = "The run has shown no progress for over an hour."

@@ -51,45 +51,6 @@ func (e estimate) chain() (names []string) {
 	return names
 }
 
-// quoted keeps a user's name on one line and of a length that fits a sentence.
-func quoted(name string) string {
-	const most = 80
-	if letters := []rune(name); len(letters) > most {
-		// Long names, such as paths and commands, differ at either end.
-		name = string(letters[:most/2]) + "…" + string(letters[len(letters)-most/2:])
-	}
-	return fmt.Sprintf("%q", name)
-}
-
-func quotedAll(names []string) []string {
-	names = slices.Clone(names)
-	for i, name := range names {
-		names[i] = quoted(name)
-	}
-	return names
-}
-
-// coverage says how many items the range is for, and how many of them have run before.
-func (e estimate) coverage() string {
-	if e.Named == 0 && e.work.Batch == nil || e.Method != forecast.Simulation {
-		return ""
-	}
-	words := "That covers " + count(e.work.Items, "item")
-	switch {
-	case e.Named == 0:
-	case e.Seen == 0:
-		words += agree(e.work.Items, ", not seen before", ", none seen before")
-	case e.Seen == e.work.Items:
-		words += agree(e.work.Items, ", seen before", ", all seen before")
-	default:
-		words += fmt.Sprintf(", %d of them seen before", e.Seen)
-	}
-	if batch := e.work.Batch; batch != nil && batch.Earlier > 0 {
-		words += fmt.Sprintf(", going by %d earlier %s", batch.Earlier, agree(batch.Earlier, "batch", "batches"))
-	}
-	return words + "."
-}
-
 // decider names the item or the chain that decides the finish.
 func (e estimate) decider() string {
 	const mostLinks = 5
@@ -102,17 +63,17 @@ func (e estimate) decider() string {
 	case len(names) <= mostLinks:
 		return "The chain " + strings.Join(quotedAll(names), ", then ") + " decides the finish."
 	}
-	return fmt.Sprintf("A chain of %d items, from %s to %s, decides the finish.", len(names), quoted(names[0]), quoted(names[len(names)-1]))
+	return fmt.Sprintf("A chain of %s, from %s to %s, decides the finish.", count(len(names), "item"), quoted(names[0]), quoted(names[len(names)-1]))
 }
 
 func (e estimate) unknownBatch() string {
 	batch := e.work.Batch
 	if e.work.Name == "" {
-		return "No lane has a run of batch " + quoted(batch.ID) + ". Check its name, or say which lane it will run in."
+		return "no lane has a run of batch " + quoted(batch.ID) + ". Check its name, or say which lane it will run in."
 	}
-	words := "No run of batch " + quoted(batch.ID) + " is recorded in this lane, and"
+	words := "no run of batch " + quoted(batch.ID) + " is recorded in this lane, and"
 	if batch.Finished > 0 {
-		words = "Batch " + quoted(batch.ID) + " has " + count(batch.Finished, "finished run") + ", but"
+		words = "batch " + quoted(batch.ID) + " has " + count(batch.Finished, "finished run") + ", but"
 	}
 	return words + " no earlier batch shows what is still to come. List the items that are left, or count them."
 }

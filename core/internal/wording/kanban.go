@@ -89,35 +89,22 @@ func holdReason(task hermes.Task) string {
 }
 
 // undispatched names the tasks of the work that nothing will start.
-func undispatched(k *hermes.Share) (named []string) {
+func undispatched(k *hermes.Share) (held []string) {
 	for _, i := range k.Work {
 		if task := k.Tasks[i]; task.Hold != "" && !task.Hold.OnPerson() {
-			named = append(named, task.ID+" "+holdReason(task))
+			held = append(held, task.ID+" "+holdReason(task))
 		}
 	}
-	return named
+	return held
 }
 
-// tasksLeftOut keeps a range for part of an assignee's work from passing for the whole.
-func (e estimate) tasksLeftOut() string {
-	k := e.work.Kanban
-	if k == nil || e.Spread == nil {
-		return ""
+// kanbanSubject keeps the times for part of an assignee's work from passing for the whole.
+func (e estimate) kanbanSubject() string {
+	items, left := e.work.Items, len(undispatched(e.work.Kanban))
+	if left == 0 || left >= items {
+		return count(items, e.kindOf("task"))
 	}
-	left := len(undispatched(k))
-	if left == 0 {
-		return ""
-	}
-	return fmt.Sprintf("That is for %d of %d tasks; the rest have no ETA.", len(k.Work)-left, len(k.Work))
-}
-
-// firstFew keeps a sentence short however long the list is.
-func firstFew(items []string) string {
-	const most = 4
-	if len(items) <= most {
-		return strings.Join(items, "; ")
-	}
-	return fmt.Sprintf("%s; and %d more", strings.Join(items[:most], "; "), len(items)-most)
+	return Count(items-left) + " of " + count(items, e.kindOf("task"))
 }
 
 func (e estimate) noteKanban(noted *Noted) {
@@ -126,35 +113,54 @@ func (e estimate) noteKanban(noted *Noted) {
 	if k == nil {
 		return
 	}
-	if !k.Known && e.work.Counted {
-		noted.note("unknown_assignee", "%s", noSuchAssignee(k))
+	if !k.Known && e.work.Counted && e.Refusal != verdict.Mistaken {
+		noted.note("unknown_assignee", "%s", capital(noSuchAssignee(k)))
 	}
 	if waiting := k.Blocked + k.Gated; waiting > 0 && k.Remaining > 0 {
 		noted.note("blocked_tasks", "Not counted: %s that %s blocked or behind a blocked one.", count(waiting, "task"), agree(waiting, "is", "are"))
 	}
-	if named := undispatched(k); len(named) > 0 && e.Refusal != verdict.NotDispatched {
+	if held := undispatched(k); len(held) > 0 && e.Refusal != verdict.NotDispatched {
 		scope := ""
 		if e.Spread != nil {
-			scope = ", so the range leaves " + agree(len(named), "it", "them") + " out"
+			scope = ", so the range leaves " + agree(len(held), "it", "them") + " out"
 		}
-		noted.note("not_dispatched", "%s will not get done as things stand%s: %s.", count(len(named), "task"), scope, firstFew(named))
+		noted.note("not_dispatched", "%s will not get done as things stand%s: %s.", count(len(held), "task"), scope, firstFew(held))
 	}
 	if e.Refusal == 0 {
 		e.noteShare(noted, k)
+		if e.waitsForSlot() {
+			noted.noteNoFreeSlot(k.Board)
+		}
+		noted.noteChangingTasks(k.Board, k.Work)
 		noted.noteDispatch(k.Board, e.GiveUp)
 	}
 	noted.noteReading(k.Board)
 }
 
+func (e estimate) tasksBefore() string {
+	before := e.work.Reach.Before
+	return count(before, "task") + agree(before, " of another assignee", " of other assignees")
+}
+
+// waitsForSlot reports whether a full host is what holds the work up.
+func (e estimate) waitsForSlot() bool {
+	k, running := e.work.Kanban, len(e.work.Running)
+	if e.waitingOn != "" || k.Claimable <= running {
+		return false
+	}
+	return running == 0 || e.Risk == verdict.RiskDispatch || e.Method == forecast.Formula
+}
+
 func (e estimate) noteShare(noted *Noted, k *hermes.Share) {
-	if e.work.Reach.Before > 0 {
-		noted.note("dependencies", "The range includes %s of other assignees that must finish first.", count(e.work.Reach.Before, "task"))
+	if e.work.Reach.Before > 0 && e.Risk != verdict.RiskDependencies {
+		noted.note("dependencies", "The range includes %s that must finish first.", e.tasksBefore())
 	}
 	waitsForOthers := func(i int) bool {
 		return slices.ContainsFunc(k.Tasks[i].Waits, func(parent int) bool { return k.Tasks[parent].Assignee != k.Assignee })
 	}
 	if e.Method == forecast.Formula && slices.ContainsFunc(k.Work, waitsForOthers) {
-		noted.note("dependencies_ignored", "Other assignees' tasks must finish first, and this range does not include them. `eta board` does.")
+		noted.note("dependencies_ignored", "Other assignees' tasks must finish first, and this range does not include them. "+
+			"A forecast of the whole board does.")
 	}
 	if k.Cap != "" && !e.work.LanesGiven {
 		noted.note("cap_binds", "%s could run now, but kanban.%s allows %d.%s", count(k.Claimable, "task"), k.Cap, k.Lanes, pinHint(k.Board, k.Cap))
@@ -169,7 +175,7 @@ func pinHint(board *hermes.Board, setting string) string {
 }
 
 func noSuchAssignee(k *hermes.Share) string {
-	return fmt.Sprintf("Board %q has no open task or attempt of %q.", k.Name, k.Assignee) + didYouMean(k.Nearest)
+	return fmt.Sprintf("board %s has no open task or attempt of %s.", quoted(k.Name), quoted(k.Assignee)) + didYouMean(k.Nearest)
 }
 
 func (n *Noted) noteNoBoard(reason error) {
@@ -181,15 +187,19 @@ func (n *Noted) noteNoBoard(reason error) {
 // giveUpWorthSaying is the chance from which a task's giving up is noted: beyond what "worst" leaves out.
 const giveUpWorthSaying = 0.1
 
-func (n *Noted) noteDispatch(board *hermes.Board, giveUp float64) {
+func (n *Noted) noteNoFreeSlot(board *hermes.Board) {
 	d := board.Dispatch
 	if running := board.RunningInAll(); d.MaxInProgress > 0 && running >= d.MaxInProgress {
 		n.note("no_free_slot", "No slot is free: all boards together run %s, and kanban.max_in_progress is %d.%s",
 			count(running, "task"), d.MaxInProgress, pinHint(board, "max_in_progress"))
 	}
-	n.noteChangingTasks(board)
+}
+
+func (n *Noted) noteDispatch(board *hermes.Board, giveUp float64) {
+	d := board.Dispatch
 	if giveUp >= giveUpWorthSaying {
-		n.note("failure_limit", "The chance that a task fails until Hermes blocks it is %s. The range takes it to be unblocked at once.", percent(giveUp))
+		n.note("failure_limit", "The chance that a task fails until Hermes blocks it is %s. "+
+			"The times hold only if it is unblocked at once.", Percent(giveUp))
 	}
 	if d.InGateway != nil && !*d.InGateway {
 		n.note("no_dispatcher", "kanban.dispatch_in_gateway is off. The range holds only while some other dispatcher is running.")
@@ -200,9 +210,9 @@ func (n *Noted) noteDispatch(board *hermes.Board, giveUp float64) {
 }
 
 // noteChangingTasks names the tasks that the dispatcher is about to turn into ready work.
-func (n *Noted) noteChangingTasks(board *hermes.Board) {
+func (n *Noted) noteChangingTasks(board *hermes.Board, tasks []int) {
 	var stale, triage []string
-	for i := range board.Tasks {
+	for _, i := range tasks {
 		switch task := &board.Tasks[i]; {
 		case task.Stale:
 			stale = append(stale, task.ID)

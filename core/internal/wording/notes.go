@@ -49,7 +49,8 @@ func (n Noted) noteLines() (lines []string) {
 
 func (n *Noted) noteZone(zone evidence.Zone) {
 	for _, name := range zone.Unloadable {
-		n.note("timezone_fallback", "Time zone %.60q could not be loaded, so times are in %s. Use an IANA name such as America/New_York.", name, zone)
+		n.note("timezone_fallback", "Time zone %.60q could not be loaded, so times are in %s. "+
+			"Use an IANA name such as America/New_York.", name, zone)
 	}
 	if len(zone.Unloadable) == 0 && zone.Source == evidence.UTCFallback {
 		n.note("timezone_fallback", "No time zone is known, so times are in UTC.")
@@ -92,8 +93,9 @@ func (e estimate) notes() Noted {
 	noted := noNotes()
 	noted.noteZone(e.work.Zone)
 	noted.noteRecorded(e.work.Recorded)
-	if strings.HasPrefix(e.work.Name, "subagent") {
-		noted.noteImport(e.work.Import)
+	// An import that went well is no reason to do anything.
+	if done := e.work.Import; done != nil && done.Reason != "" && strings.HasPrefix(e.work.Name, "subagent") {
+		noted.noteImport(done)
 	}
 	if seen := e.work.SeenRunning; seen > 0 {
 		noted.note("running_seen", "The work left includes %s going in this lane now.", count(seen, "run"))
@@ -105,15 +107,22 @@ func (e estimate) notes() Noted {
 	switch {
 	case e.work.Kanban != nil || e.work.Cron != nil && e.Refusal != 0: // Hermes decides what is retried
 	case e.Refusal == verdict.FailureStreak || e.Refusal == verdict.RarelySucceeds:
-		noted.note("retries_counted", "This takes it that a failed item must be run again. %s", retryOptOut)
-	case e.Refusal == 0 && e.countsRetries():
-		noted.note("retries_counted", "The range allows for retries. %s", retryOptOut)
+		noted.note("retries_counted", "This takes it that a failed item must be run again. If it is not, turn retries off.")
+	case e.Refusal == 0 && e.retriesMatter():
+		noted.note("retries_counted", "The times allow for retries. %s", retryOptOut)
 	}
 	return noted
 }
 
-// countsRetries takes less for a lane that has failed, as every simulation allows for some bad luck.
-func (e estimate) countsRetries() bool {
-	retries := e.WorstRuns - float64(e.work.Items)
-	return retries >= 0.5 || retries >= 0.1 && e.RateKnown && e.Observed < 1
+// Under this success rate, retries add a third or more to the work.
+const costlyRate = 0.75
+
+// retriesMatter reports whether a caller who never said that failed items are run again would get a very different answer.
+func (e estimate) retriesMatter() bool {
+	retried := e.WorstRuns >= float64(e.work.Items)+0.5
+	stated := e.Observed
+	if e.rateChanged() {
+		stated = e.Rate
+	}
+	return retried && !e.work.RetriesGiven && stated < costlyRate
 }

@@ -2,7 +2,6 @@ package wording
 
 import (
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/eta/eta/core/internal/forecast"
@@ -43,77 +42,99 @@ func (e estimate) odds() (odds Odds) {
 	return odds
 }
 
-// tooSoonForClock is the range under which times to the minute would hide the odds.
-const tooSoonForClock = 5 * 60
+const (
+	// Under tooSoonForClock, times to the minute would hide the odds.
+	tooSoonForClock = 5 * minute
+	// A time within sameSitting of the one before is read as being on its day.
+	sameSitting = 3 * hour
+	// Past tooFarForDate, a date would only look precise.
+	tooFarForDate = 2 * year
+)
 
-func (e estimate) oddsInWords() string {
-	if e.Spread == nil {
-		return ""
+// bothOdds says a time once, even if it stands for both.
+func bothOdds(preposition, likely, worst string) string {
+	if likely == worst {
+		return fmt.Sprintf("9 in 10 %s %s", preposition, worst)
 	}
-	if e.waitingOn != "" {
-		return oddsWithin(e.Likely, e.Worst)
-	}
-	return e.evenOdds(e.Likely, e.Worst)
+	return fmt.Sprintf("even odds %s %s, 9 in 10 %[1]s %[3]s", preposition, likely, worst)
 }
 
 func oddsWithin(likely, worst float64) string {
-	return fmt.Sprintf("Even odds within %s, 9 in 10 within %s.", Duration(likely), Duration(worst))
+	return bothOdds("within", Duration(likely), Duration(worst))
 }
 
-func (c calendar) evenOdds(likelySeconds, worstSeconds float64) string {
+// oddsBy takes seconds from now. The deadline may be zero.
+func (c calendar) oddsBy(likelySeconds, worstSeconds float64, deadline time.Time) string {
 	if worstSeconds < tooSoonForClock {
 		return oddsWithin(likelySeconds, worstSeconds)
 	}
 	likely, worst := c.after(likelySeconds), c.after(worstSeconds)
-	if c.daysTo(likely) == c.daysTo(worst) {
-		return fmt.Sprintf("Even odds by %s, 9 in 10 by %s.", clock(likely), clock(worst))
+	write := func(finish time.Time) string {
+		// Work that may take over a week gets dates alone, but for a day that is near or has the deadline.
+		if days := c.daysTo(finish); c.daysTo(worst) >= week && days > 1 && days != c.daysTo(deadline) {
+			return c.date(finish)
+		}
+		return clockBeside(finish, deadline) + " " + c.dayOf(finish)
 	}
-	return fmt.Sprintf("Even odds by %s, 9 in 10 by %s.", c.moment(likely), c.moment(worst))
+	first, second := write(likely), write(worst)
+	switch days := c.daysTo(worst); {
+	case worstSeconds > tooFarForDate:
+		return "even odds by " + first + ", but it could take years"
+	case likelySeconds < minute: // the clock may not have moved by then
+		return "even odds within " + Duration(likelySeconds) + ", 9 in 10 by " + second
+	case first != second && days == c.daysTo(likely) && (days == 0 || worstSeconds-likelySeconds < sameSitting):
+		second = clockBeside(worst, deadline)
+	}
+	return bothOdds("by", first, second)
+}
+
+// clockBeside adds the seconds to a finish that would read as on time when it is just after the deadline.
+func clockBeside(finish, deadline time.Time) string {
+	if finish.After(deadline) && finish.Truncate(time.Minute).Equal(deadline.Truncate(time.Minute)) {
+		return finish.Format("3:04:05 PM")
+	}
+	return clock(finish)
 }
 
 func (e estimate) chanceInWords() string {
-	if e.Spread == nil || e.work.Deadline.IsZero() {
-		return ""
-	}
-	var words string
-	switch chance := e.Chance; {
-	case chance == 0 && e.work.Deadline.After(e.now):
-		words = "none, as the next run starts later"
-	case chance == 0:
-		words = "none, as that has passed"
-	case chance < 0.01:
-		words = "under 1%"
-	case chance > 0.99:
-		words = "over 99%"
-	default:
-		words = percent(chance)
-	}
+	var condition string
 	if e.waitingOn != "" || e.cronIdle() && !e.work.Scheduled {
-		words += ", if the clock starts now"
+		condition = ", if it starts now"
 	}
-	return fmt.Sprintf("Chance by %s: %s.", e.moment(e.work.Deadline.Round(time.Second)), words)
+	return e.chanceBy(e.work.Deadline, e.Chance, condition)
 }
 
-// From manyRuns on, a success rate that is rateChange off the stated one would look like a mistake. Chosen.
-const manyRuns, rateChange = 20, 0.25
+func (c calendar) chanceBy(deadline time.Time, chance float64, condition string) string {
+	words := Percent(chance) + condition
+	switch {
+	case deadline.IsZero():
+		return ""
+	case !deadline.After(c.now):
+		words = "none, as that has passed"
+	case chance == 0:
+		words = "none, as the run is not due before then"
+	}
+	return fmt.Sprintf("Chance by %s: %s.", c.moment(deadline.Round(time.Second)), words)
+}
 
 func (e estimate) noteOdds(noted *Noted) {
 	if e.Refusal != 0 {
 		return
 	}
 	if t := e.Trend; t.Recent > 0 {
-		noted.note("pace_changed", "The pace has changed: the last %d runs typically took %s, and those before them %s.",
-			forecast.RecentRuns, Duration(t.Recent), Duration(t.Earlier))
+		noted.note("pace_changed", "Runs have %s: the last %d typically took %s, and those before them %s.",
+			choose(t.Recent > t.Earlier, "slowed down", "sped up"), forecast.RecentRuns, Duration(t.Recent), Duration(t.Earlier))
 	}
-	if e.Spread != nil && e.RunsUsed >= manyRuns && math.Abs(e.Rate-e.Observed) >= rateChange {
-		noted.note("rate_changed", "Going by the latest runs, the range expects %s of the coming ones to succeed.", percent(e.Rate))
+	if e.rateChanged() {
+		noted.note("rate_changed", "The latest runs %s far more often than earlier ones, and the times go by the latest.",
+			choose(e.Rate > e.Observed, "succeed", "fail"))
 	}
 	if e.Record.Poor() {
 		noted.note("odds_not_holding", "These odds have not been holding in this lane: %d of the last %d runs outlasted their "+
 			"9-in-10 length. Allow extra time.", e.Record.Outlasted, e.Record.Runs)
 	}
 	if e.Trend.Age > 0 {
-		noted.note("old_history", "The history is old: its newest run ended %s ago.", Duration(e.Trend.Age))
+		noted.note("old_history", "The history is old: its newest run ended %s.", Ago(e.Trend.Age))
 	}
 	if e.Spread == nil && !e.work.Deadline.IsZero() {
 		noted.note("no_odds", "The formula gives no chance of meeting a deadline. A simulation does.")

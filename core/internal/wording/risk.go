@@ -1,15 +1,19 @@
 package wording
 
 import (
-	"fmt"
+	"math"
 
+	"github.com/eta/eta/core/internal/forecast"
 	"github.com/eta/eta/core/internal/verdict"
 )
 
 func (e estimate) risk() (verdict.Risk, string) {
 	switch e.Refusal {
 	case 0:
-		return e.Risk, e.riskText() + e.riskCost() + "."
+		if e.Method == forecast.Formula {
+			return e.Risk, e.formulaRisk()
+		}
+		return e.Risk, joinSaid(", ", e.cause(), e.cost()) + "."
 	case verdict.CapIsZero, verdict.CappedForAYear:
 		return verdict.RiskDailyCap, "The daily run cap."
 	case verdict.RunExceedsWindow, verdict.WindowsForAYear:
@@ -21,39 +25,61 @@ func (e estimate) risk() (verdict.Risk, string) {
 	}
 }
 
-// riskCost is left out for a cost too small to plan around.
-func (e estimate) riskCost() string {
-	if e.RiskCost < 60 {
-		return ""
+// namesRisk is false when a simulation found no cause beyond the usual spread, or its refusal has given the cause.
+func (a Answer) namesRisk() bool {
+	if a.BiggestRisk == nil || a.RiskCode == nil {
+		return false
 	}
-	return " (" + Duration(e.RiskCost) + " of the worst case)"
+	return a.Method == forecast.Formula || a.LikelyAt != nil && verdict.Risk(*a.RiskCode) != verdict.RiskSlowRuns
 }
 
-func (e estimate) riskText() string {
+func (e estimate) cause() string {
 	switch e.Risk {
 	case verdict.RiskOverdue:
-		return fmt.Sprintf("%s %s passed the slow mark of %s and may be stuck",
-			count(e.Overdue, "run"), agree(e.Overdue, "has", "have"), Duration(e.SlowMark))
+		return agree(e.Overdue, "an overdue run", count(e.Overdue, "overdue run")) + " that may be stuck"
 	case verdict.RiskQuiet:
-		return quietWords
+		return "a run that has shown no progress for over an hour"
 	case verdict.RiskDependencies:
-		return "This work waits for " + count(e.work.Reach.Before, "task") + " of other assignees"
+		return "waiting for " + e.tasksBefore()
 	case verdict.RiskDispatch:
-		return "Tasks wait for a free slot and the dispatcher's next tick"
+		return "waiting for the dispatcher and a free slot"
 	case verdict.RiskDailyCap:
-		return "The daily run cap runs out, and what is left waits for its reset"
+		return "waiting for the daily run cap to reset"
 	case verdict.RiskUsageLimit:
-		return "A usage window fills up, and what is left waits for its reset"
+		return "waiting for a usage window to reset"
 	case verdict.RiskQueue:
-		return fmt.Sprintf("%s %s queued ahead of this work", count(e.work.Ahead, "run"), agree(e.work.Ahead, "is", "are"))
+		return "the queue ahead"
 	case verdict.RiskFailures:
-		return fmt.Sprintf("About %s of the coming runs are expected to fail and be run again", percent(1-e.Rate))
+		return "retries"
 	case verdict.RiskFewRuns:
 		if e.Origin == verdict.FromGuess {
-			return "There are too few earlier guesses to show how far off one can be"
+			return "an untested guess"
 		}
-		return "There are too few runs to show how slow one can be"
+		return "too little history"
 	default:
-		return "Runs take longer than usual"
+		return "none stands out"
 	}
+}
+
+// nearlyAll is the share of the late case from which a cost would only repeat the time.
+const nearlyAll = 0.9
+
+func (e estimate) cost() string {
+	switch {
+	case e.Risk == verdict.RiskSlowRuns || e.RiskCost == 0:
+		return ""
+	case e.RiskCost >= nearlyAll*e.Worst:
+		return "nearly all of the late case"
+	}
+	return "about " + Duration(roughly(e.RiskCost)) + " of the late case"
+}
+
+// roughly drops the digits that "about" would belie. It adds no more than nearlyAll leaves room for.
+func roughly(seconds float64) float64 {
+	for _, step := range []struct{ from, grain float64 }{{5 * hour, hour}, {hour, 10 * minute}, {minute, 10}} {
+		if seconds >= step.from {
+			return math.Round(seconds/step.grain) * step.grain
+		}
+	}
+	return seconds
 }

@@ -1,0 +1,147 @@
+package evidence
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/hostabi"
+)
+
+// Mistake is a name with no runs that was probably not meant for new work.
+type Mistake struct {
+	Kind  MistakeKind
+	Typed string
+	// Lane is the one that was likely meant, and Assignee whose task it is. Either may be empty.
+	Lane, Assignee string
+}
+
+// MistakeKind says what a mistaken name is.
+type MistakeKind int
+
+// The kinds of mistake.
+const (
+	Misspelt MistakeKind = iota
+	Pattern
+	// Member is the name of an item, a run or a batch in the lane.
+	Member
+	TaskID
+	UnknownAssignee
+)
+
+// wildcards are those of globs, SQL and regular expressions. Brackets are too common in real names to count.
+const wildcards = "*?%^$|"
+
+// taskID matches the ids of Hermes's tasks and jobs, UUIDs, commit hashes and issue numbers.
+var taskID = regexp.MustCompile(`(?i)^(t_[0-9a-f]{4,}|[0-9a-f][0-9a-f-]{7,}|#[0-9]+)$`)
+
+func (s Source) findMistake(work *Work, laneGiven bool, all Recorded) *Mistake {
+	if k := work.Kanban; k != nil && !k.Known {
+		return &Mistake{Kind: UnknownAssignee, Typed: k.Assignee, Assignee: k.Nearest}
+	}
+	names := work.EmptyLanes
+	if laneGiven {
+		names = append([]string{work.Name}, names...)
+	}
+	// Each look goes through every run, and a list may name a thousand lanes.
+	for _, name := range names[:min(len(names), fewLanes)] {
+		mistake := all.mistakeIn(name)
+		if mistake == nil {
+			continue
+		}
+		if mistake.Kind == TaskID {
+			mistake.Assignee = s.assigneeOf(name)
+		}
+		return mistake
+	}
+	return nil
+}
+
+// assigneeOf is empty when there is no such task or no board, which leaves only a hint unsaid.
+func (s Source) assigneeOf(task string) string {
+	board, _, err := s.Board("")
+	if err != nil {
+		return ""
+	}
+	return board.AssigneeOf(task)
+}
+
+// NearestLane names the recorded lane that a name with no runs most likely meant, or "".
+func (r Recorded) NearestLane(typed string) string {
+	return request.Or(r.mistakeIn(typed), Mistake{}).Lane
+}
+
+func (r Recorded) mistakeIn(typed string) *Mistake {
+	lanes := r.busiestFirst()
+	lanes = slices.DeleteFunc(lanes, func(lane string) bool { return lane == typed })
+	letters := bare(typed)
+	twin := firstWhere(lanes, func(lane string) bool { return letters != "" && bare(lane) == letters })
+	nearest := cmp.Or(twin, request.Nearest(typed, lanes))
+	switch holder := r.holderOf(typed); {
+	case strings.ContainsAny(typed, wildcards):
+		return &Mistake{Kind: Pattern, Typed: typed, Lane: cmp.Or(firstWhere(lanes, matcher(typed)), nearest)}
+	case holder != "" && twin == "":
+		return &Mistake{Kind: Member, Typed: typed, Lane: holder}
+	case nearest != "":
+		return &Mistake{Kind: Misspelt, Typed: typed, Lane: nearest}
+	case taskID.MatchString(typed):
+		return &Mistake{Kind: TaskID, Typed: typed}
+	}
+	return nil
+}
+
+// busiestFirst lists the lanes, so that of equally near ones the most used is suggested.
+func (r Recorded) busiestFirst() []string {
+	counts := map[string]int{}
+	for i := range r.Runs {
+		counts[r.Runs[i].Lane]++
+	}
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+}
+
+// holderOf gives the lane of the newest run with such an item, id or batch, or "".
+func (r Recorded) holderOf(name string) string {
+	for _, run := range slices.Backward(r.Runs) {
+		if run.Lane != name && goesBy(run, name) {
+			return run.Lane
+		}
+	}
+	return ""
+}
+
+func goesBy(run hostabi.Run, name string) bool {
+	return run.Item == name || run.ID == name || run.Batch == name
+}
+
+// matcher accepts a lane that holds the pattern's fixed parts in order, whichever syntax it is in.
+func matcher(pattern string) func(lane string) bool {
+	parts := strings.FieldsFunc(pattern, func(letter rune) bool { return strings.ContainsRune(wildcards, letter) })
+	return func(lane string) bool {
+		rest, found := bare(lane), true
+		for i := 0; found && i < len(parts); i++ {
+			_, rest, found = strings.Cut(rest, bare(parts[i]))
+		}
+		return found
+	}
+}
+
+// bare leaves out case and separators.
+func bare(name string) string {
+	return strings.Map(func(letter rune) rune {
+		if unicode.IsLetter(letter) || unicode.IsDigit(letter) {
+			return unicode.ToLower(letter)
+		}
+		return -1
+	}, name)
+}
+
+func firstWhere(names []string, accepts func(string) bool) string {
+	if i := slices.IndexFunc(names, accepts); i >= 0 {
+		return names[i]
+	}
+	return ""
+}
