@@ -191,7 +191,7 @@ func (f *Forecast) findExtreme(work *evidence.Work, fitted *fitted) {
 	if f.Origin != verdict.FromHistory || work.Kanban != nil {
 		return
 	}
-	multiplied := float64(math.Ceil((f.Runs+float64(work.Ahead))/float64(max(f.AtOnce, 1))) * f.Typical)
+	waves := max((f.Runs+float64(work.Ahead))/float64(max(f.AtOnce, 1)), 1)
 	elapsed := 0.0
 	if len(work.Running) > 0 {
 		elapsed = work.Running[0]
@@ -206,9 +206,9 @@ func (f *Forecast) findExtreme(work *evidence.Work, fitted *fitted) {
 		}
 	}
 	switch {
-	case f.Likely > multiplied*farOff && longest > f.Typical*farOff:
+	case f.Likely > math.Ceil(waves)*f.Typical*farOff && longest > f.Typical*farOff:
 		f.Extreme = longest
-	case (f.Likely+elapsed)*farOff < multiplied && shortest*farOff < f.Typical:
+	case (f.Likely+elapsed)*farOff < waves*f.Typical && shortest*farOff < f.Typical:
 		f.Extreme = shortest
 	}
 }

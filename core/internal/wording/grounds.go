@@ -38,6 +38,8 @@ func (e estimate) lengthGrounds() string {
 		runs = "only " + runs
 	}
 	switch {
+	case e.goesByItems():
+		return runs
 	case e.Extreme > e.Typical:
 		return fmt.Sprintf("%s, typically %s but up to %s", runs, typical, Duration(e.Extreme))
 	case e.Extreme > 0:
@@ -47,6 +49,9 @@ func (e estimate) lengthGrounds() string {
 	}
 	return runs + ", typically " + typical
 }
+
+// goesByItems reports whether most items have runs of their own, so that the lane's typical length says little of them.
+func (e estimate) goesByItems() bool { return 2*e.Seen > e.work.Items }
 
 func (e estimate) guessGrounds() string {
 	guess := "a guess of " + Duration(e.work.Guess)
@@ -68,7 +73,7 @@ func (e estimate) successGrounds() string {
 	switch {
 	case !e.RateKnown:
 		return ""
-	case e.rateChanged():
+	case e.statesExpectedRate():
 		return Percent(e.Rate) + " expected to succeed"
 	case e.work.SuccessRate != nil:
 		return Percent(e.Observed) + " taken to succeed"
@@ -80,8 +85,14 @@ func (e estimate) successGrounds() string {
 	return Percent(e.Observed) + " succeed"
 }
 
-// From manyRuns on, a success rate that is rateChange off the one seen would look like a mistake. Chosen.
-const manyRuns, rateChange = 20, 0.25
+// From manyRuns on, the rate seen would mislead when the expected one is rateChange off it, or when retries are
+// the risk and failures are expected to be moreFailures times as common. Chosen.
+const manyRuns, rateChange, moreFailures = 20, 0.25, 4
+
+func (e estimate) statesExpectedRate() bool {
+	rarelyFailed := e.Risk == verdict.RiskFailures && 1-e.Rate >= moreFailures*(1-e.Observed)
+	return e.rateChanged() || rarelyFailed && e.Spread != nil && e.RunsUsed >= manyRuns
+}
 
 func (e estimate) rateChanged() bool {
 	return e.Spread != nil && e.RunsUsed >= manyRuns && math.Abs(e.Rate-e.Observed) >= rateChange
@@ -94,9 +105,9 @@ func (e estimate) precedents() string {
 	case e.Seen == 0:
 		seen = agree(items, "the item is new", "all items are new")
 	case e.Seen >= items:
-		seen = agree(items, "the item seen before", "all items seen before")
+		seen = agree(items, "the item has run before", "all items have run before")
 	default:
-		seen = count(e.Seen, "item") + " seen before"
+		seen = Count(e.Seen) + " of the items " + agree(e.Seen, "has", "have") + " run before"
 	}
 	if batch := e.work.Batch; batch != nil && batch.Earlier > 0 {
 		batches = Count(batch.Earlier) + agree(batch.Earlier, " earlier batch", " earlier batches")

@@ -58,12 +58,18 @@ func (e estimate) decider() string {
 	switch {
 	case len(names) == 0 || e.work.Items == 1:
 		return ""
+	case len(names) == 1 && e.Seen == 0 && isPlain(&e.work.Plan.Items[e.Chain[0]]):
+		return "" // with nothing to tell it from the others, it decides by chance or by coming last
 	case len(names) == 1:
 		return quoted(names[0]) + " does most to decide the finish."
 	case len(names) <= mostLinks:
 		return "The chain " + strings.Join(quotedAll(names), ", then ") + " decides the finish."
 	}
 	return fmt.Sprintf("A chain of %s, from %s to %s, decides the finish.", count(len(names), "item"), quoted(names[0]), quoted(names[len(names)-1]))
+}
+
+func isPlain(item *plan.Item) bool {
+	return !item.Running && item.Tags.IsZero() && item.GuessSeconds == 0 && item.Lane == plan.Own
 }
 
 func (e estimate) unknownBatch() string {

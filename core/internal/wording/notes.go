@@ -121,7 +121,7 @@ const costlyRate = 0.75
 func (e estimate) retriesMatter() bool {
 	retried := e.WorstRuns >= float64(e.work.Items)+0.5
 	stated := e.Observed
-	if e.rateChanged() {
+	if e.statesExpectedRate() {
 		stated = e.Rate
 	}
 	return retried && !e.work.RetriesGiven && stated < costlyRate

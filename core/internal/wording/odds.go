@@ -121,13 +121,13 @@ func (e estimate) noteOdds(noted *Noted) {
 	if e.Refusal != 0 {
 		return
 	}
-	if t := e.Trend; t.Recent > 0 {
+	if t := e.Trend; t.Recent > 0 && !e.goesByItems() {
 		noted.note("pace_changed", "Runs have %s: the last %d typically took %s, and those before them %s.",
 			choose(t.Recent > t.Earlier, "slowed down", "sped up"), forecast.RecentRuns, Duration(t.Recent), Duration(t.Earlier))
 	}
 	if e.rateChanged() {
-		noted.note("rate_changed", "The latest runs %s far more often than earlier ones, and the times go by the latest.",
-			choose(e.Rate > e.Observed, "succeed", "fail"))
+		noted.note("rate_changed", "Going by %s, the times allow for far %s failures than this lane has had overall.",
+			choose(e.goesByItems(), "these items' runs", "the latest runs"), choose(e.Rate > e.Observed, "fewer", "more"))
 	}
 	if e.Record.Poor() {
 		noted.note("odds_not_holding", "These odds have not been holding in this lane: %d of the last %d runs outlasted their "+
