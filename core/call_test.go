@@ -81,7 +81,7 @@ func TestHosts(t *testing.T) {
 		{panicking{}, question + `,"overrides":{"runs":null}}`, `runs_unavailable`},
 		{panicking{}, question + `,"overrides":{"runs":[{"lane":"a","started_at":9,"duration_seconds":60}]}}`, `"as_of":"2027-01-05T12:00:00+00:00"`},
 		{nil, `{"op":"history","world":{"now":99,"runs":[{"lane":"a","started_at":9,"duration_seconds":60,"ok":false}]}}`, `"fail_streak":1`},
-		{nil, `{"op":"command","args":{"text":"a 1 --retry-failures=false"},"world":{"now":99,"runs":[{"lane":"a","started_at":9,"duration_seconds":60,"success":false}]}}`, `few runs to show how slow one can be`},
+		{nil, `{"op":"command","args":{"text":"a 1 --retry-failures=false"},"world":{"now":99,"runs":[{"lane":"a","started_at":9,"duration_seconds":60,"success":false}]}}`, `Biggest risk: too little history`},
 		{clockOnly{}, `{"op":"record_run","args":{"lane":"a","duration_minutes":1,"ok":true}}`, `"code":"unavailable"`},
 	} {
 		if reply := string(core.Call(c.host, []byte(c.request))); !strings.Contains(reply, c.want) {

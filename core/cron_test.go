@@ -95,12 +95,3 @@ func TestAnImpossibleNextRunIsNotPromised(t *testing.T) {
 		}
 	}
 }
-
-func TestAnIdleJobsRangeSaysThatItIncludesTheWaitForALimit(t *testing.T) {
-	context := worldAt(noon, "UTC", nil)
-	context.World.Cron = &hostabi.Cron{Jobs: []hostabi.CronJob{hourlyJob()}}
-	answer := estimateIn(t, context, core.EstimateArgs{CronJob: "abc", DailyRunCap: new(5)})
-	if strings.Contains(answer.Answer, "once it starts") || !strings.Contains(answer.Answer, "any wait for a limit") {
-		t.Errorf("got %q", answer.Answer)
-	}
-}

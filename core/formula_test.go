@@ -135,7 +135,7 @@ func TestPhrases(t *testing.T) {
 	if want := "Clock starts when you approve. After that: 30 min to 1.5 h."; waiting.Answer != want {
 		t.Errorf("got %q", waiting.Answer)
 	}
-	mistyped := estimate(t, runsOf("writer", 60), core.EstimateArgs{Lane: "writr", RemainingItems: new(1)})
+	mistyped := estimate(t, runsOf("writer", 60), core.EstimateArgs{Lane: "writr", RemainingItems: new(1), Method: "formula"})
 	if !strings.HasPrefix(mistyped.Answer, `Lane "writr" has no runs. Did you mean "writer"? Rough guess:`) {
 		t.Errorf("got %q", mistyped.Answer)
 	}

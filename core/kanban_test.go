@@ -213,7 +213,7 @@ func TestWorkThatWillNotStartIsNamed(t *testing.T) {
 		t.Errorf("got %v and %q", codes, whole.Answer)
 	}
 	chat, err := core.Command(nil, core.Request[core.CommandArgs]{Args: core.CommandArgs{Text: "board"}, Context: b.context()})
-	if err != nil || !strings.Contains(chat.Text, "looper: no ETA (2 tasks waiting)") {
+	if err != nil || !strings.Contains(chat.Text, "looper: 2 tasks with no ETA") {
 		t.Errorf("got %q, %v", chat.Text, err)
 	}
 	if answer := b.ask(t, "fien", ""); answer.Status != "no_data" || !strings.Contains(answer.Answer, `Did you mean "fine"?`) {
@@ -305,7 +305,7 @@ func TestARangeForPartOfTheTasksSaysSoAtOnce(t *testing.T) {
 	b := newBoard().steady("writer", 600)
 	b.task("a", "writer", "ready")
 	b.task("b", "writer", "scheduled")
-	if answer := b.ask(t, "writer", ""); !strings.Contains(answer.Answer, "That is for 1 of 2 tasks") {
+	if answer := b.ask(t, "writer", ""); !strings.Contains(answer.Answer, "1 of 2 writer tasks: ") {
 		t.Errorf("got %q", answer.Answer)
 	}
 }

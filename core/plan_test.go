@@ -235,7 +235,7 @@ func TestTheAnswerNamesWhatDecidesTheFinish(t *testing.T) {
 	}
 	answer := estimate(t, pipelineLanes(), core.EstimateArgs{Items: pipeline, Lanes: new(4), Timeline: true, RetryFailures: new(false)})
 	wantWithin(t, "the pipeline", answer, 1200, 40)
-	if !strings.Contains(answer.Answer, `That covers 6 items, none seen before. The chain "build", then "e2e", then "deploy" decides`) {
+	if !strings.Contains(answer.Answer, `6 items: 9 in 10 by 12:20 PM today. The chain "build", then "e2e", then "deploy" decides`) {
 		t.Errorf("got %q", answer.Answer)
 	}
 	if e2e := answer.Items[4]; len(answer.Items) != 6 || e2e.Lane != "long" || math.Abs(e2e.StartSeconds-100)+math.Abs(e2e.EndSeconds-1100) > 30 {
@@ -343,7 +343,7 @@ func TestABatchNamesItsLane(t *testing.T) {
 	wantWithin(t, "two stages are left", answer, 200, 15)
 
 	answer, err = ask(runs, core.EstimateArgs{Batch: "nwo"})
-	if err != nil || !strings.Contains(answer.Answer, `No lane has a run of batch "nwo"`) {
+	if err != nil || !strings.Contains(answer.Answer, `no lane has a run of batch "nwo"`) {
 		t.Errorf("in no lane: %q, %v", answer.Answer, err)
 	}
 

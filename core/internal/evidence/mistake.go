@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
@@ -36,8 +38,10 @@ const (
 // wildcards are those of globs, SQL and regular expressions. Brackets are too common in real names to count.
 const wildcards = "*?%^$|"
 
-// taskID matches the ids of Hermes's tasks and jobs, UUIDs, commit hashes and issue numbers.
-var taskID = regexp.MustCompile(`(?i)^(t_[0-9a-f]{4,}|[0-9a-f][0-9a-f-]{7,}|#[0-9]+)$`)
+// isID matches the ids of Hermes's tasks and jobs, UUIDs, commit hashes and issue numbers.
+func isID(name string) bool {
+	return regexp.MustCompile(`(?i)^(t_[0-9a-f]{4,}|[0-9a-f][0-9a-f-]{7,}|#[0-9]+)$`).MatchString(name)
+}
 
 func (s Source) findMistake(work *Work, laneGiven bool, all Recorded) *Mistake {
 	if k := work.Kanban; k != nil && !k.Known {
@@ -80,7 +84,7 @@ func (r Recorded) mistakeIn(typed string) *Mistake {
 	lanes = slices.DeleteFunc(lanes, func(lane string) bool { return lane == typed })
 	letters := bare(typed)
 	twin := firstWhere(lanes, func(lane string) bool { return letters != "" && bare(lane) == letters })
-	nearest := cmp.Or(twin, request.Nearest(typed, lanes))
+	nearest := cmp.Or(twin, request.Nearest(typed, withinASlip(letters, lanes)))
 	switch holder := r.holderOf(typed); {
 	case strings.ContainsAny(typed, wildcards):
 		return &Mistake{Kind: Pattern, Typed: typed, Lane: cmp.Or(firstWhere(lanes, matcher(typed)), nearest)}
@@ -88,10 +92,20 @@ func (r Recorded) mistakeIn(typed string) *Mistake {
 		return &Mistake{Kind: Member, Typed: typed, Lane: holder}
 	case nearest != "":
 		return &Mistake{Kind: Misspelt, Typed: typed, Lane: nearest}
-	case taskID.MatchString(typed):
+	case isID(typed):
 		return &Mistake{Kind: TaskID, Typed: typed}
 	}
 	return nil
+}
+
+// withinASlip keeps the lanes that hold the letters or are a slip from them. Long names such as shop/session and
+// blog/session share most of their letters, and are still different work.
+func withinASlip(letters string, lanes []string) []string {
+	const slip = 2
+	return slices.DeleteFunc(slices.Clone(lanes), func(lane string) bool {
+		lane = bare(lane)
+		return !strings.Contains(lane, letters) && levenshtein.ComputeDistance(letters, lane) > slip
+	})
 }
 
 // busiestFirst lists the lanes, so that of equally near ones the most used is suggested.

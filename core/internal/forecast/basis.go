@@ -188,7 +188,8 @@ func (f *Forecast) markOverdue(work *evidence.Work, fitted *fitted) {
 
 // findExtreme serves a reader who multiplies the typical length by the work, and gets a very different finish.
 func (f *Forecast) findExtreme(work *evidence.Work, fitted *fitted) {
-	if f.Origin != verdict.FromHistory || work.Kanban != nil {
+	waits := work.Kanban != nil || len(work.Plan.Allowances) > 0 || work.Plan.Review > 0
+	if f.Origin != verdict.FromHistory || waits {
 		return
 	}
 	waves := max((f.Runs+float64(work.Ahead))/float64(max(f.AtOnce, 1)), 1)

@@ -115,6 +115,9 @@ func WholeBoard(board *hermes.Board, unavailable error, made forecast.Board, now
 		b.DeadlineAt, b.ChanceByDeadline = new(iso(deadline)), new(round(chance, 4))
 		b.Answer = sentences(b.Answer, c.chanceBy(deadline, chance, ""))
 	}
+	if b.Status == StatusOK && len(b.Waiting) > 0 {
+		b.Answer = sentences(b.Answer, agree(len(b.Waiting), "The other task has no ETA.", "The other tasks have no ETA."))
+	}
 	b.noteRecorded(evidence.Recorded{Impossible: board.Impossible})
 	if b.Status == StatusOK {
 		b.noteNoFreeSlot(board)
@@ -213,12 +216,10 @@ func (b *Board) headline(board *hermes.Board, made forecast.Board, c calendar, d
 		return status, noETA + "no open task will get done as things stand."
 	}
 	subject := count(len(board.Tasks), "open task")
-	var rest string
-	if waiting := len(b.Waiting); waiting > 0 {
+	if len(b.Waiting) > 0 {
 		subject = Count(len(b.Tasks)) + " of " + subject
-		rest = agree(waiting, "The other has no ETA.", "The rest have no ETA.")
 	}
-	return status, sentences(subject+": "+c.oddsBy(*b.LikelySeconds, *b.WorstSeconds, deadline)+".", rest)
+	return status, subject + ": " + c.oddsBy(*b.LikelySeconds, *b.WorstSeconds, deadline) + "."
 }
 
 func everyTask(board *hermes.Board) []int {

@@ -61,6 +61,8 @@ func (e estimate) cronSubject() string {
 	switch items := e.work.Items; {
 	case e.work.Scheduled:
 		return fmt.Sprintf("the next run of %s, %s", job, e.due())
+	case e.cronIdle() && len(e.work.Plan.Allowances) > 0:
+		return fmt.Sprintf("%s of %s, if due now", count(items, "run"), job)
 	case e.cronIdle():
 		return fmt.Sprintf("%s of %s, %s", count(items, "run"), job, agree(items, "once started", "back to back"))
 	case items == 1:

@@ -78,7 +78,7 @@ func (e estimate) successGrounds() string {
 	case e.work.SuccessRate != nil:
 		return Percent(e.Observed) + " taken to succeed"
 	case e.Observed == 0:
-		return "none succeeded"
+		return agree(e.RunsUsed, "which failed", "none succeeded")
 	case e.RunsUsed == 1:
 		return ""
 	}

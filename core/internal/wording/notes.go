@@ -22,22 +22,29 @@ func noNotes() Noted { return Noted{Notes: []string{}, NoteCodes: []string{}} }
 func (n *Noted) note(code, format string, values ...any) {
 	n.Notes = append(n.Notes, fmt.Sprintf(format, values...))
 	n.NoteCodes = append(n.NoteCodes, code)
-	if n.NoteArguments == nil && noteArguments[code] == "" {
+	if n.NoteArguments == nil && argumentFor(code) == "" {
 		return
 	}
 	for _, code := range n.NoteCodes[len(n.NoteArguments):] {
-		n.NoteArguments = append(n.NoteArguments, noteArguments[code])
+		n.NoteArguments = append(n.NoteArguments, argumentFor(code))
 	}
 }
 
-// noteArguments gives the argument that acts on a note. Sentences never name it, as each surface has its own word for it.
-var noteArguments = map[string]string{
-	"timezone_fallback": "timezone",
-	"retries_counted":   "retry_failures",
-	"refused":           "retry_failures",
-	"one_at_a_time":     "lanes",
-	"no_odds":           "method",
-	"history_unused":    "guess_minutes",
+// argumentFor gives the argument that acts on a note. Sentences never name it, as each surface has its own word for it.
+func argumentFor(code string) string {
+	switch code {
+	case "timezone_fallback":
+		return "timezone"
+	case "retries_counted", "refused":
+		return "retry_failures"
+	case "one_at_a_time":
+		return "lanes"
+	case "no_odds":
+		return "method"
+	case "history_unused":
+		return "guess_minutes"
+	}
+	return ""
 }
 
 func (n Noted) noteLines() (lines []string) {

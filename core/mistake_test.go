@@ -1,0 +1,72 @@
+package core_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/eta/eta/core"
+	"github.com/eta/eta/hostabi"
+)
+
+func severalLanes() hostabi.Runs {
+	named := runsOf("nightly-build", 900, 900)
+	named[0].Item, named[0].ID, named[0].Batch = "link", "run-4471", "release-9"
+	return slices.Concat(runsOf("CI", 360, 360), named, runsOf("shop/session", 80000))
+}
+
+func TestANameThatIsNearlyALanesGetsNoTime(t *testing.T) {
+	for typed, want := range map[string]string{
+		"ci": "CI", "c-i": "CI", "nightly_build": "nightly-build", "Nightly Build": "nightly-build", "nightlybuild": "nightly-build",
+		"nigthly-build": "nightly-build", "nightly": "nightly-build", "night*": "nightly-build", "^shop/.*": "shop/session",
+		"%build": "nightly-build", "link": "nightly-build", "run-4471": "nightly-build", "release-9": "nightly-build",
+		"zz*": "", "t_a0000011": "", "#1234": "", "0b7e3c52-9d1a-4c55-8a0e-2f6d5b1c9e77": "",
+	} {
+		for _, method := range []string{"", "simulation"} {
+			answer := estimate(t, severalLanes(), core.EstimateArgs{Lane: typed, RemainingItems: new(1), Method: method})
+			if answer.Status != "no_data" || answer.LikelyAt != nil || answer.SuggestedLane != want || answer.HistoryUsed {
+				t.Errorf("%s: got %s, suggesting %q: %s", typed, answer.Status, answer.SuggestedLane, answer.Answer)
+			}
+			if suggests := strings.Contains(answer.Answer, `Did you mean "`+want+`"?`); suggests != (want != "") {
+				t.Errorf("%s: got %s", typed, answer.Answer)
+			}
+		}
+	}
+}
+
+func TestNewWorkStillGetsATime(t *testing.T) {
+	for name, args := range map[string]core.EstimateArgs{
+		"a name unlike any":          {Lane: "render", RemainingItems: new(1)},
+		"a name that shares a part":  {Lane: "blog/session", RemainingItems: new(1)},
+		"a length of its own":        {Lane: "ci", RemainingItems: new(1), AvgRunMinutes: new(5.0)},
+		"a run under way":            {Lane: "ci", RunningMinutes: []float64{4}},
+		"items that ran in its twin": {Lane: "nightly-build2", Items: []core.Item{{Item: "link"}}},
+	} {
+		if answer := estimate(t, severalLanes(), args); answer.Status != "ok" {
+			t.Errorf("%s: got %s", name, answer.Answer)
+		}
+	}
+}
+
+func TestAnItemsMistypedLaneGetsNoTimeFromUnrelatedOnes(t *testing.T) {
+	answer := estimateIn(t, worldAt(noon, "UTC", severalLanes()), core.EstimateArgs{Lane: "render", Items: []core.Item{{Lane: "ci"}}})
+	if answer.Status != "no_data" || answer.SuggestedLane != "CI" {
+		t.Errorf("got %s", answer.Answer)
+	}
+}
+
+func TestATaskIDPointsToItsAssignee(t *testing.T) {
+	b := newBoard().steady("writer", 600)
+	b.task("t_a0000011", "writer", "ready")
+	context := b.context()
+	context.World.Runs = severalLanes()
+	for _, args := range []core.EstimateArgs{
+		{Lane: "t_a0000011", RemainingItems: new(1)},
+		{KanbanAssignee: "t_a0000011"},
+		{KanbanAssignee: "writr", RemainingItems: new(2)},
+	} {
+		if answer := estimateIn(t, context, args); answer.Status != "no_data" || !strings.Contains(answer.Answer, `"writer"`) {
+			t.Errorf("got %s", answer.Answer)
+		}
+	}
+}
