@@ -60,6 +60,7 @@ export interface Answer {
   chance_by_deadline: number | null;
   curve_seconds?: number[];
   lane: string | null;
+  suggested_lane?: string;
   history_used: boolean;
   based_on_runs: number;
   sources: string[];
@@ -152,6 +153,8 @@ export interface Board {
 export interface BoardArgs {
   /** the kanban board (default: the current one) */
   board?: string;
+  /** asks for the chance of finishing by then: an instant, 17:00, "tomorrow 9am" or 2h */
+  deadline?: string;
   /** IANA zone for the answer, such as Europe/Dublin */
   timezone?: string;
 }
@@ -177,6 +180,8 @@ export interface BoardReply {
   worst_at: string | null;
   likely_seconds: number | null;
   worst_seconds: number | null;
+  deadline_at?: string;
+  chance_by_deadline?: number;
   assignees: BoardAssignee[];
   tasks: BoardTask[];
   chain: string[];
@@ -244,6 +249,8 @@ export interface CronNumbers {
   next_run_at: string | null;
   next_likely_at: string | null;
   next_worst_at: string | null;
+  next_likely_seconds?: number;
+  next_worst_seconds?: number;
 }
 
 export interface CronQuery {
