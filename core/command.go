@@ -86,5 +86,8 @@ func chat(lines, noteCodes []string, err error) (CommandReply, error) {
 	if err != nil {
 		return CommandReply{}, err
 	}
-	return CommandReply{Text: strings.Join(lines, "\n"), NoteCodes: noteCodes}, nil
+	reply := CommandReply{Text: strings.Join(lines, "\n")}
+	// With no note the field is nil, as it is after a trip through JSON.
+	reply.NoteCodes = append(reply.NoteCodes, noteCodes...)
+	return reply, nil
 }

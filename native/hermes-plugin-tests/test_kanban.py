@@ -100,7 +100,7 @@ class Kanban(PluginTest):
 
     def test_the_command_falls_back_on_the_board_that_it_names(self) -> None:
         (self.home / "profiles" / "painter").mkdir(parents=True)
-        self.assertIn("Likely", self.command("@painter house"))
+        self.assertIn("9 in 10", self.command("@painter house"))
         self.assertEqual({args["board"] for _, args in self.ctx.dispatched}, {"house"})
 
     def test_a_failing_tool_gives_its_reason_and_no_range(self) -> None:

@@ -100,7 +100,7 @@ class Answers(PluginTest):
         reply = self.call("eta_estimate", lane=lane, remaining_items=3, running_minutes=1, method="formula")
         self.assertEqual((reply["status"], reply["likely_seconds"]), ("ok", 17 * 60))
         self.assertIn(lane, self.command(""))
-        self.assertIn("Likely", self.command(f"'{lane}' 3"))
+        self.assertIn("9 in 10", self.command(f"'{lane}' 3"))
 
     def test_mistakes_are_explained(self) -> None:
         self.assertIn("remaining_items", self.call("eta_estimate", lane="ci")["error"])

@@ -62,17 +62,17 @@ func followRuns(h home, clients int) usage {
 
 var jobs = []job{
 	{"lanes/history", 100, func(h home, n int) usage { return h.stock(n, 200*n).timed("l99", "", "history") }},
-	{"lanes/estimate", 100, func(h home, n int) usage { return h.stock(n, 200*n).timed("Likely", "", "l0", "14") }},
+	{"lanes/estimate", 100, func(h home, n int) usage { return h.stock(n, 200*n).timed("9 in 10", "", "l0", "14") }},
 	{"lanes/at_once", 100, func(h home, n int) usage {
-		return h.stock(1, 2000).timed("Likely", "", "l0", fmt.Sprint(10*n), "--lanes", fmt.Sprint(n))
+		return h.stock(1, 2000).timed("9 in 10", "", "l0", fmt.Sprint(10*n), "--lanes", fmt.Sprint(n))
 	}},
-	{"runs/estimate", 2000, func(h home, n int) usage { return h.stock(1, n).timed("Likely", "", "l0", "14") }},
+	{"runs/estimate", 2000, func(h home, n int) usage { return h.stock(1, n).timed("9 in 10", "", "l0", "14") }},
 	{"runs/record", 2000, func(h home, n int) usage { return h.stock(1, n).timed("Recorded", "", "record", "l0", "1m") }},
 	{"runs/backtest", 2000, func(h home, n int) usage { return h.stock(1, n).timed("l0", "", "backtest", "--json") }},
 	{"runs/export", 20_000, func(h home, n int) usage { return h.stock(10, n).timed("l9", "", "export") }},
 	{"board", 2000, func(h home, n int) usage {
 		h.board(n, 10*n)
-		return h.timed("Likely", "", "board", "--now", "1700001000")
+		return h.timed("9 in 10", "", "board", "--now", "1700001000")
 	}},
 	{"import", 20_000, func(h home, n int) usage {
 		return h.timed(fmt.Sprint("Added ", n), runsFile(n/2000, n), "import", "-")

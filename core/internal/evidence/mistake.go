@@ -3,7 +3,6 @@ package evidence
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -40,7 +39,12 @@ const wildcards = "*?%^$|"
 
 // isID matches the ids of Hermes's tasks and jobs, UUIDs, commit hashes and issue numbers.
 func isID(name string) bool {
-	return regexp.MustCompile(`(?i)^(t_[0-9a-f]{4,}|[0-9a-f][0-9a-f-]{7,}|#[0-9]+)$`).MatchString(name)
+	const digits, shortestHash = "0123456789", 8
+	if number, found := strings.CutPrefix(name, "#"); found {
+		return strings.Trim(number, digits) == ""
+	}
+	hash := strings.TrimPrefix(strings.ToLower(name), "t_")
+	return len(hash) >= shortestHash && strings.Trim(hash, digits+"abcdef-") == ""
 }
 
 func (s Source) findMistake(work *Work, laneGiven bool, all Recorded) *Mistake {

@@ -64,7 +64,7 @@ func TestASubagentIsAlwaysCountingDown(t *testing.T) {
 func TestEachViewHasSomethingToShow(t *testing.T) {
 	host, _ := newDemo()
 	for _, c := range []struct{ request, want string }{
-		{`{"op": "estimate", "args": {"lane": "ci", "remaining_items": 9}}`, `"retries_counted"`},
+		{`{"op": "estimate", "args": {"lane": "ci", "remaining_items": 9}}`, `"risk_code":"failures"`},
 		{`{"op": "estimate", "args": {"lane": "render", "remaining_items": 9}}`, `"pace_changed"`},
 		{`{"op": "estimate", "args": {"lane": "db-migration", "remaining_items": 1}}`, `"confidence":"low"`},
 		{`{"op": "board"}`, `"chain":["t1","t2","t3","t4"]`},
