@@ -343,7 +343,7 @@ func TestABatchNamesItsLane(t *testing.T) {
 	wantWithin(t, "two stages are left", answer, 200, 15)
 
 	answer, err = ask(runs, core.EstimateArgs{Batch: "nwo"})
-	if err != nil || !strings.Contains(answer.Answer, `no lane has a run of batch "nwo"`) {
+	if err != nil || !strings.Contains(answer.Answer, `No lane has a run of batch "nwo"`) {
 		t.Errorf("in no lane: %q, %v", answer.Answer, err)
 	}
 

@@ -62,7 +62,10 @@ func (e estimate) guessGrounds() string {
 		return "only " + guess
 	}
 	earlier := Count(e.Guesses) + agree(e.Guesses, " earlier guess", " earlier guesses")
-	if Duration(e.Typical) == Duration(e.work.Guess) {
+	switch {
+	case e.Wide:
+		return guess + ", corrected by only " + earlier
+	case Duration(e.Typical) == Duration(e.work.Guess):
 		return guess + ", borne out by " + earlier
 	}
 	return fmt.Sprintf("%s, corrected to %s by %s", guess, Duration(e.Typical), earlier)

@@ -75,11 +75,11 @@ func isPlain(item *plan.Item) bool {
 func (e estimate) unknownBatch() string {
 	batch := e.work.Batch
 	if e.work.Name == "" {
-		return "no lane has a run of batch " + quoted(batch.ID) + ". Check its name, or say which lane it will run in."
+		return "No lane has a run of batch " + quoted(batch.ID) + ". Check its name, or say which lane it will run in."
 	}
-	words := "no run of batch " + quoted(batch.ID) + " is recorded in this lane, and"
+	words := "No run of batch " + quoted(batch.ID) + " is recorded in this lane, and"
 	if batch.Finished > 0 {
-		words = "batch " + quoted(batch.ID) + " has " + count(batch.Finished, "finished run") + ", but"
+		words = "Batch " + quoted(batch.ID) + " has " + count(batch.Finished, "finished run") + ", but"
 	}
 	return words + " no earlier batch shows what is still to come. List the items that are left, or count them."
 }

@@ -82,7 +82,7 @@ func (e estimate) whyUncounted() string {
 	case e.work.Cron != nil:
 		return e.noSuchJob()
 	case e.work.Batch != nil:
-		return e.unknownBatch()
+		return "nothing says how much is left. " + e.unknownBatch()
 	}
 	return "nothing says how much is left."
 }

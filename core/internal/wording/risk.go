@@ -53,7 +53,7 @@ func (e estimate) cause() string {
 		return "retries"
 	case verdict.RiskFewRuns:
 		if e.Origin == verdict.FromGuess {
-			return "an untested guess"
+			return choose(e.Guesses == 0, "an untested guess", "a barely tested guess")
 		}
 		return "too little history"
 	default:
