@@ -1,6 +1,7 @@
 package runfile
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +17,8 @@ const (
 	maxNesting = 32
 	maxKeys    = 10_000
 	maxLayouts = 64
+	// maxBroken bounds the work on a file whose every line opens a value that runs on to its end.
+	maxBroken = 1000
 
 	// The keys whose records are read as a stream: anywhere, and only outside a list.
 	listKeys    = " runs workflow_runs builds allBuilds jobs "
@@ -30,6 +33,7 @@ type jsonSource struct {
 	layouts   map[string]*layout
 	raw       json.RawMessage
 	records   int
+	broken    int  // values in a row
 	listed    bool // the value at hand has a list of objects, so it is more than one record
 }
 
@@ -68,7 +72,9 @@ func readJSON(text io.Reader, c *collector) error {
 		if err == nil {
 			err = s.walk(token, position{})
 		}
-		if err != nil {
+		if err == nil {
+			s.broken = 0
+		} else {
 			err = s.passOver(err)
 		}
 		if errors.Is(err, io.EOF) {
@@ -105,13 +111,27 @@ func (s *jsonSource) passOver(err error) error {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		err = errors.New("the JSON is cut off; export it again")
 	case !errors.Is(err, bareValue{}):
-		err = fmt.Errorf("invalid JSON (%w); JSON allows no trailing comma, comment, NaN or other text", err)
+		err = fmt.Errorf("invalid JSON (%w%s); JSON allows no trailing comma, comment, NaN or other text", err, s.fartherLine())
 	}
-	if s.listed || s.collector.closing {
-		return badFile("after %d records, near line %d: %v", s.records, s.line, err)
+	s.broken++
+	if s.listed || s.collector.closing || s.broken > maxBroken {
+		return badFile("at or after line %d: %v", s.line, err)
 	}
 	s.addUnreadable(err)
 	return s.skipValue()
+}
+
+// fartherLine says where a value of many lines breaks. A torn line shows only on the next, which is not to blame.
+func (s *jsonSource) fartherLine() string {
+	fault, found := errors.AsType[*json.SyntaxError](json.Unmarshal(s.kept[:s.served-s.keptAt], new(json.RawMessage)))
+	if !found || s.listed {
+		return ""
+	}
+	lines := bytes.Count(s.kept[:fault.Offset], []byte("\n"))
+	if lines < 2 {
+		return ""
+	}
+	return fmt.Sprintf(" on line %d", s.line+lines)
 }
 
 func (s *jsonSource) addUnreadable(err error) {

@@ -170,7 +170,7 @@ func (c *collector) stillUnfinished() []Unfinished {
 // passOver notes a record that is over without having been timed.
 func (c *collector) passOver(e entry) {
 	// In a plain table, a row that lacks a time may be a total, or work that has yet to end.
-	over := e.verdict == cancelled || e.verdict == neverRan || e.job != "" || c.goTests != nil
+	over := e.verdict.finished() || e.verdict == cancelled || e.verdict == neverRan || e.job != "" || c.goTests != nil
 	if !c.following || !over || c.replayHides(e.start) {
 		return
 	}

@@ -160,6 +160,7 @@ func TestRefusals(t *testing.T) {
 		`[{"start":1741957500,"seconds":5},`: "cut off",
 		`[{"start":1741957500,"seconds":5}`:  "cut off",
 		`[{"start":1.7e9,"seconds":5},]`:     "trailing comma",
+		"{\n \"a\": [\n  1,\n  NaN\n ]\n}":   "on line 4",
 		"// runs\n[{\"start\":1}]":           "JSON must begin",
 		`[[1741957500,5]]`:                   "bare value",
 		`{"message":"Not Found"}`:            "runs need the time",

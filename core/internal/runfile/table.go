@@ -29,7 +29,6 @@ type table struct {
 	waiting   []byte   // the line that has no end yet
 	inRow     bool     // a quoted cell has run past its line
 	text      string   // the line at hand
-	runOn     []string // the lines that the row at hand has taken after its first
 	again     []string // lines to read again, which a stray quote had taken
 }
 
@@ -60,7 +59,7 @@ func readTable(text io.Reader, c *collector) error {
 			if t.err() != nil || c.closing && t.line == at && len(t.again) == 0 {
 				break
 			}
-			c.addUnreadable(at, err)
+			c.addUnreadableRow(at, err)
 			continue
 		}
 		if c.closing && len(t.cells) < t.width { // the writer stopped in the middle of it
@@ -74,7 +73,7 @@ func readTable(text io.Reader, c *collector) error {
 			continue
 		}
 		if extra := t.cells[min(len(t.cells), len(columns.names)):]; !columns.tool.raggedRows && slices.ContainsFunc(extra, hasContent) {
-			c.addUnreadable(at, fmt.Errorf("it has %d cells and the header %d, so a value may hold %q; "+
+			c.addUnreadableRow(at, fmt.Errorf("it has %d cells and the header %d, so a value may hold %q; "+
 				"export it with another separator, or put quotes around such values", len(t.cells), t.width, t.separator))
 			continue
 		}
@@ -162,6 +161,12 @@ func (t *table) scan() bool {
 	return found
 }
 
+// addUnreadableRow takes the row for an item that is over, so that a watch does not wait for it.
+func (c *collector) addUnreadableRow(at int, cause error) {
+	c.addUnreadable(at, cause)
+	c.passOver(entry{verdict: neverRan})
+}
+
 // isRow tells a record from a line of a quoted cell, so that a stray quote does not hide the records below it.
 func (c *collector) isRow(line string, columns *layout) bool {
 	row := table{separator: c.table.separator}
@@ -178,18 +183,18 @@ func (c *collector) isRow(line string, columns *layout) bool {
 func (t *table) splitRow(isRow func(line string) bool) error {
 	at := t.line
 	t.inRow = true
-	t.runOn = t.runOn[:0]
+	var runOn []string
 	err := t.split(t.text, func() bool {
-		found := t.scan()
-		if found {
-			t.runOn = append(t.runOn, t.text)
+		if len(t.again) > 0 || !t.scan() { // no line is read more than twice
+			return false
 		}
-		return found && !isRow(t.text)
+		runOn = append(runOn, t.text)
+		return !isRow(t.text)
 	})
 	t.inRow = false
 	if err != nil && t.err() == nil {
 		t.line = at
-		t.again = slices.Concat(t.runOn, t.again)
+		t.again = append(t.again, runOn...)
 	}
 	return err
 }

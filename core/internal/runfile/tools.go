@@ -136,7 +136,11 @@ func circleCITags(r record) []tag { return []tag{{"branch", trim(r.named("branch
 
 func refineJoblog(r record, e *entry) {
 	if i, ok := r.index["command"]; ok && i < len(r.cells) {
-		e.item = withoutSecrets(trim(strings.Join(r.cells[i:], " "))) // a tab in the command splits it
+		command := r.cells[i]
+		if i == len(r.names)-1 { // a tab in the command splits it
+			command = strings.Join(r.cells[i:], " ")
+		}
+		e.item = withoutSecrets(trim(command))
 	}
 	if signal := wholeNumber(r.named("signal")); signal != "" && signal != "0" && r.column[outcome] >= 0 {
 		e.verdict = failed
@@ -167,11 +171,17 @@ func refineNextflow(r record, e *entry) {
 	}
 	e.reused = strings.EqualFold(trim(r.named("status")), "cached")
 	if i := r.column[lane]; i >= 0 && r.keys[i] == "name" {
-		e.lane, _, _ = strings.Cut(e.lane, " (")
+		e.lane = processOf(e.lane)
 	}
 }
 
+// processOf takes the tag off a task's name, such as "ALIGN (sample 1)".
+func processOf(task string) string {
+	process, _, _ := strings.Cut(task, "(")
+	return trim(process)
+}
+
 func nextflowTags(r record) []tag {
-	process, _, _ := strings.Cut(r.named("name"), " (")
+	process := processOf(r.named("name"))
 	return []tag{{"process", trim(cmp.Or(r.named("process"), process))}}
 }

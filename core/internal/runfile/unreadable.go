@@ -1,6 +1,7 @@
 package runfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -41,7 +42,6 @@ func (f *fault) undecided() bool {
 type unreadables struct {
 	count, named int
 	first        error
-	misfits      int
 	firstMisfit  error
 }
 
@@ -57,26 +57,19 @@ func (c *collector) addUnreadable(at int, cause error) {
 func (c *collector) setAside(e entry, f *fault) {
 	refusal := c.explain(e, f)
 	if _, is := errors.AsType[misfit](f.cause); is {
-		c.odd.misfits++
-		if c.odd.firstMisfit == nil {
-			c.odd.firstMisfit = refusal
-		}
+		c.odd.firstMisfit = cmp.Or(c.odd.firstMisfit, refusal)
 	}
 	cause, fix, _ := strings.Cut(f.cause.Error(), "; ")
 	if f.role == lane { // a whole lane may be at stake
 		c.note("for the lanes that were skipped, " + fix)
 	}
 	c.skipUnreadable(c.exactPlace(e), fmt.Sprintf("%.60q in column %.60q %s", f.text, e.layout.nameOf(f.role), cause), refusal)
-	if c.following && e.job != "" { // it is over, and must not look as if it were still running
-		c.passOver(e)
-	}
+	c.passOver(e)
 }
 
 func (c *collector) skipUnreadable(place, reason string, refusal error) {
 	c.odd.count++
-	if c.odd.first == nil {
-		c.odd.first = refusal
-	}
+	c.odd.first = cmp.Or(c.odd.first, refusal)
 	switch {
 	case slices.ContainsFunc(c.result.Skipped, func(s Skip) bool { return s.Reason == reason }):
 	case c.odd.named < maxNamedFaults:
@@ -107,13 +100,16 @@ func (c *collector) explain(e entry, f *fault) error {
 func (c *collector) tooManyUnreadable() error {
 	// Chosen: the rows that prove a date order or decimal mark must outnumber those against it by this much.
 	const clearMajority = 3
+	readable := len(c.result.Runs)
+	if readable > 0 || c.following {
+		readable += len(c.result.Running)
+	}
 	switch {
-	case c.odd.count > len(c.result.Runs)+len(c.result.Running) && c.odd.count == 1:
+	case c.odd.count > readable && c.odd.count == 1:
 		return c.odd.first
-	case c.odd.count > len(c.result.Runs)+len(c.result.Running):
+	case c.odd.count > readable:
 		return request.Errorf(request.BadFile, "%d of %d records cannot be read, the first at %w", c.odd.count, c.result.Rows, c.odd.first)
-	case c.moments.misfits*clearMajority > c.moments.proofs && c.odd.misfits > 0,
-		c.numbers.misfits*clearMajority > c.numbers.proofs && c.odd.misfits > 0:
+	case c.moments.misfits*clearMajority > c.moments.proofs, c.numbers.misfits*clearMajority > c.numbers.proofs:
 		return c.odd.firstMisfit
 	}
 	return nil

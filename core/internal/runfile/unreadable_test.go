@@ -77,3 +77,18 @@ func TestAnOddRowDoesNotSetTheDateOrder(t *testing.T) {
 func TestABadGuessCostsNoRun(t *testing.T) {
 	expect(t, "start,seconds,estimate\n1741957500,90,large", Options{}, oneRun)
 }
+
+func TestAWatchDoesNotWaitForAnOddRecord(t *testing.T) {
+	const row = "a,1741957500,90\n"
+	state := logOf(t, "task,start,seconds\n"+row+row+"b,1741957500,soon\nc,d,1741957500,90\n").State(today())
+	if len(state.Finished) != 2 || len(state.PassedOver) != 2 || state.PassedOver[0].Item != "b" {
+		t.Errorf("got %+v", state)
+	}
+}
+
+func TestAColumnAfterAJoblogsCommandIsNoPartOfIt(t *testing.T) {
+	const text = "Seq\tStarttime\tJobRuntime\tExitval\tCommand\tNote\n1\t1741080000\t5\t0\tmake\tslow\n"
+	if got := mustRead(t, text, Options{}).Runs[0].Item; got != "make" {
+		t.Error(got)
+	}
+}
