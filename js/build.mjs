@@ -31,9 +31,9 @@ const wasm = join(dist, "eta.wasm");
 const flags = ["-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w"];
 // Inlining adds to the download, so it is left off where it does not pay.
 const inlined = ["portable", "model", "sim"].map((name) => `-gcflags=./core/internal/${name}=`);
-const seldomHot =
-  "github.com/... golang.org/... time fmt reflect strings os syscall sort bufio path encoding/csv encoding/binary encoding/xml";
-const notInlined = seldomHot.split(" ").map((name) => `-gcflags=${name}=-l`);
+const seldomHot = `github.com/... golang.org/... time fmt reflect strings os syscall sort bufio path
+  encoding/csv encoding/binary encoding/xml`;
+const notInlined = seldomHot.split(/\s+/).map((name) => `-gcflags=${name}=-l`);
 const inlining = [...notInlined, ...inlined];
 run("go", ["build", ...flags, ...inlining, "-o", wasm, "./wasm"], { GOOS: "wasip1", GOARCH: "wasm", CGO_ENABLED: "0" });
 const module = joinDataSegments(readFileSync(wasm));
