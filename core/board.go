@@ -52,7 +52,11 @@ func KanbanSample(_ hostabi.Host, req Request[KanbanSampleArgs]) (KanbanSampleRe
 	if err := request.Check(&req.Args); err != nil {
 		return KanbanSampleReply{}, err
 	}
-	typed, _ := request.ParseCommand(request.SplitCommand(req.Args.Text)) // other text names no assignee
+	words := request.SplitCommand(req.Args.Text)
+	typed, _ := request.ParseCommand(words) // other text names no assignee
+	if whole, ok := request.ParseBoardCommand(words); ok {
+		typed.Board = whole.Board
+	}
 	return KanbanSampleReply{
 		Board:   cmp.Or(req.Args.Board, typed.Board),
 		TaskIDs: hermes.Sample(req.Args.Tasks, cmp.Or(req.Args.KanbanAssignee, typed.KanbanAssignee)),

@@ -51,3 +51,12 @@ func TestChatListsTheCronJobs(t *testing.T) {
 		t.Errorf("alone it gave\n%s", got)
 	}
 }
+
+func TestTheToolsReadTheBoardThatAChatNames(t *testing.T) {
+	for _, text := range []string{"board release", "board release by 5pm", "@writer release by 5pm"} {
+		reply, err := core.KanbanSample(nil, core.Request[core.KanbanSampleArgs]{Args: core.KanbanSampleArgs{Text: text}})
+		if err != nil || reply.Board != "release" {
+			t.Errorf("%s chose %q, %v", text, reply.Board, err)
+		}
+	}
+}
