@@ -18,10 +18,12 @@ func ChatAdvice(argument string) string {
 // ChatOptions goes with the usage of a chat command.
 const ChatOptions = `/eta cron lists the jobs. You can add "by 17:00", "4 at once", "6m each" or "no retries".`
 
-// chatFlags are the command line's spellings of the same options.
-var chatFlags = map[string]string{
-	laneOption: "lane", "--by": "deadline", "--deadline": "deadline", "--retry-failures": "retry_failures",
-	"--lanes": "lanes", "--workers": "lanes", "-j": "lanes",
+// chatFlag gives the argument for the command line's spelling of an option, or "".
+func chatFlag(flag string) string {
+	return map[string]string{
+		laneOption: "lane", "--by": "deadline", "--deadline": "deadline", "--retry-failures": "retry_failures",
+		"--lanes": "lanes", "--workers": "lanes", "-j": "lanes",
+	}[flag]
 }
 
 // chat is a command's words, less the options that have been taken out of them.
@@ -44,7 +46,7 @@ func readChat(words []string) chat {
 // read takes an option or one plain word, and says how many words that was.
 func (c *chat) read(words []string) int {
 	flag, value, glued := strings.Cut(words[0], "=")
-	name := chatFlags[flag]
+	name := chatFlag(flag)
 	switch named := c.isNamed(); {
 	case name == "deadline" && named:
 		c.words = append(c.words, "by", value)

@@ -76,7 +76,9 @@ func importFiles(in invocation) error {
 		runs, reply.Files = append(runs, file.Runs), append(reply.Files, importedFile{fileName(path), file, len(file.Runs)})
 	}
 	progress := term.NewProgress(in.errOut)
-	reply.ImportReport, err = in.host.Import(runs, func(done, total int) { progress.Show("Storing runs: %d of %d", done, total) })
+	reply.ImportReport, err = in.host.Import(runs, func(done, total int) {
+		progress.Show("Storing runs: %s of %s", core.FormatCount(done), core.FormatCount(total))
+	})
 	progress.Done()
 	if err != nil {
 		return fmt.Errorf("nothing was imported: %w", err)
@@ -89,7 +91,7 @@ func (in invocation) showImport(reply importReply) {
 		in.out.Linef(term.Plain, "Read %s from %s (%s, %s).",
 			core.FormatPlural(file.Runs, "run"), file.File, file.Format, core.FormatPlural(file.Rows, "record"))
 		if len(file.Running) > 0 {
-			in.out.Linef(term.Dim, "  Skipped %d: not finished yet.", len(file.Running))
+			in.out.Linef(term.Dim, "  Skipped %s: not finished yet.", core.FormatCount(len(file.Running)))
 		}
 		for _, line := range in.readingNotes(file.RunFile) {
 			in.out.Line(term.Dim, "  "+line)
@@ -97,7 +99,7 @@ func (in invocation) showImport(reply importReply) {
 	}
 	in.out.Linef(term.Bold, "Added %s.", core.FormatPlural(reply.Added, "run"))
 	if reply.Already > 0 {
-		in.out.Linef(term.Plain, "Already stored: %d.", reply.Already)
+		in.out.Linef(term.Plain, "Already stored: %s.", core.FormatCount(reply.Already))
 	}
 	if reply.Updated > 0 {
 		in.out.Linef(term.Plain, "Filled in the item, batch, tags, guess or id of %s.", core.FormatPlural(reply.Updated, "stored run"))
@@ -113,10 +115,10 @@ func (in invocation) showImportedLanes(lanes map[string]native.ImportCounts) {
 	const listed = 10
 	names := slices.Sorted(maps.Keys(lanes))
 	for _, name := range names[:min(len(names), listed)] {
-		in.out.Linef(term.Plain, "  %s: %d added", name, lanes[name].Added)
+		in.out.Linef(term.Plain, "  %s: %s added", name, core.FormatCount(lanes[name].Added))
 	}
 	if len(names) > listed {
-		in.out.Linef(term.Plain, "  and %d more (eta history)", len(names)-listed)
+		in.out.Linef(term.Plain, "  and %s more (eta history)", core.FormatCount(len(names)-listed))
 	}
 	if len(names) > 0 {
 		in.out.Linef(term.Dim, "Try: eta --lane %s --remaining 3", shellquote.Join(names[0]))

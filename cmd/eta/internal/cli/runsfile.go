@@ -105,7 +105,8 @@ func (in invocation) askOfFile(args core.EstimateArgs) (req core.Request[core.Es
 // readingNotes says what a reader skipped and what it assumed.
 func (in invocation) readingNotes(file core.RunFile) (lines []string) {
 	for _, skip := range file.Skipped {
-		lines = append(lines, fmt.Sprintf("Skipped %d (first at %s): %s.", skip.Count, skip.First, strings.TrimSuffix(skip.Reason, ".")))
+		reason := strings.TrimSuffix(skip.Reason, ".")
+		lines = append(lines, fmt.Sprintf("Skipped %s (first at %s): %s.", core.FormatCount(skip.Count), skip.First, reason))
 	}
 	if file.NoteParts == nil {
 		return append(lines, file.Notes...)

@@ -127,7 +127,7 @@ func (w *Watcher) notes(b batch, status follow.Status) (notes []string) {
 	add(len(b.state.PassedOver) > 0, "Done without running (cached, skipped or the like): %s.", core.FormatCount(len(b.state.PassedOver)))
 	for _, skip := range b.state.Skipped {
 		misread := slices.Contains([]string{"future", "negative_duration", "late_end", "impossible_time", "no_outcome", "unreadable"}, skip.Code)
-		add(misread, "Skipped %d (first at %s): %s.", skip.Count, skip.First, skip.Reason)
+		add(misread, "Skipped %s (first at %s): %s.", core.FormatCount(skip.Count), skip.First, skip.Reason)
 	}
 	return notes
 }

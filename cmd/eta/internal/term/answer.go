@@ -27,7 +27,8 @@ func (s *Screen) Answer(answer core.Answer, advice func(argument string) string)
 		s.spread(answer)
 	}
 	s.timeline(answer)
-	if slices.Contains(answer.Needs, "avg_run_minutes") && answer.KeyNumbers.Kanban == nil && answer.KeyNumbers.Cron == nil {
+	isNewLane := answer.SuggestedLane == "" && answer.KeyNumbers.Kanban == nil && answer.KeyNumbers.Cron == nil
+	if isNewLane && slices.Contains(answer.Needs, "avg_run_minutes") {
 		s.List(Dim, "Or give it runs:", []string{"eta record <lane> 6m", "eta import <file>"})
 	}
 }

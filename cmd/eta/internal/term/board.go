@@ -85,7 +85,7 @@ func (s *Screen) tasksInShort(reply core.BoardReply) {
 		reasons[i] = core.FormatCount(counts[reason]) + " " + reason
 	}
 	s.List(Plain, "No ETA:", reasons)
-	s.Line(Dim, "For each task: eta board | less")
+	s.Line(Dim, "To see each task, pipe this to less.")
 }
 
 // mostListed keeps a big board's lists to a screen; --json has them whole.

@@ -91,7 +91,7 @@ legal              2       2           -
 
 Ends last: Draft
 No ETA: 2 blocked, 1 unassigned
-For each task: eta board | less
+To see each task, pipe this to less.
 `
 	if got := drawnIn40Columns(t, func(screen *Screen) { screen.Board(board, func(string) string { return "" }) }); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
