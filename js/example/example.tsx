@@ -24,7 +24,7 @@ function App() {
   return (
     <>
       <section className="drop">
-        <p>Drop a CSV or JSON file of runs here. Each run needs two of start, end and duration.</p>
+        <p>Drop a CSV, JSON or JUnit XML file of runs here. Each run needs two of start, end and duration.</p>
         <div className="actions">
           <input
             type="file"

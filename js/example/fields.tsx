@@ -2,6 +2,8 @@ import type { Labels } from "../dashboard/labels.js";
 
 export interface Field {
   name: string;
+  /** The element's id, where another form has a field of this name. */
+  id?: string;
   label: string;
   /** What each value is called. */
   choices?: [value: string, words: string][];
@@ -24,7 +26,7 @@ export function Fields({ fields, values, onChange }: FieldsProps) {
   return (
     <div className="fields">
       {fields.map((field) => (
-        <label key={field.name} htmlFor={field.name}>
+        <label key={field.name} htmlFor={field.id ?? field.name}>
           {field.label}
           <Control field={field} value={values[field.name] ?? ""} onChange={onChange} />
         </label>
@@ -34,9 +36,9 @@ export function Fields({ fields, values, onChange }: FieldsProps) {
 }
 
 function Control({ field, value, onChange }: { field: Field; value: string } & Pick<FieldsProps, "onChange">) {
-  const { name, choices, hint, multiline } = field;
+  const { name, id = name, choices, hint, multiline } = field;
   const props = {
-    id: name,
+    id,
     value,
     onChange: (event: { target: { value: string } }) => onChange(name, event.target.value),
   };

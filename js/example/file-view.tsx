@@ -27,6 +27,7 @@ const OPTIONS: Field[] = [
     label: `${column} column`,
     hint: "automatic",
   })),
+  { name: "lane", id: "one-lane", label: "One lane for all", hint: "its name" },
 ];
 const LABELS = labelsOf(OPTIONS);
 
@@ -69,11 +70,12 @@ export function FileView({ file, ...question }: { file: File } & QuestionProps) 
   );
 }
 
-function Summary({ read: { runs, rows, format, running, skipped, notes } }: { read: RunFile }) {
+function Summary({ read: { runs, rows, format, running, skipped, notes, note_parts } }: { read: RunFile }) {
+  const worded = note_parts?.map((parts) => errorWords({ parts }, LABELS)) ?? notes;
   const lines = [
     ...(running.length > 0 ? [`In progress or waiting: ${formatCount(running.length)}`] : []),
     ...skipped.map(({ count, reason, first }) => `Skipped ${formatCount(count)}: ${reason} (first at ${first})`),
-    ...notes.map((note) => note.charAt(0).toUpperCase() + note.slice(1)),
+    ...worded.map((note) => note.charAt(0).toUpperCase() + note.slice(1)),
   ];
   return (
     <>

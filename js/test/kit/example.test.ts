@@ -110,6 +110,11 @@ test.each([
   expect(await lanes()).toEqual([]);
 });
 
+test("a note on how the file was read names the field that acts on it", async () => {
+  await choose("plain.csv", csv("a"));
+  expect(await page.getByText("count as successes").textContent()).toContain("“Outcome column”");
+});
+
 test("an unclear date asks for the field that settles it", async () => {
   await choose("dates.csv", csv("a", "01/02/2025"));
   expect(await page.getByRole("alert").textContent()).toContain("“Date order”");
