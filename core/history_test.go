@@ -25,7 +25,7 @@ func TestHistoryStatesWhatAnEstimateGoesBy(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for range 40 {
 		runs := runsOf("work", randomLengths(random, 1+random.IntN(1<<random.IntN(11)), 600, random.Float64(), 0.4*random.Float64())...)
-		numbers := estimate(t, runs, core.EstimateArgs{RemainingItems: new(3), RetryFailures: new(false)}).KeyNumbers
+		numbers := estimate(t, runs, core.EstimateArgs{RemainingItems: new(3)}).KeyNumbers
 		usual := historyOf(t, worldAt(noon, "UTC", runs), core.HistoryArgs{}).Lanes["work"].Forecast
 		if usual.RunsUsed != *numbers.RunsUsed || math.Abs(usual.SuccessRate-*numbers.SuccessRate) > 0.001 ||
 			math.Abs(*usual.TypicalRunSeconds/60-*numbers.TypicalRunMinutes) > 0.06 ||
@@ -33,6 +33,15 @@ func TestHistoryStatesWhatAnEstimateGoesBy(t *testing.T) {
 			t.Errorf("%d runs: history has %v s, %v s and %v; the estimate has %v min, %v min and %v", len(runs), *usual.TypicalRunSeconds,
 				*usual.SlowRunSeconds, usual.SuccessRate, *numbers.TypicalRunMinutes, *numbers.SlowRunMinutes, *numbers.SuccessRate)
 		}
+	}
+}
+
+func TestARecoveredLaneShowsTheRateThatItsEstimateExpects(t *testing.T) {
+	runs := runsOf("work", slices.Concat(slices.Repeat([]float64{-600}, 160), slices.Repeat([]float64{600, 620, 590}, 13))...)
+	answer := estimate(t, runs, core.EstimateArgs{RemainingItems: new(1)})
+	rate := historyOf(t, worldAt(noon, "UTC", runs), core.HistoryArgs{}).Lanes["work"].Forecast.SuccessRate
+	if text := strings.Join(answer.Lines(), "\n"); rate < 0.5 || !strings.Contains(text, core.FormatPercent(rate)+" expected to succeed") {
+		t.Errorf("history has %v beside:\n%s", rate, text)
 	}
 }
 

@@ -1,6 +1,8 @@
 package forecast
 
 import (
+	"math"
+	"slices"
 	"time"
 
 	"github.com/eta/eta/core/internal/evidence"
@@ -10,26 +12,31 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// Usual is what a simulation takes a run of a lane to be like, when nothing else is known of it.
-type Usual struct {
-	Runs int
-	Rate float64
-	// Typical and Slow are zero when no run has a length.
-	Typical, Slow float64
-}
-
-// UsualRun states for sorted runs what an answer would, without playing any future. Only the newest count.
-func UsualRun(runs []hostabi.Run, now time.Time) Usual {
+// UsualRun gives the basis of a simulated answer about one more item of a lane, from its newest sorted runs.
+// It gives no range, and plays futures only where they may expect another success rate than the one seen.
+func UsualRun(runs []hostabi.Run, now time.Time) Forecast {
+	var f Forecast
 	runs = history.Newest(runs, history.Memory)
 	if !history.HasLength(runs) {
-		summary := history.Summarise(runs)
-		return Usual{Runs: summary.Count, Rate: summary.Rate()}
+		f.setRates(history.Summarise(runs), nil)
+		return f
 	}
-	var work evidence.Work
-	work.Now = now
-	work.Plan = plan.New("", &model.History{Runs: runs})
-	work.Plan.Add(plan.Item{Count: 1, Awaited: true})
-	var f Forecast
-	f.describe(&work, fit(&work.Plan, nil), assumption{})
-	return Usual{Runs: f.RunsUsed, Rate: f.Observed, Typical: f.Typical, Slow: f.Slow}
+	work := evidence.Work{Now: now, Items: 1, Plan: plan.New("", &model.History{Runs: runs})}
+	work.Plan.Add(plan.Item{Count: 1, Awaited: true, Retried: true})
+	fitted := fit(&work.Plan, nil)
+	f.describe(&work, fitted, assumption{})
+	if rateStrays(runs, f.Observed) && !history.JudgeFailures(runs, hostabi.InstantOf(now)).Broken() {
+		played := play(fitted, record{})
+		f.Spread = played.spread(0)
+		f.countRuns(&work, played, played.around(0.5), played.around(0.9))
+	}
+	return f
+}
+
+// rateStrays reports whether any window of newest runs that the model copies from is far off a success rate.
+func rateStrays(runs []hostabi.Run, rate float64) bool {
+	const far = 0.2
+	return slices.ContainsFunc([]int{1, 4, 16, 64}, func(count int) bool {
+		return math.Abs(history.Summarise(history.Newest(runs, count)).Rate()-rate) >= far
+	})
 }

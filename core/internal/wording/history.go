@@ -36,7 +36,8 @@ type LaneStats struct {
 
 // LaneForecast is what a simulated estimate takes a run of the lane to be like.
 type LaneForecast struct {
-	RunsUsed    int     `json:"runs_used"`
+	RunsUsed int `json:"runs_used"`
+	// SuccessRate is that of the runs used or, where that has changed, the one expected of the next.
 	SuccessRate float64 `json:"success_rate"`
 	// The lengths are nil when no run has one.
 	TypicalRunSeconds *float64 `json:"typical_run_seconds"`
@@ -78,8 +79,11 @@ func Stats(runs []hostabi.Run, now time.Time, recent int) LaneStats {
 	return lane
 }
 
-func laneForecast(usual forecast.Usual) *LaneForecast {
-	lane := &LaneForecast{RunsUsed: usual.Runs, SuccessRate: roundRate(usual.Rate)}
+func laneForecast(usual forecast.Forecast) *LaneForecast {
+	lane := &LaneForecast{RunsUsed: usual.RunsUsed, SuccessRate: roundRate(usual.Observed)}
+	if (estimate{Forecast: usual}).rateChanged() {
+		lane.SuccessRate = roundRate(usual.Rate)
+	}
 	if usual.Typical > 0 {
 		lane.TypicalRunSeconds, lane.SlowRunSeconds = new(seconds(usual.Typical)), new(seconds(usual.Slow))
 	}
