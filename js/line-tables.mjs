@@ -13,10 +13,14 @@ const func = {
   dataCount: 28,
   unit: 32,
   startLine: 36,
+  pointerCount: 43,
   dataTables: 44,
 };
 /** Of a function's data tables: where a signal may stop it, and which arguments a trace may print. WASI has no signals. */
 const unusedTables = [0, 3];
+/** Of the pointers after those tables, the ones from here on serve only traces. */
+const firstUnusedPointer = 5;
+const noPointer = 0xffffffff;
 
 /**
  * What the runtime needs of a name. It knows its own goroutines by the package, and two stubs of reflect by their whole
@@ -81,10 +85,14 @@ export function blankLineTables(/** @type {Buffer} */ module) {
     const name = names.toString("latin1", nameAt, names.indexOf(0, nameAt));
     entry.writeUInt32LE(newNames.add(neededName(name)), func.name);
     keepTable(entry, func.spTable);
-    for (let table = 0; table < entry.readUInt32LE(func.dataCount); table++) {
+    const tableCount = entry.readUInt32LE(func.dataCount);
+    for (let table = 0; table < tableCount; table++) {
       const field = func.dataTables + 4 * table;
       if (unusedTables.includes(table)) entry.writeUInt32LE(0, field);
       else keepTable(entry, field);
+    }
+    for (let pointer = firstUnusedPointer; pointer < entry.readUInt8(func.pointerCount); pointer++) {
+      entry.writeUInt32LE(noPointer, func.dataTables + 4 * (tableCount + pointer));
     }
     for (const field of [func.fileTable, func.lineTable, func.unit, func.startLine]) entry.writeUInt32LE(0, field);
   }
