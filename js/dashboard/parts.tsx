@@ -2,6 +2,10 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { EtaError } from "../src/engine/error.js";
+import { formatCount } from "../src/pure/format.js";
+import { errorWords, type Labels } from "./labels.js";
+import { currentPlace } from "./place.js";
+import type { Binding } from "./route.js";
 
 export function Heading({ title, about, children }: { title: string; about: ReactNode; children?: ReactNode }) {
   return (
@@ -20,6 +24,22 @@ export function Field({ label, ...input }: { label: string } & ComponentProps<"i
     <label className="field">
       <span>{label}</span>
       <input autoComplete="off" autoCapitalize="off" spellCheck={false} {...input} />
+    </label>
+  );
+}
+
+/** A choice among `choices`, by value. Any other value that the address holds is shown too, since it is sent. */
+export function Choice({ label, choices, ...select }: { label: string; choices: Record<string, string> } & Binding) {
+  return (
+    <label className="field">
+      <span>{label}</span>
+      <select {...select}>
+        {Object.entries({ [select.value]: select.value, ...choices }).map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
+        ))}
+      </select>
     </label>
   );
 }
@@ -53,11 +73,11 @@ export function Empty({ title, commands, children }: { title: string; commands?:
 
 const PASSING_FAULTS = ["network", "unavailable", "host_error", "internal"];
 
-export function Failure({ query, message = query.error?.message }: { query: UseQueryResult; message?: string }) {
-  const mayPass = !(query.error instanceof EtaError) || PASSING_FAULTS.includes(query.error.code);
+export function Failure({ query, labels = {} }: { query: UseQueryResult; labels?: Labels }) {
+  const mayPass = query.error instanceof EtaError && PASSING_FAULTS.includes(query.error.code);
   return (
     <div className="problem" role="alert">
-      <span>{message}</span>
+      <span>{errorWords(query.error, labels)}</span>
       {mayPass && (
         <button type="button" onClick={() => query.refetch()}>
           Try again
@@ -67,11 +87,17 @@ export function Failure({ query, message = query.error?.message }: { query: UseQ
   );
 }
 
+interface ReplyProps<T> {
+  query: UseQueryResult<T>;
+  labels?: Labels;
+  children: (reply: T) => ReactNode;
+}
+
 /** Shows a query's reply, or its loading or error state. A reply that could not be refreshed stays, dimmed. */
-export function Reply<T>({ query, children }: { query: UseQueryResult<T>; children: (reply: T) => ReactNode }) {
+export function Reply<T>({ query, labels, children }: ReplyProps<T>) {
   return (
     <>
-      {query.isError && <Failure query={query} />}
+      {query.isError && <Failure query={query} labels={labels} />}
       {query.isPending && <Loading />}
       {query.data !== undefined && (
         <div className={query.isError || query.isPlaceholderData ? "stack stale" : "stack"}>{children(query.data)}</div>
@@ -91,15 +117,27 @@ export function Notes({ notes }: { notes: string[] }) {
   );
 }
 
-/** Renders a long list a page at a time. */
-export function Paged<T>({ items, size, children }: { items: T[]; size: number; children: (shown: T[]) => ReactNode }) {
-  const [limit, setLimit] = useState(size);
+interface PagedProps<T> {
+  /** Tells a view's lists apart. */
+  name?: string;
+  items: T[];
+  size: number;
+  children: (shown: T[]) => ReactNode;
+}
+
+/** Renders a long list a page at a time, and as far as before when the reader comes back to it. */
+export function Paged<T>({ name = "", items, size, children }: PagedProps<T>) {
+  const [limit, setLimit] = useState(() => currentPlace().shown.get(name) ?? size);
+  function showMore() {
+    currentPlace().shown.set(name, limit * 2);
+    setLimit(limit * 2);
+  }
   return (
     <>
       {children(items.slice(0, limit))}
       {items.length > limit && (
-        <button type="button" className="more" onClick={() => setLimit(limit * 2)}>
-          Show more ({(items.length - limit).toLocaleString("en")} left)
+        <button type="button" className="more" onClick={showMore}>
+          Show more ({formatCount(items.length - limit)} left)
         </button>
       )}
     </>

@@ -2,57 +2,56 @@
 import { QueryClient, useQuery } from "@tanstack/react-query";
 import { createContext, useContext, useSyncExternalStore } from "react";
 import { createHttpEngine } from "../src/engine/http.js";
-import { createListeners } from "../src/engine/listeners.js";
 import { createRunEstimates, type Signal } from "../src/headless/index.js";
 import type { HistoryReply } from "../src/types.js";
 
 const REFRESH_MS = 30_000;
 
-export type Connection = "connecting" | "live" | "lost";
 export type Server = ReturnType<typeof createServer>;
 
+interface Info {
+  version: string;
+  demo: boolean;
+  historyError?: string;
+}
+
+export async function readInfo(token: string): Promise<Info | "locked"> {
+  // fetch would throw on such a header, which would pass for a lost connection.
+  if (/[^ -~]/.test(token)) return "locked";
+  const response = await fetch("api/info", { headers: token ? { Authorization: `Bearer ${token}` } : {} });
+  return response.status === 401 ? "locked" : response.json();
+}
+
 export function createServer(token: string) {
-  const url = new URL(".", location.href);
-  const engine = createHttpEngine({ url, token });
+  const engine = createHttpEngine({ url: new URL(".", location.href), token });
   // The server is usually on this computer, so the browser being offline says nothing about it.
   const queries = new QueryClient({
     defaultOptions: { queries: { networkMode: "always", retry: false, refetchInterval: REFRESH_MS } },
   });
-  const listeners = createListeners<void>();
-  let connection: Connection = "connecting";
+  let broken = false;
 
-  function note(signal: Signal) {
-    if (signal.type === "sessions") {
+  function refreshAfter(signal: Signal) {
+    if (signal.type === "connection" && !signal.connected) {
+      broken = true;
+      // The server has come back with another token.
+      if (signal.code === "unauthorized") queries.setQueryData(["info"], "locked");
+    } else if (signal.type === "sessions") {
       // After a break anything may have changed. Otherwise a run may have ended and joined its lane.
-      if (connection === "lost") void queries.invalidateQueries();
-      else if (connection === "live") void queries.invalidateQueries({ queryKey: ["lanes"] }, { cancelRefetch: false });
-      connection = "live";
-    } else if (signal.type === "connection" && !signal.connected) {
-      connection = "lost";
-      // The server may have come back with another token.
-      void queries.invalidateQueries({ queryKey: ["info"] });
+      if (broken) void queries.invalidateQueries();
+      else void queries.invalidateQueries({ queryKey: ["lanes"] }, { cancelRefetch: false });
+      broken = false;
     }
-    listeners.emit();
   }
 
   const estimates = createRunEstimates({
     subscribe: (listener) =>
       engine.subscribe((signal) => {
         listener(signal);
-        note(signal);
+        refreshAfter(signal);
       }),
   });
 
-  async function info(): Promise<{ version: string; demo: boolean } | "locked"> {
-    // fetch would throw on such a header, which would pass for a lost connection.
-    if (/[^ -~]/.test(token)) return "locked";
-    const response = await fetch(new URL("api/info", url), {
-      headers: token ? { Authorization: `Bearer ${token}` } : {},
-    });
-    return response.status === 401 ? "locked" : response.json();
-  }
-
-  return { token, engine, queries, estimates, info, connection: () => connection, onConnection: listeners.add };
+  return { token, engine, queries, estimates };
 }
 
 export const ServerContext = createContext<Server | undefined>(undefined);
@@ -65,9 +64,20 @@ export function useServer(): Server {
 
 export const useEngine = () => useServer().engine;
 
-export function useConnection(): Connection {
-  const server = useServer();
-  return useSyncExternalStore(server.onConnection, server.connection);
+export function useConnection() {
+  const { estimates } = useServer();
+  return useSyncExternalStore(estimates.subscribe, estimates.connection);
+}
+
+/** What the server says of itself. It is asked often enough to tell of a fault in the store within 30 seconds. */
+export function useInfo() {
+  const { token } = useServer();
+  return useQuery({
+    queryKey: ["info"],
+    queryFn: () => readInfo(token),
+    refetchInterval: ({ state }) => state.data !== "locked" && REFRESH_MS / 2,
+    refetchOnWindowFocus: ({ state }) => state.data !== "locked",
+  });
 }
 
 export function useSessions() {

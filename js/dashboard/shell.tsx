@@ -1,8 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
 import { Component, type ReactNode, useEffect } from "react";
+import type { Connection } from "../src/headless/store.js";
 import { Empty } from "./parts.js";
 import { currentRoute, href } from "./route.js";
-import { useConnection, useServer } from "./server.js";
+import { useConnection, useInfo, useServer } from "./server.js";
 import { useTitle } from "./title.js";
 import { TokenPrompt } from "./token.js";
 import { Backtest } from "./views/backtest.js";
@@ -25,12 +25,12 @@ const CONNECTION_WORDS = { connecting: "Connecting", live: "Live", lost: "Not co
 export function Shell({ visit, onToken }: { visit: number; onToken(token: string): void }) {
   const server = useServer();
   const connection = useConnection();
-  const { data: info, isFetched } = useQuery({ queryKey: ["info"], queryFn: server.info, refetchInterval: false });
-  const open = isFetched && info !== "locked";
-  useEffect(() => (open ? server.estimates.start() : undefined), [server, open]);
+  const { data: info, isFetched } = useInfo();
+  const locked = info === "locked";
+  useEffect(() => (locked ? undefined : server.estimates.start()), [server, locked]);
   const current = VIEWS.find(({ id }) => id === currentRoute().view) ?? VIEWS[0];
   useTitle(current.title);
-  if (info === "locked") {
+  if (locked) {
     return (
       <main>
         <TokenPrompt refused={server.token !== ""} onToken={onToken} />
@@ -53,27 +53,42 @@ export function Shell({ visit, onToken }: { visit: number; onToken(token: string
               </a>
             ))}
           </nav>
-          <span className="connection" data-state={connection}>
-            {CONNECTION_WORDS[connection]}
+          <span className="connection" data-state={connection.state}>
+            {CONNECTION_WORDS[connection.state]}
           </span>
         </div>
       </header>
-      <main className="stack">
-        {connection === "lost" && (
-          <p className="problem" role="alert">
-            <span>
-              <strong>The connection to eta serve is lost.</strong> What you see may be out of date. This page
-              reconnects by itself.
-            </span>
-          </p>
+      <main className="stack" data-connection={connection.state}>
+        {connection.state === "lost" && <Lost {...connection} />}
+        {connection.state === "live" && info?.historyError && (
+          <Banner title="eta cannot read its history, so estimates go without it.">{info.historyError}</Banner>
         )}
-        {open && (
+        {(isFetched || connection.state !== "connecting") && (
           <Guard key={visit}>
             <current.View />
           </Guard>
         )}
       </main>
     </>
+  );
+}
+
+function Banner({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <div className="problem banner" role="alert">
+      <strong>{title}</strong>
+      <p>{children}</p>
+    </div>
+  );
+}
+
+function Lost({ code, message }: Connection) {
+  const title = code === "network" ? "The connection to eta serve is lost." : "eta serve cannot show what is running.";
+  return (
+    <Banner title={title}>
+      {message}
+      <small>What you see may be out of date. This page reconnects by itself.</small>
+    </Banner>
   );
 }
 

@@ -5,9 +5,18 @@ import { estimateReadout, type Readout, type RunEstimateView } from "../src/pure
 import { shorten } from "./format.js";
 import { useConnection, useServer } from "./server.js";
 
-const SOONEST_FIRST: Readout["state"][] = ["due", "live", "over", "elapsed", "paused"];
+const SOONEST_FIRST: Readout["state"][] = ["due", "live", "over", "elapsed"];
 
 export const runName = (view: RunEstimateView) => view.label || view.lane || view.runId;
+
+export const isWaiting = (view: RunEstimateView) => Boolean(view.waitingSince);
+
+function waitingForYou(estimates: RunEstimates): string | undefined {
+  const [first, ...others] = estimates.sessions().flatMap((session) => session.runEstimates.find(isWaiting) ?? []);
+  if (!first) return undefined;
+  const name = shorten(runName(first), 40);
+  return `paused · ${others.length > 0 ? `${name} and ${others.length} more wait` : `${name} waits`} for you`;
+}
 
 function nextFinish(estimates: RunEstimates): string | undefined {
   const [next] = estimates
@@ -16,17 +25,17 @@ function nextFinish(estimates: RunEstimates): string | undefined {
     .map((view) => ({ view, ...estimateReadout(view, estimates.now()) }))
     .sort((a, b) => SOONEST_FIRST.indexOf(a.state) - SOONEST_FIRST.indexOf(b.state) || a.leftMs - b.leftMs);
   if (!next) return undefined;
-  const text = next.state === "paused" ? "paused" : next.state === "elapsed" ? "running" : next.text;
+  const text = next.state === "elapsed" ? "running" : next.text;
   return `${text} · ${shorten(runName(next.view), 40)}`;
 }
 
-/** Keeps the session that should finish next in the tab's title. */
+/** Keeps a session that waits for you in the tab's title, or else the one that should finish next. */
 export function useTitle(view: string) {
   const { estimates } = useServer();
-  const connection = useConnection();
+  const lost = useConnection().state === "lost";
   useEffect(() => {
     const update = () => {
-      const title = `${connection === "lost" ? "Not connected" : (nextFinish(estimates) ?? view)} · eta`;
+      const title = `${lost ? "Not connected" : (waitingForYou(estimates) ?? nextFinish(estimates) ?? view)} · eta`;
       if (document.title !== title) document.title = title;
     };
     update();
@@ -34,5 +43,5 @@ export function useTitle(view: string) {
     return () => {
       for (const stop of stops) stop();
     };
-  }, [estimates, connection, view]);
+  }, [estimates, lost, view]);
 }

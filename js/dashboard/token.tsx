@@ -1,5 +1,6 @@
 import type { FormEvent } from "react";
 import { Field } from "./parts.js";
+import { readInfo } from "./server.js";
 
 const KEY = "eta-token";
 
@@ -12,14 +13,27 @@ export function keepToken(token: string): string {
   return token;
 }
 
+const IN_ADDRESS = "#token=";
+
 /** Moves a token out of the address, where it would be bookmarked or shown on a shared screen. */
-export function takeTokenFromAddress(): string | undefined {
-  // A base64 token has plus signs, which would be read as spaces.
-  const token = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("token");
-  if (token === null) return undefined;
+export async function takeTokenFromAddress(): Promise<string | undefined> {
+  if (!location.hash.startsWith(IN_ADDRESS)) return undefined;
+  const written = location.hash.slice(IN_ADDRESS.length);
   history.replaceState(null, "", location.pathname + location.search);
-  return keepToken(token);
+  // Only the server can tell whether a percent sign is the token's own, the browser's or a script's.
+  const pasted = written.replace(/%(22|3C|3E|60)/g, decodeURIComponent);
+  const encoded = new URLSearchParams(`token=${written.replaceAll("+", "%2B")}`).get("token") ?? "";
+  for (const other of new Set([written, encoded])) {
+    if (other !== pasted && (await isAdmitted(other))) return keepToken(other);
+  }
+  return keepToken(pasted);
 }
+
+const isAdmitted = (token: string) =>
+  readInfo(token).then(
+    (info) => info !== "locked",
+    () => false,
+  );
 
 export function keptToken(): string {
   try {

@@ -1,13 +1,17 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
-import type { BoardReply, WaitingTask } from "../../src/types.js";
+import { formatCount } from "../../src/pure/format.js";
+import type { BoardReply, BoardTask, WaitingTask } from "../../src/types.js";
 import { clockAxis, type TimeAxis } from "../axis.js";
-import { count, matches } from "../format.js";
+import { count, matches, shorten } from "../format.js";
 import { Empty, Field, Heading, Legend, Notes, Paged, Reply } from "../parts.js";
 import { Chart } from "../plots/chart.js";
 import { drawTimeline, type Span, type Timeline } from "../plots/timeline.js";
 import { useForm } from "../route.js";
 import { useEngine } from "../server.js";
+import { type Row, SpanTable } from "../spans.js";
+
+const MOST_LINKS_NAMED = 4;
 
 interface Forecast {
   board: BoardReply;
@@ -48,12 +52,22 @@ export function Board() {
   );
 }
 
+const nameOf = (task: BoardTask | WaitingTask) => task.title || task.id;
+const whyWaiting = ({ id, reason, assignee }: WaitingTask) => `${id} ${reason}${assignee && ` · ${assignee}`}`;
+
+function deciderWords({ chain, tasks }: BoardReply): string {
+  const described = new Map(tasks.map((task) => [task.id, `“${shorten(nameOf(task), 80)}” (${task.assignee})`]));
+  const names = chain.map((id) => described.get(id) ?? id);
+  if (names.length <= MOST_LINKS_NAMED) return `The finish is decided by ${names.join(", then ")}.`;
+  return `The finish is decided by a chain of ${count(names.length, "task")}, from ${names[0]} to ${names.at(-1)}.`;
+}
+
 function timelineOf(board: BoardReply): Timeline {
   const chain = new Set(board.chain);
   const spansOf = (assignee: string): Span[] =>
     board.tasks
       .filter((task) => task.assignee === assignee)
-      .map((task) => ({ ...task, name: task.title || task.id, deciding: chain.has(task.id) }));
+      .map((task) => ({ ...task, name: nameOf(task), deciding: chain.has(task.id) }));
   const groups = board.assignees.map((assignee) => ({ ...assignee, spans: spansOf(assignee.name) }));
   return { axis: clockAxis(board), groups: groups.filter((group) => group.spans.length > 0) };
 }
@@ -66,6 +80,7 @@ function OpenTasks({ board }: { board: BoardReply }) {
     <>
       <section className="card stack">
         <p className="lead">{board.answer}</p>
+        {board.chain.length > 0 && <p>{deciderWords(board)}</p>}
         {timed && (
           <>
             <Chart
@@ -87,7 +102,7 @@ function OpenTasks({ board }: { board: BoardReply }) {
         <Waiting title="Waiting on a person" tasks={board.waiting.filter((task) => task.on_person)} />
         <Waiting title="Left out of the forecast" tasks={board.waiting.filter((task) => !task.on_person)} />
       </div>
-      {timed && <Tasks board={board} axis={axis} />}
+      <Tasks board={board} axis={axis} />
     </>
   );
 }
@@ -98,7 +113,7 @@ function Assignees({ board, axis }: Forecast) {
   return (
     <section className="card stack">
       <h2>Assignees</h2>
-      <Paged items={board.assignees} size={12}>
+      <Paged name="Assignees" items={board.assignees} size={12}>
         {(shown) => (
           <table>
             <thead>
@@ -137,16 +152,13 @@ function Waiting({ title, tasks }: { title: string; tasks: WaitingTask[] }) {
       <h2>
         {title} <span className="tag warn">{tasks.length}</span>
       </h2>
-      <Paged items={tasks} size={5}>
+      <Paged name={title} items={tasks} size={5}>
         {(shown) => (
           <ul className="waiting">
             {shown.map((task) => (
               <li key={task.id}>
-                {task.title || task.id}
-                <small>
-                  {task.id} {task.reason}
-                  {task.assignee && ` · ${task.assignee}`}
-                </small>
+                {nameOf(task)}
+                <small>{whyWaiting(task)}</small>
               </li>
             ))}
           </ul>
@@ -156,18 +168,31 @@ function Waiting({ title, tasks }: { title: string; tasks: WaitingTask[] }) {
   );
 }
 
+/** Every open task, those with times first. */
+function rowsOf(board: BoardReply): Row[] {
+  const chain = new Set(board.chain);
+  return [
+    ...board.tasks.map((task) => ({
+      ...task,
+      name: nameOf(task),
+      about: `${task.id} · ${task.assignee}`,
+      deciding: chain.has(task.id),
+    })),
+    ...board.waiting.map((task) => ({ name: nameOf(task), about: whyWaiting(task) })),
+  ];
+}
+
 function Tasks({ board, axis }: Forecast) {
   const [filter, setFilter] = useState("");
   const [chainOnly, setChainOnly] = useState(false);
-  const chain = new Set(board.chain);
-  const wanted = board.tasks.filter(
-    (task) => (!chainOnly || chain.has(task.id)) && matches(filter, task.id, task.title, task.assignee),
+  const wanted = rowsOf(board).filter(
+    (row) => (!chainOnly || row.deciding) && matches(filter, row.name, row.about ?? ""),
   );
   return (
     <section className="card stack" aria-label="Tasks">
       <div className="caption">
         <h2>
-          Tasks <span className="tag">{wanted.length.toLocaleString("en")}</span>
+          Tasks <span className="tag">{formatCount(wanted.length)}</span>
         </h2>
         <div className="caption">
           <label className="check">
@@ -183,33 +208,7 @@ function Tasks({ board, axis }: Forecast) {
           />
         </div>
       </div>
-      <Paged key={filter} items={wanted} size={10}>
-        {(shown) => (
-          <table>
-            <thead>
-              <tr>
-                <th scope="col">Task</th>
-                <th scope="col">Starts</th>
-                <th scope="col">Ends</th>
-              </tr>
-            </thead>
-            <tbody>
-              {shown.map((task) => (
-                <tr key={task.id}>
-                  <th scope="row">
-                    {task.title || task.id} {chain.has(task.id) && <span className="tag accent">deciding</span>}
-                    <small>
-                      {task.id} · {task.assignee}
-                    </small>
-                  </th>
-                  <td>{task.running ? "running" : axis.label(task.start_seconds)}</td>
-                  <td>{axis.label(task.end_seconds)}</td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
-        )}
-      </Paged>
+      <SpanTable noun="Task" rows={wanted} axis={axis} />
     </section>
   );
 }

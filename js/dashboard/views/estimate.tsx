@@ -1,62 +1,50 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
-import { RangeAnswer } from "../../src/react/index.js";
-import type { Answer, EstimateArgs } from "../../src/types.js";
-import { clockAxis, durationAxis } from "../axis.js";
-import { percent } from "../format.js";
-import { withLabels, withRetryNote } from "../labels.js";
+import { type ReactNode, useState } from "react";
+import type { Answer } from "../../src/types.js";
 import { LaneField } from "../lane-field.js";
-import { Empty, Failure, Field, Figure, Heading, Loading } from "../parts.js";
-import { Chart } from "../plots/chart.js";
-import { drawCurve } from "../plots/curve.js";
-import { type Fields, useForm } from "../route.js";
+import { Choice, Empty, Failure, Field, Heading, Loading } from "../parts.js";
+import { displacedBy, isAsked, isHermesWork, LABELS, type Name, opening, toArgs } from "../question.js";
+import { RetryField } from "../retry-field.js";
+import { type Binding, type Form, useForm } from "../route.js";
 import { useEngine, useLanes } from "../server.js";
+import { Result } from "./answer.js";
 import { FILL_HISTORY } from "./lanes.js";
 
-const OPTIONS: [name: keyof EstimateArgs, label: string, example: string][] = [
-  ["queue_ahead", "Queued ahead", "0"],
-  ["running_minutes", "Running for", "5m, 12m"],
-  ["avg_run_minutes", "Known run length", "10m"],
-  ["guess_minutes", "Guessed length", "10m"],
-  ["success_rate", "Success rate", "0.9"],
-  ["review_minutes", "Review after", "15m"],
-  ["daily_run_cap", "Runs a day", "no cap"],
-  ["runs_left_today", "Left today", "all"],
-  ["kanban_assignee", "Kanban assignee", "writer"],
-  ["cron_job", "Cron job", "nightly"],
-  ["waiting_on", "Waits until", "you approve"],
-  ["timezone", "Time zone", "Asia/Tokyo"],
+/** The fields under "More options", each with an example or what it means when empty. */
+const OPTIONS: [name: Name, placeholder: string][] = [
+  ["queue_ahead", "0"],
+  ["running_minutes", "5m, 12m"],
+  ["avg_run_minutes", "10m"],
+  ["guess_minutes", "10m"],
+  ["success_rate", "90%"],
+  ["review_minutes", "15m"],
+  ["daily_run_cap", "no cap"],
+  ["runs_left_today", "all"],
+  ["reset_hour", "hour 0"],
+  ["waiting_on", "you approve"],
+  ["kanban_assignee", "writer"],
+  ["board", "the current one"],
+  ["cron_job", "nightly"],
+  ["timezone", "Asia/Tokyo"],
 ];
-const FOLDED = [...OPTIONS.map(([name]) => name), "retry_failures"];
-const NAMES = ["lane", "remaining_items", "lanes", "deadline", ...FOLDED];
-const LABELS = [{ name: "remaining_items", label: "Items" }, ...OPTIONS.map(([name, label]) => ({ name, label }))];
-const SOURCES = ["lane", "kanban_assignee", "cron_job", "avg_run_minutes", "guess_minutes"];
-
-// Values go as typed: the core reads numbers and lengths from text, and words what is wrong with them.
-function toArgs({ running_minutes, ...fields }: Fields): EstimateArgs {
-  // A comma with a digit right after it may be a decimal mark, so it is left to the core.
-  const running = running_minutes?.split(/,(?!\d)|(?<=[a-z]),/i).filter((length) => length.trim());
-  return { ...fields, running_minutes: running, curve: true } as EstimateArgs;
-}
+const FOLDED = [...OPTIONS.map(([name]) => name), "retry_failures", "method"];
+const METHODS = { "": "Automatic", simulation: "Simulation", formula: "Formula" };
 
 export function Estimate() {
   const lanes = useLanes();
+  const names = lanes.data?.lanes.map(([name]) => name);
   return (
     <>
       <Heading title="Estimate" about="When some work will be done, from how its runs have really gone." />
-      {lanes.isFetched ? <Question busiestLane={lanes.data?.lanes[0]?.[0]} /> : <Loading />}
+      {lanes.isFetched ? <Question busiestLane={names?.[0]} noHistory={names?.length === 0} /> : <Loading />}
     </>
   );
 }
 
-function Question({ busiestLane }: { busiestLane: string | undefined }) {
+function Question({ busiestLane, noHistory }: { busiestLane: string | undefined; noHistory: boolean }) {
   const engine = useEngine();
-  const form = useForm("estimate", NAMES, (given): Fields => {
-    if (Object.keys(given).some((name) => name !== "lane")) return {};
-    return { lane: busiestLane ?? "", remaining_items: "10" };
-  });
-  const [unfolded] = useState(() => FOLDED.some((name) => form.settled[name]));
-  const asked = SOURCES.some((name) => form.settled[name]);
+  const form = useForm("estimate", Object.keys(LABELS), (given) => opening(given, busiestLane));
+  const asked = isAsked(form.settled);
   const query = useQuery({
     queryKey: ["estimate", form.settled],
     queryFn: () => engine.estimate(toArgs(form.settled)),
@@ -65,44 +53,22 @@ function Question({ busiestLane }: { busiestLane: string | undefined }) {
     // An answer's times count from when it was made, so an old one is not shown again.
     gcTime: 0,
   });
-  // The last good answer stays, dimmed, while a field is half typed.
+  // The last good answer stays, dimmed, until there is one to the question as it stands.
   const [answer, setAnswer] = useState<Answer>();
   if (query.data && query.data !== answer) setAnswer(query.data);
+  const current = query.isSuccess && !query.isPlaceholderData && !form.typing;
   return (
     <div className="question">
-      <form className="card stack" aria-label="The work" onSubmit={(event) => event.preventDefault()}>
-        <LaneField {...form.bind("lane")} />
-        <div className="pairs">
-          <Field label="Items" inputMode="numeric" {...form.bind("remaining_items")} />
-          <Field label="Lanes at once" inputMode="numeric" placeholder="1" {...form.bind("lanes")} />
-        </div>
-        <Field label="Deadline" placeholder="17:00, tomorrow 9am or 2h" {...form.bind("deadline")} />
-        {query.isError && <Failure query={query} message={withLabels(query.error.message, LABELS)} />}
-        <details open={unfolded}>
-          <summary>More options</summary>
-          <div className="pairs">
-            {OPTIONS.map(([name, label, example]) => (
-              <Field key={name} label={label} placeholder={example} {...form.bind(name)} />
-            ))}
-            <label className="field">
-              <span>Failed items</span>
-              <select {...form.bind("retry_failures")}>
-                <option value="">Run again</option>
-                <option value="false">Count as done</option>
-              </select>
-            </label>
-          </div>
-        </details>
-      </form>
+      <QuestionForm form={form}>{query.isError && <Failure query={query} labels={LABELS} />}</QuestionForm>
       {!asked ? (
         <Empty
-          title={busiestLane ? "Choose a lane" : "No history to go by"}
-          commands={busiestLane ? undefined : FILL_HISTORY}
+          title={noHistory ? "No history to go by" : "Choose a lane"}
+          commands={noHistory ? FILL_HISTORY : undefined}
         >
           An estimate rests on a lane’s past runs, or on a known run length under “More options”.
         </Empty>
       ) : answer ? (
-        <Result answer={answer} stale={query.isError} />
+        <Result answer={answer} stale={!current} />
       ) : query.isError ? (
         <Empty title="No answer yet">The message in the form says why.</Empty>
       ) : (
@@ -112,41 +78,49 @@ function Question({ busiestLane }: { busiestLane: string | undefined }) {
   );
 }
 
-function Result({ answer, stale }: { answer: Answer; stale: boolean }) {
-  const axis = answer.clock_starts_when ? durationAxis : clockAxis(answer);
-  const {
-    likely_seconds: likely,
-    worst_seconds: worst,
-    chance_by_deadline: chance,
-    quantile_seconds: quantiles,
-  } = answer;
-  const points = Object.entries(quantiles ?? {}).map(
-    ([name, seconds]) => `${name.slice(1)}% by ${axis.label(seconds)}`,
-  );
+function QuestionForm({ form, children: failure }: { form: Form; children: ReactNode }) {
+  const [opened] = useState(form.settled);
+
+  function bind(name: Name): Binding & { label: string } {
+    const { value } = form.bind(name);
+    const onChange: Binding["onChange"] = ({ target }) => {
+      const begun = value.trim() === "" && target.value.trim() !== "";
+      form.set({ ...(begun && displacedBy(name)), [name]: target.value });
+    };
+    return { name, value, onChange, label: LABELS[name] };
+  }
+
+  const counted = isHermesWork(form.settled) || form.settled.items || form.settled.batch;
+  const { label: listLabel, ...list } = bind("items");
   return (
-    <section className={stale ? "card stack stale" : "card stack"} aria-label="The answer">
-      {likely !== null && worst !== null && answer.status !== "done" && (
-        <dl className="figures large" aria-live="polite" aria-atomic="true">
-          <Figure name="Likely">{axis.label(likely)}</Figure>
-          <Figure name="Worst">{axis.label(worst)}</Figure>
-          {chance !== null && (
-            <Figure name="By deadline" warn={chance < 0.5}>
-              {percent(chance)}
-            </Figure>
-          )}
-        </dl>
-      )}
-      {answer.curve_seconds?.length ? (
-        <div>
-          <Chart data={answer} draw={drawCurve} label={`The chance of being done: ${points.join(", ")}.`} />
-          <small className="centred">
-            The chance of being done by each time,{" "}
-            {answer.clock_starts_when ? "once the clock starts" : `in ${answer.timezone}`}
-          </small>
+    <form className="card stack" aria-label="The work" onSubmit={(event) => event.preventDefault()}>
+      <LaneField {...bind("lane")} />
+      <div className="pairs">
+        <Field inputMode="numeric" placeholder={counted ? "all that are left" : ""} {...bind("remaining_items")} />
+        <Field inputMode="numeric" placeholder={counted ? "automatic" : "1"} {...bind("lanes")} />
+      </div>
+      <Field placeholder="17:00, tomorrow 9am or 2h" {...bind("deadline")} />
+      {failure}
+      <details open={Boolean(opened.items || opened.batch)} hidden={isHermesWork(form.settled)}>
+        <summary>List the items</summary>
+        <div className="stack">
+          <label className="field">
+            <span>{listLabel}</span>
+            <textarea rows={6} wrap="off" spellCheck={false} placeholder={"One a line, in order, or JSON"} {...list} />
+          </label>
+          <Field placeholder="Its id" {...bind("batch")} />
         </div>
-      ) : null}
-      <RangeAnswer answer={withRetryNote(answer, "“Failed items” under “More options” is “Count as done”")} />
-      {answer.status === "no_data" && <pre>{FILL_HISTORY.join("\n")}</pre>}
-    </section>
+      </details>
+      <details open={FOLDED.some((name) => opened[name])}>
+        <summary>More options</summary>
+        <div className="pairs">
+          {OPTIONS.map(([name, placeholder]) => (
+            <Field key={name} placeholder={placeholder} {...bind(name)} />
+          ))}
+          <RetryField {...form.bind("retry_failures")} />
+          <Choice choices={METHODS} {...bind("method")} />
+        </div>
+      </details>
+    </form>
   );
 }

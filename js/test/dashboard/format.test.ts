@@ -1,17 +1,7 @@
 import { expect, test } from "vitest";
 import { clockAxis } from "../../dashboard/axis.js";
-import { duration, percent } from "../../dashboard/format.js";
 
 const plain = (text: string) => text.replace(/\s/g, " ");
-
-test("a length has at most two units, and carries over when it rounds", () => {
-  const lengths = [0, 0.25, 59.6, 125, 3599, 3900, 86399, 95000];
-  expect(lengths.map(duration)).toEqual(["0s", "250ms", "1m", "2m 5s", "1h", "1h 5m", "1d", "1d 2h"]);
-});
-
-test("a share is not rounded to a certainty", () => {
-  expect([0, 0.001, 0.5, 0.999, 1].map(percent)).toEqual(["0%", "<1%", "50%", ">99%", "100%"]);
-});
 
 test.each(["Asia/Kathmandu", "UTC+05:45"])("ticks fall on the round hours of %s", (timezone) => {
   const { ticks, tickFormat } = clockAxis({ as_of: "2027-01-05T09:10:00+05:45", timezone }).ticks(0, 10_800, 3);
