@@ -40,17 +40,19 @@ export async function startEta({ lanes = [] as string[], token = "", flags = [] 
   );
   if (runs.length > 0) execFileSync(binary, ["import", "-"], { env, input: JSON.stringify(runs) });
 
-  async function listen(address: string) {
-    const child = spawn(binary, ["serve", "--json", "--listen", address, ...flags], { env });
+  async function listen(address: string, ETA_TOKEN = token) {
+    const child = spawn(binary, ["serve", "--json", "--listen", address, ...flags], { env: { ...env, ETA_TOKEN } });
     const exited = once(child, "exit");
-    const stop = async () => void (child.kill() && (await exited));
+    const stop = async () => void (child.kill("SIGCONT") && child.kill() && (await exited));
     onTestFinished(stop);
     const [line] = await once(createInterface(child.stdout), "line");
-    return { url: String(JSON.parse(line).url), stop };
+    return { url: String(JSON.parse(line).url), stop, send: (signal: NodeJS.Signals) => child.kill(signal) };
   }
 
-  const { url, stop } = await listen("127.0.0.1:0");
-  return { url, stop, restart: () => listen(new URL(url).host), engine: createHttpEngine({ url, token }) };
+  const server = await listen("127.0.0.1:0");
+  const { url } = server;
+  const restart = (newToken?: string) => listen(new URL(url).host, newToken);
+  return { ...server, home, restart, engine: createHttpEngine({ url, token }) };
 }
 
 /** A page that fails its test on any console message, exception or dialog, except those expected. */
@@ -66,6 +68,13 @@ export async function newPage({ expected, ...options }: BrowserContextOptions & 
     expect(complaints).toEqual([]);
   });
   return page;
+}
+
+/** Tabs of one browser, which share its connections. */
+export async function newTabs(count: number): Promise<Page[]> {
+  const context = await browser.newContext();
+  onTestFinished(() => context.close());
+  return Promise.all(Array.from({ length: count }, () => context.newPage()));
 }
 
 /** Has the server forecast an invented board, in which each task waits for the assignee's last. */
