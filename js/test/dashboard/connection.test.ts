@@ -48,7 +48,7 @@ test("a live folder that cannot be used is given in the server's words", async (
 
 test("a store that cannot be read is not passed off as no history", async () => {
   const { url, home, engine } = await startEta();
-  writeFileSync(join(home, "runs.db"), RUBBISH);
+  writeFileSync(join(home, "data.db"), RUBBISH);
   const cause = await engine.history({}).catch((error) => error.message);
   const page = await newPage();
   for (const view of ["running", "estimate"]) {
