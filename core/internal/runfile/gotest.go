@@ -72,7 +72,7 @@ func newGoTests(c *collector) *goTests {
 	return g
 }
 
-func (c *collector) addGoEvent(event record, at int) error {
+func (c *collector) addGoEvent(event record, at int) {
 	if c.goTests == nil {
 		c.goTests = newGoTests(c)
 		c.goTests.first = event.named("package")
@@ -85,11 +85,9 @@ func (c *collector) addGoEvent(event record, at int) error {
 		g.tests = nil
 	}
 	if g.tests != nil {
-		if err := g.tests.add(event, at); err != nil {
-			return err
-		}
+		g.tests.add(event, at)
 	}
-	return g.add(event, at)
+	g.add(event, at)
 }
 
 // byTest reads tests into a collector of their own.
@@ -102,11 +100,11 @@ func (c *collector) byTest() *goTests {
 	return twin.goTests
 }
 
-func (g *goTests) add(event record, at int) error {
+func (g *goTests) add(event record, at int) {
 	c := g.collector
 	name, when := event.named("package"), event.named("time")
 	if strings.HasPrefix(event.named("action"), "build-") || c.replayHides(when) {
-		return nil
+		return
 	}
 	if c.logBatch == "" && when != "" {
 		c.logBatch = "gotest-" + request.Digest(when+" "+name)
@@ -119,16 +117,15 @@ func (g *goTests) add(event record, at int) error {
 	pkg := g.open[i]
 	switch {
 	case event.named("test") != "" && g.byPackage:
-		return nil
 	case event.named("test") != "":
-		return g.addTestEvent(pkg, event, at)
+		g.addTestEvent(pkg, event, at)
 	case goVerdict(event) != running:
 		g.open = slices.Delete(g.open, i, i+1)
-		return g.endPackage(pkg, event, at)
+		g.endPackage(pkg, event, at)
+	default:
+		output := event.named("output")
+		pkg.cached = pkg.cached || strings.HasPrefix(output, "ok ") && strings.Contains(output, "\t(cached)")
 	}
-	output := event.named("output")
-	pkg.cached = pkg.cached || strings.HasPrefix(output, "ok ") && strings.Contains(output, "\t(cached)")
-	return nil
 }
 
 func goVerdict(event record) verdict {
@@ -143,7 +140,7 @@ func goVerdict(event record) verdict {
 	return running
 }
 
-func (g *goTests) addTestEvent(pkg *goPackage, event record, at int) error {
+func (g *goTests) addTestEvent(pkg *goPackage, event record, at int) {
 	name, _, isSubtest := strings.Cut(event.named("test"), "/")
 	action := event.named("action")
 	i := slices.IndexFunc(pkg.tests, func(test *goWork) bool { return test.name == name })
@@ -153,7 +150,7 @@ func (g *goTests) addTestEvent(pkg *goPackage, event record, at int) error {
 	case i < 0 && action == "run":
 		pkg.tests = append(pkg.tests, &goWork{name: name, since: event.named("time"), at: at})
 	case i < 0 && goVerdict(event) != running:
-		return g.endTest(pkg, &goWork{name: name}, event, at)
+		g.endTest(pkg, &goWork{name: name}, event, at)
 	case i < 0:
 	case isSubtest:
 		pkg.tests[i].subtests = true
@@ -163,18 +160,17 @@ func (g *goTests) addTestEvent(pkg *goPackage, event record, at int) error {
 	case goVerdict(event) != running:
 		test := pkg.tests[i]
 		pkg.tests = slices.Delete(pkg.tests, i, i+1)
-		return g.endTest(pkg, test, event, at)
+		g.endTest(pkg, test, event, at)
 	}
-	return nil
 }
 
-func (g *goTests) endTest(pkg *goPackage, test *goWork, event record, at int) error {
+func (g *goTests) endTest(pkg *goPackage, test *goWork, event record, at int) {
 	e := g.entry(pkg, test, goVerdict(event), at)
 	e.end, e.duration = event.named("time"), event.named("elapsed")
 	if test.subtests && test.since != "" { // Elapsed leaves out those that ran in parallel
 		e.duration = longerOf(e.duration, e.start, e.end)
 	}
-	return g.keep(pkg, e)
+	g.keep(pkg, e)
 }
 
 // longerOf gives elapsed, or nothing if the time from start to end is longer and should count.
@@ -188,7 +184,7 @@ func longerOf(elapsed, start, end string) string {
 	return ""
 }
 
-func (g *goTests) endPackage(pkg *goPackage, event record, at int) error {
+func (g *goTests) endPackage(pkg *goPackage, event record, at int) {
 	if g.byPackage {
 		e := g.entry(pkg, &pkg.goWork, goVerdict(event), at)
 		e.end = event.named("time")
@@ -201,21 +197,19 @@ func (g *goTests) endPackage(pkg *goPackage, event record, at int) error {
 		case event.named("failedbuild") != "":
 			e.verdict = notBuilt
 		}
-		return g.keep(pkg, e)
+		g.keep(pkg, e)
+		return
 	}
 	for _, test := range pkg.tests { // cut short by a panic, a timeout or a signal
 		e := g.entry(pkg, test, cancelled, at)
 		if !test.paused && goVerdict(event) == failed {
 			e.verdict, e.end = failed, event.named("time")
 		}
-		if err := g.keep(pkg, e); err != nil {
-			return err
-		}
+		g.keep(pkg, e)
 	}
 	for _, run := range pkg.runs {
 		g.collector.origins[run].cached = pkg.cached
 	}
-	return nil
 }
 
 func (g *goTests) entry(pkg *goPackage, work *goWork, v verdict, at int) entry {
@@ -230,7 +224,7 @@ func (g *goTests) entry(pkg *goPackage, work *goWork, v verdict, at int) entry {
 	}
 }
 
-func (g *goTests) keep(pkg *goPackage, e entry) error {
+func (g *goTests) keep(pkg *goPackage, e entry) {
 	c := g.collector
 	c.result.Rows++
 	if e.verdict.finished() && (e.end == "" || e.start == "" && e.duration == "") {
@@ -239,14 +233,13 @@ func (g *goTests) keep(pkg *goPackage, e entry) error {
 	if !e.verdict.finished() {
 		c.skip(e.verdict, e.at)
 		c.passOver(e)
-		return nil
+		return
 	}
 	before := len(c.origins)
 	c.convert(e)
 	if len(c.origins) > before {
 		pkg.runs = append(pkg.runs, before)
 	}
-	return nil
 }
 
 // unfinished gives what has started and not ended.

@@ -292,7 +292,8 @@ func (s *jsonSource) add(own members, at position) error {
 	}
 	if isGoEvent(r) {
 		s.records++
-		return c.addGoEvent(r, s.records)
+		c.addGoEvent(r, s.records)
+		return nil
 	}
 	if !r.adopted {
 		r.adopted = true
