@@ -70,3 +70,15 @@ func TestATaskIDPointsToItsAssignee(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAssigneeOrAJobIsNotTakenForANewLane(t *testing.T) {
+	context := newBoard().steady("writer", 600).context()
+	context.World.Runs = severalLanes()
+	context.World.Cron = &hostabi.Cron{Jobs: []hostabi.CronJob{hourlyJob()}}
+	for lane, argument := range map[string]string{"Writer": "kanban_assignee", "sweep": "cron_job", "abc": "cron_job"} {
+		answer := estimateIn(t, context, core.EstimateArgs{Lane: lane, RemainingItems: new(1)})
+		if answer.Status != "no_data" || !slices.Equal(answer.Needs, []string{argument}) {
+			t.Errorf("%s: got %s, needing %v", lane, answer.Answer, answer.Needs)
+		}
+	}
+}

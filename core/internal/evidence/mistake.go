@@ -9,6 +9,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/eta/eta/core/internal/hermes"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
@@ -17,7 +18,7 @@ import (
 type Mistake struct {
 	Kind  MistakeKind
 	Typed string
-	// Lane is the one that was likely meant, and Assignee whose task it is. Either may be empty.
+	// Lane is the one that was likely meant, and Assignee who was. Either may be empty.
 	Lane, Assignee string
 }
 
@@ -31,6 +32,9 @@ const (
 	// Member is the name of an item, a run or a batch in the lane.
 	Member
 	TaskID
+	// Assignee and CronJob are names in Hermes that were given as a lane's.
+	Assignee
+	CronJob
 	UnknownAssignee
 )
 
@@ -53,29 +57,40 @@ func (s Source) findMistake(work *Work, laneGiven bool, all Recorded) *Mistake {
 	}
 	names := work.EmptyLanes
 	if laneGiven {
+		if mistake := s.hermesName(work); mistake != nil {
+			return mistake
+		}
 		names = append([]string{work.Name}, names...)
 	}
 	// Each look goes through every run, and a list may name a thousand lanes.
 	for _, name := range names[:min(len(names), fewLanes)] {
-		mistake := all.mistakeIn(name)
-		if mistake == nil {
-			continue
+		if mistake := all.mistakeIn(name); mistake != nil {
+			return mistake
 		}
-		if mistake.Kind == TaskID {
-			mistake.Assignee = s.assigneeOf(name)
-		}
-		return mistake
 	}
 	return nil
 }
 
-// assigneeOf is empty when there is no such task or no board, which leaves only a hint unsaid.
-func (s Source) assigneeOf(task string) string {
-	board, _, err := s.Board("")
-	if err != nil {
-		return ""
+// hermesName looks for the lane's name on the board and among the cron jobs. A fault in either leaves only a hint unsaid.
+func (s Source) hermesName(work *Work) *Mistake {
+	// A batch is no work of Hermes's, and its follower asks again and again.
+	if work.Kanban != nil || work.Batch != nil {
+		return nil
 	}
-	return board.AssigneeOf(task)
+	name := work.Name
+	if board, _, err := s.Board(""); err == nil {
+		if assignee := board.AssigneeOf(name); assignee != "" {
+			return &Mistake{Kind: TaskID, Typed: name, Assignee: assignee}
+		}
+		if slices.Contains(board.Assignees(), hermes.ProfileName(name)) {
+			return &Mistake{Kind: Assignee, Typed: name, Assignee: name}
+		}
+	}
+	var asJob Work
+	if err := s.addCron(&asJob, name); err == nil && asJob.Counted {
+		return &Mistake{Kind: CronJob, Typed: name}
+	}
+	return nil
 }
 
 // NearestLane names the recorded lane that a name with no runs most likely meant, or "".

@@ -67,8 +67,12 @@ func (e estimate) needs() []string {
 	switch {
 	case e.Refusal == verdict.NoLength:
 		return []string{"avg_run_minutes", "running_minutes"}
-	case e.Refusal == verdict.Mistaken && e.work.Mistake.Kind == evidence.Misspelt:
+	case e.Refusal == verdict.Mistaken && e.work.Mistake.Kind == evidence.Misspelt && e.work.Batch == nil:
 		return []string{"avg_run_minutes"}
+	case e.Refusal == verdict.Mistaken && e.work.Mistake.Kind == evidence.CronJob:
+		return []string{"cron_job"}
+	case e.Refusal == verdict.Mistaken && e.work.Mistake.Kind != evidence.UnknownAssignee && e.work.Mistake.Assignee != "":
+		return []string{"kanban_assignee"}
 	case e.Refusal == verdict.Uncounted && e.work.Batch != nil && e.work.Kanban == nil && e.work.Cron == nil:
 		return []string{"remaining_items"}
 	}
@@ -98,12 +102,16 @@ func (e estimate) mistake() string {
 		return typed + " looks like a pattern, and a lane is asked for by its whole name." + didYouMean(mistake.Lane)
 	case mistake.Kind == evidence.Member:
 		return typed + " is no lane, but names work within one." + didYouMean(mistake.Lane)
+	case mistake.Kind == evidence.Assignee:
+		return typed + " has no runs as a lane, but is an assignee on the board. Ask about the assignee instead."
+	case mistake.Kind == evidence.CronJob:
+		return typed + " has no runs as a lane, but is a cron job. Ask about the job instead."
 	case mistake.Assignee != "":
 		return typed + " is a task on the board, not a lane. Ask about its assignee, " + quoted(mistake.Assignee) + "."
 	case mistake.Kind == evidence.TaskID:
 		return typed + " looks like an id, and no lane has that name. Ask about the kind of work that it belongs to."
 	}
-	return "lane " + typed + " has no runs." + didYouMean(mistake.Lane) + " If it is new work, give a typical run length."
+	return "lane " + typed + " has no runs." + didYouMean(mistake.Lane)
 }
 
 // suspectName goes before an answer that needed no runs of the lane, whose name may still be a slip.
