@@ -183,7 +183,8 @@ func (b *Board) listAssignees(board *hermes.Board, made forecast.Board, c calend
 		}
 	}
 	if len(borrowing) > 0 {
-		b.note("borrowed_history", "With no finished run of their own, these are taken to work like the rest of the board: %s.", firstFew(borrowing))
+		b.note("borrowed_history", "With no finished run of their own, these are taken to work like the rest of the board: %s.",
+			firstFew(borrowing))
 	}
 }
 

@@ -65,7 +65,8 @@ func (e estimate) decider() string {
 	case len(names) <= mostLinks:
 		return "The chain " + strings.Join(quotedAll(names), ", then ") + " decides the finish."
 	}
-	return fmt.Sprintf("A chain of %s, from %s to %s, decides the finish.", count(len(names), "item"), quoted(names[0]), quoted(names[len(names)-1]))
+	return fmt.Sprintf("A chain of %s, from %s to %s, decides the finish.",
+		count(len(names), "item"), quoted(names[0]), quoted(names[len(names)-1]))
 }
 
 func isPlain(item *plan.Item) bool {

@@ -117,7 +117,8 @@ func (e estimate) noteKanban(noted *Noted) {
 		noted.note("unknown_assignee", "%s", capital(noSuchAssignee(k)))
 	}
 	if waiting := k.Blocked + k.Gated; waiting > 0 && k.Remaining > 0 {
-		noted.note("blocked_tasks", "Not counted: %s that %s blocked or behind a blocked one.", count(waiting, "task"), agree(waiting, "is", "are"))
+		noted.note("blocked_tasks", "Not counted: %s that %s blocked or behind a blocked one.",
+			count(waiting, "task"), agree(waiting, "is", "are"))
 	}
 	if held := undispatched(k); len(held) > 0 && e.Refusal != verdict.NotDispatched {
 		scope := ""
@@ -163,7 +164,8 @@ func (e estimate) noteShare(noted *Noted, k *hermes.Share) {
 			"A forecast of the whole board does.")
 	}
 	if k.Cap != "" && !e.work.LanesGiven {
-		noted.note("cap_binds", "%s could run now, but kanban.%s allows %d.%s", count(k.Claimable, "task"), k.Cap, k.Lanes, pinHint(k.Board, k.Cap))
+		noted.note("cap_binds", "%s could run now, but kanban.%s allows %d.%s",
+			count(k.Claimable, "task"), k.Cap, k.Lanes, pinHint(k.Board, k.Cap))
 	}
 }
 
@@ -246,6 +248,7 @@ func (n *Noted) noteReading(board *hermes.Board) {
 		n.note("kanban_truncated", "The listing was cut off, so there may be more work than this counts.")
 	}
 	if len(board.Unreadable) > 0 {
-		n.note("boards_unreadable", "Other boards share the cap but could not be read, so the work may take longer: %s.", firstFew(board.Unreadable))
+		n.note("boards_unreadable", "Other boards share the cap but could not be read, so the work may take longer: %s.",
+			firstFew(board.Unreadable))
 	}
 }
