@@ -1,3 +1,4 @@
+import { useMemo } from "react";
 import { RangeAnswer } from "../../src/react/index.js";
 import type { Answer } from "../../src/types.js";
 import { axisOf } from "../axis.js";
@@ -11,8 +12,28 @@ import { LABELS } from "../question.js";
 import { SpanTable } from "../spans.js";
 import { FILL_HISTORY } from "./lanes.js";
 
+/** An idle cron job's own range is for a run that starts now, while its words are of the next run. */
+function asWorded(answer: Answer): Answer {
+  const {
+    next_likely_seconds,
+    next_worst_seconds,
+    next_likely_at = null,
+    next_worst_at = null,
+  } = answer.key_numbers.cron ?? {};
+  if (next_likely_seconds === undefined || next_worst_seconds === undefined) return answer;
+  return {
+    ...answer,
+    likely_seconds: next_likely_seconds,
+    worst_seconds: next_worst_seconds,
+    likely_at: next_likely_at,
+    worst_at: next_worst_at,
+    curve_seconds: [],
+  };
+}
+
 /** An estimate's answer. A stale one is not to the question as it stands. */
-export function Result({ answer, stale }: { answer: Answer; stale: boolean }) {
+export function Result({ reply, stale }: { reply: Answer; stale: boolean }) {
+  const answer = useMemo(() => asWorded(reply), [reply]);
   const axis = axisOf(answer);
   const { likely_seconds: likely, worst_seconds: worst, chance_by_deadline: chance } = answer;
   const points = Object.entries(answer.quantile_seconds ?? {}).map(
@@ -43,7 +64,7 @@ export function Result({ answer, stale }: { answer: Answer; stale: boolean }) {
           </div>
         ) : null}
         <RangeAnswer answer={withFields(answer, LABELS)} />
-        {answer.status === "no_data" && <pre>{FILL_HISTORY.join("\n")}</pre>}
+        {answer.status === "no_data" && !answer.suggested_lane && <pre>{FILL_HISTORY.join("\n")}</pre>}
       </section>
       {answer.items?.length ? (
         <section className={card} aria-label="Timeline" aria-busy={stale}>

@@ -11,6 +11,7 @@ import { useForm } from "../route.js";
 import { useEngine } from "../server.js";
 import { type Row, SpanTable } from "../spans.js";
 
+const LABELS = { board: "Board", deadline: "Deadline" };
 const MOST_LINKS_NAMED = 4;
 
 interface Forecast {
@@ -20,7 +21,7 @@ interface Forecast {
 
 export function Board() {
   const engine = useEngine();
-  const form = useForm("board", ["board"]);
+  const form = useForm("board", Object.keys(LABELS));
   const query = useQuery({
     queryKey: ["board", form.settled],
     queryFn: () => engine.board(form.settled),
@@ -29,9 +30,12 @@ export function Board() {
   return (
     <>
       <Heading title="Board" about="When the Hermes kanban board will be clear, and what decides it.">
-        <Field label="Board" placeholder={query.data?.board || "The current one"} {...form.bind("board")} />
+        <div className="pairs">
+          <Field label={LABELS.board} placeholder={query.data?.board || "The current one"} {...form.bind("board")} />
+          <Field label={LABELS.deadline} placeholder="17:00 or 2h" {...form.bind("deadline")} />
+        </div>
       </Heading>
-      <Reply query={query}>
+      <Reply query={query} labels={LABELS}>
         {(board) => (
           <>
             {board.tasks.length + board.waiting.length > 0 ? (

@@ -68,7 +68,7 @@ function Question({ busiestLane, noHistory }: { busiestLane: string | undefined;
           An estimate rests on a lane’s past runs, or on a known run length under “More options”.
         </Empty>
       ) : answer ? (
-        <Result answer={answer} stale={!current} />
+        <Result reply={answer} stale={!current} />
       ) : query.isError ? (
         <Empty title="No answer yet">The message in the form says why.</Empty>
       ) : (
@@ -96,7 +96,7 @@ function QuestionForm({ form, children: failure }: { form: Form; children: React
     <form className="card stack" aria-label="The work" onSubmit={(event) => event.preventDefault()}>
       <LaneField {...bind("lane")} />
       <div className="pairs">
-        <Field inputMode="numeric" placeholder={counted ? "all that are left" : ""} {...bind("remaining_items")} />
+        <Field inputMode="numeric" placeholder={counted ? "all left" : ""} {...bind("remaining_items")} />
         <Field inputMode="numeric" placeholder={counted ? "automatic" : "1"} {...bind("lanes")} />
       </div>
       <Field placeholder="17:00, tomorrow 9am or 2h" {...bind("deadline")} />

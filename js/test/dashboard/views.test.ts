@@ -48,6 +48,22 @@ test("all that the address asks is shown in the form", async () => {
   expect(await field(page, "Kanban board").inputValue()).toBe("launch");
 });
 
+test("an idle cron job's figures are those of its next run", async () => {
+  const { url } = await startEta();
+  const page = await newPage();
+  const now = Date.parse("2027-01-05T12:00:00Z") / 1000;
+  const executions = Array.from({ length: 20 }, (_, i) => {
+    const started_at = now - (i + 1) * 7200;
+    return { status: "completed", claimed_at: started_at, started_at, finished_at: started_at + 600 + i };
+  });
+  const cron = { heartbeat_at: now, jobs: [{ id: "nightly", enabled: true, next_run_at: now + 3 * 3600, executions }] };
+  await page.route("**/api/call", (route) =>
+    route.continue({ postData: { ...route.request().postDataJSON(), overrides: { now, cron } } }),
+  );
+  await page.goto(`${url}#estimate?cron_job=nightly`);
+  await textOf(page, `${ANSWER} dd`).toMatch(/^3:1\d\sPM\n3:\d\d\sPM$/);
+});
+
 test("an answer is dimmed until the next one has come", async () => {
   const { url } = await startEta({ lanes: ["build", "test"] });
   const page = await newPage();
@@ -136,7 +152,7 @@ test("a short run's length is given to the second", async () => {
   await textOf(page, ".run-progress").toMatch(/^1m \d+s of about 1m 2\ds/);
 });
 
-test("the board names its deciding tasks, and its search finds one that waits", async () => {
+test("the board names its deciding tasks, finds one that waits, and takes a deadline", async () => {
   const { url } = await startEta();
   const page = await newPage();
   await giveBoard(page, ["coder"], 2);
@@ -144,6 +160,8 @@ test("the board names its deciding tasks, and its search finds one that waits", 
   await textOf(page, "main").toContain("decided by “Part 0 for coder” (coder), then “Part 1 for coder” (coder).");
   await page.getByLabel("Find a task").fill("approve");
   await textOf(page, '[aria-label="Tasks"] tbody tr').toMatch(/^Approve coder.*no ETA$/);
+  await page.getByLabel("Deadline").fill("20h");
+  await textOf(page, ".lead").toMatch(/99%|100%/);
 });
 
 test("Back returns to the same place in a long list", async () => {
