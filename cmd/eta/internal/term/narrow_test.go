@@ -3,6 +3,8 @@ package term
 import (
 	"slices"
 	"testing"
+
+	"github.com/eta/eta/core"
 )
 
 func TestNarrowTablesKeepWholeNamesAndDropSpareColumns(t *testing.T) {
@@ -38,5 +40,12 @@ func TestADescriptionIsWrappedAsAWhole(t *testing.T) {
 	}
 	if got := stack(text, 30); !slices.Equal(got, want) {
 		t.Errorf("stacked as %q", got)
+	}
+}
+
+func TestAPlotsMarksAreOfOneKind(t *testing.T) {
+	answer := core.Answer{AsOf: "2027-01-05T12:00:00Z", Timezone: "UTC", WorstSeconds: new(720.0)}
+	if got := finishLabel(answer, "2027-01-05T12:04:00Z", 240); got != "by 12:04 PM" {
+		t.Errorf("the early mark is %q", got)
 	}
 }

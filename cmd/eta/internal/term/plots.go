@@ -60,10 +60,11 @@ func (s *Screen) mark(column, width int, label string) {
 	}
 }
 
-// finishLabel gives a length where a time of day would be too coarse or too long.
+// finishLabel gives a length where a time of day would be too coarse or too long. The late mark decides for both.
 func finishLabel(answer core.Answer, at string, seconds float64) string {
 	t, err := time.Parse(time.RFC3339, at)
-	if err != nil || answer.ClockStartsWhen != nil || seconds < 5*60 || seconds > 20*60*60 {
+	worst := *answer.WorstSeconds
+	if err != nil || answer.ClockStartsWhen != nil || worst < 5*60 || worst > 20*60*60 {
 		return "within " + core.FormatDuration(seconds)
 	}
 	asOf, _ := time.Parse(time.RFC3339, answer.AsOf) // the core wrote it
