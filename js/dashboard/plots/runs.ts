@@ -14,7 +14,7 @@ export interface LaneRuns {
 /** A bar for each run, with the newest on the right and a cross over each failure. */
 export function drawRuns({ runs, typical, when }: LaneRuns): Plot.PlotOptions {
   const bars = runs.map((run, i) => ({ ...run, slot: RUNS_DRAWN - runs.length + i }));
-  const longest = Math.max(...runs.map((run) => run.duration_seconds)) || 1;
+  const longest = Math.max(typical ?? 0, ...runs.map((run) => run.duration_seconds)) || 1;
   const top = { x: "slot", y: "duration_seconds" };
   const title = (run: Run) =>
     `${duration(run.duration_seconds)}${run.success ? "" : ", failed"}\n${when?.(run.started_at) ?? ""}`.trim();
@@ -23,7 +23,7 @@ export function drawRuns({ runs, typical, when }: LaneRuns): Plot.PlotOptions {
     margin: 0,
     marginTop: 14,
     marginBottom: 6,
-    marginLeft: 52,
+    marginLeft: 64,
     x: { axis: null, domain: [-0.5, RUNS_DRAWN - 0.5] },
     y: { domain: [0, longest], ticks: [0, longest], tickFormat: duration, tickSize: 0, tickPadding: 6, label: null },
     marks: [

@@ -9,7 +9,7 @@ import { promisify } from "node:util";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { createHttpEngine } from "../../src/engine/http.js";
-import type { Board } from "../../src/types.js";
+import type { Board, Run } from "../../src/types.js";
 import { launch, root } from "../browser.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "eta-dashboard-"));
@@ -26,11 +26,16 @@ afterAll(async () => {
   rmSync(scratch, { recursive: true });
 });
 
-/** Starts `eta serve` for one test, with 30 invented runs of about ten minutes in each of the lanes. */
-export async function startEta({ lanes = [] as string[], token = "", flags = [] as string[] } = {}) {
+/** Starts `eta serve` for one test, with 30 invented runs of about ten minutes in each of the lanes, and any others. */
+export async function startEta({
+  lanes = [] as string[],
+  runs = [] as Run[],
+  token = "",
+  flags = [] as string[],
+} = {}) {
   const home = mkdtempSync(join(scratch, "home-"));
   const env = { HOME: home, ETA_HOME: home, ETA_TOKEN: token, TZ: "UTC" };
-  const runs = lanes.flatMap((lane) =>
+  const steady = lanes.flatMap((lane) =>
     Array.from({ length: 30 }, (_, i) => ({
       lane,
       started_at: Math.floor(Date.now() / 1000) - (i + 1) * 1800,
@@ -38,7 +43,8 @@ export async function startEta({ lanes = [] as string[], token = "", flags = [] 
       success: i % 10 !== 5,
     })),
   );
-  if (runs.length > 0) execFileSync(binary, ["import", "-"], { env, input: JSON.stringify(runs) });
+  const all = [...steady, ...runs];
+  if (all.length > 0) execFileSync(binary, ["import", "-"], { env, input: JSON.stringify(all) });
 
   async function listen(address: string, ETA_TOKEN = token) {
     const child = spawn(binary, ["serve", "--json", "--listen", address, ...flags], { env: { ...env, ETA_TOKEN } });

@@ -3,7 +3,6 @@ package serve
 import (
 	"context"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 )
@@ -15,12 +14,11 @@ func TestABacktestStreamsItsProgressAndStopsWithItsPeer(t *testing.T) {
 		s.want(http.StatusOK, "recorded", "POST /api/call", strings.Replace(recordARun, "5", minutes, 1), asJSON)
 	}
 	s.want(http.StatusOK, "event: progress\ndata: {\"done\":2,\"total\":3}\n\nevent: reply\ndata: {\"items\":1,", "POST /api/backtest", `{}`, asJSON)
-	s.want(http.StatusBadRequest, "invalid_argument", "POST /api/backtest", `{"items": 0}`, asJSON)
+	s.want(http.StatusOK, `"code":"invalid_argument","parts":`, "POST /api/backtest", `{"items": 0}`, asJSON)
 
 	gone, leave := context.WithCancel(t.Context())
 	asked := 0
-	request := httptest.NewRequestWithContext(gone, http.MethodPost, "/api/backtest", nil)
-	_, err := routes{host: host}.replay(request, []byte(`{}`), func(int, int) {
+	_, err := routes{host: host}.replay(gone, []byte(`{}`), func(int, int) {
 		asked++
 		leave()
 	})
