@@ -219,7 +219,7 @@ func (g *goTests) entry(pkg *goPackage, work *goWork, v verdict, at int) entry {
 		lane = goTestLane
 	}
 	return entry{
-		layout: g.layout, at: at, verdict: v, source: "import", start: work.since,
+		layout: g.layout, at: at, line: c.line, verdict: v, source: "import", start: work.since,
 		lane: c.laneName(lane, false), item: c.sharedName(work.name), batch: c.logBatch,
 	}
 }
@@ -263,7 +263,7 @@ func (g *goTests) unfinished() (list []Unfinished) {
 	return list
 }
 
-// eventLines passes on only whole JSON objects, because the compiler and the tests also write plain text.
+// eventLines passes on only events, whole or torn, because the compiler and the tests also write plain text.
 type eventLines struct {
 	lines *bufio.Scanner
 	rest  []byte
@@ -274,13 +274,27 @@ func (r *eventLines) Read(p []byte) (int, error) {
 		if !r.lines.Scan() {
 			return 0, cmp.Or(r.lines.Err(), io.EOF)
 		}
-		if isGoEventLine(r.lines.Bytes()) {
-			r.rest = r.lines.Bytes()
+		line := r.lines.Bytes()
+		switch {
+		case isGoEventLine(line), bytes.HasPrefix(line, []byte(`{"Time":`)) && !json.Valid(line):
+			r.rest = line
+		case bytes.HasSuffix(line, []byte("\n")):
+			r.rest = line[len(line)-1:] // so that lines are still counted
 		}
 	}
 	n := copy(p, r.rest)
 	r.rest = r.rest[n:]
 	return n, nil
+}
+
+// leadingGoEvent gives the event with which an unended or spoilt line begins, if there is one.
+func leadingGoEvent(line []byte) []byte {
+	var event json.RawMessage
+	decoder := json.NewDecoder(bytes.NewReader(line))
+	if !bytes.HasPrefix(line, []byte("{")) || decoder.Decode(&event) != nil || !isGoEventLine(event) {
+		return nil
+	}
+	return line[:decoder.InputOffset()]
 }
 
 // startsWithGoEvent looks no further than the first line, which may be all that has been written.

@@ -58,7 +58,8 @@ func (bareValue) Error() string {
 }
 
 func readJSON(text io.Reader, c *collector) error {
-	s := &jsonSource{jsonText: jsonText{source: text, line: 1}, collector: c, paths: c.options.paths(), layouts: map[string]*layout{}}
+	s := &jsonSource{collector: c, paths: c.options.paths(), layouts: map[string]*layout{}}
+	s.jsonText = jsonText{source: text, line: max(c.line, 1)}
 	s.restart()
 	c.counting, c.result.Format, c.numbers.pointIsUsual = "record", "JSON", true
 	for values := 0; ; values++ {

@@ -3,6 +3,7 @@ package runfile
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -42,6 +43,7 @@ func readTable(text io.Reader, c *collector) error {
 		return err
 	}
 	if columns == nil {
+		c.line = t.line
 		return readJSON(&eventLines{lines: t.lines, rest: t.lines.Bytes()}, c)
 	}
 	t.width = len(columns.names)
@@ -261,11 +263,16 @@ func (t *table) unquote(rest string, more func() bool) (cell, after string, clos
 func (t *table) nextLine(data []byte, atEOF bool) (int, []byte, error) {
 	size, line, err := splitLines(data, atEOF)
 	t.waiting = t.waiting[:0]
-	switch {
-	case size > 0:
-	case t.width == 0 && bytes.HasSuffix(data, []byte("}")) && isGoEventLine(data):
-		return len(data), data, nil
-	default:
+	sofar := line
+	if size == 0 {
+		sofar = data
+	}
+	if t.width == 0 && bytes.Contains(sofar, []byte("}")) && (size == 0 || !json.Valid(line)) {
+		if event := leadingGoEvent(sofar); event != nil {
+			return len(event), event, nil
+		}
+	}
+	if size == 0 {
 		t.waiting = append(t.waiting, data...)
 	}
 	return size, line, err

@@ -92,3 +92,8 @@ func TestAColumnAfterAJoblogsCommandIsNoPartOfIt(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestATornEventOfGoTestIsNamed(t *testing.T) {
+	const pass = `{"Time":"2025-03-14T13:06:30Z","Action":"pass","Package":"default","Test":"TestA","Elapsed":90}`
+	expect(t, "go: downloading\n"+pass+"stray text\nmore text\n"+pass[:40]+"\n", Options{}, oneRun+"; 1 unreadable at record 2, line 4")
+}
