@@ -11,7 +11,8 @@ import (
 // ChatAdvice is how a chat command sets an argument, or "" when it cannot.
 func ChatAdvice(argument string) string {
 	return map[string]string{
-		"retry_failures": `add "no retries"`, "lanes": `add "4 at once"`, "avg_run_minutes": `how long one takes, as in "6m each"`,
+		"retry_failures": `add "no retries"`, "lanes": `add "4 at once"`, "avg_run_minutes": `adding how long one takes, as in "6m each"`,
+		"kanban_assignee": "/eta @<assignee>", "cron_job": "/eta cron <job>",
 	}[argument]
 }
 

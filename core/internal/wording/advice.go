@@ -32,5 +32,5 @@ func (a Answer) AdvisedLines(advice Advice) []string {
 	if len(words) == 0 {
 		return lines
 	}
-	return slices.Insert(lines, 1, "For a time, add "+strings.Join(words, " or ")+".")
+	return slices.Insert(lines, 1, "For a time, try "+strings.Join(words, " or ")+".")
 }

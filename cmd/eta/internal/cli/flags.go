@@ -47,6 +47,7 @@ func adviceFor(argument string) string {
 		"timezone": "--timezone ZONE", "retry_failures": "--retry-failures=false", "lanes": "--lanes N", "method": "--method simulation",
 		"guess_minutes": "--guess-minutes", "remaining_items": "--remaining N",
 		"avg_run_minutes": "--avg-run-minutes N", "running_minutes": "--running-minutes N",
+		"kanban_assignee": "eta @<assignee>", "cron_job": "eta cron <job>",
 	}[argument]
 }
 

@@ -33,6 +33,12 @@ func TestANumberStaysWithItsUnit(t *testing.T) {
 	}
 }
 
+func TestALengthAndADateAreNotBroken(t *testing.T) {
+	if got := wordsOf("9 in 10 by Dec 18, in 2 h 15 min."); !slices.Equal(got, []string{"9 in 10", "by", "Dec 18,", "in", "2 h 15 min."}) {
+		t.Errorf("split as %q", got)
+	}
+}
+
 func TestADescriptionIsWrappedAsAWhole(t *testing.T) {
 	const text = "DESCRIPTION:\n   Gives the board's finish, and the\n   tasks that wait.\n   Examples:\n     eta board\n     eta board ops"
 	want := []string{

@@ -51,12 +51,15 @@ func (s *Screen) spread(answer core.Answer) {
 	s.mark(worst, width, "90% "+finishLabel(answer, *answer.WorstAt, *answer.WorstSeconds))
 }
 
-// mark points a label at a column, from whichever side has room.
+// mark points a label at a column, from whichever side has room, or else from below.
 func (s *Screen) mark(column, width int, label string) {
-	if column+2+len(label) <= width || column < len(label)+1 {
+	switch {
+	case column+2+len(label) <= width:
 		s.Put(strings.Repeat(" ", column), "└ ", label, "\n")
-	} else {
+	case column > len(label):
 		s.Put(strings.Repeat(" ", column-len(label)-1), label, " ┘\n")
+	default:
+		s.Put(strings.Repeat(" ", column), "│\n", strings.Repeat(" ", max(width-len(label), 0)), label, "\n")
 	}
 }
 

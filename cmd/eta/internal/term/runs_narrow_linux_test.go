@@ -118,3 +118,14 @@ func TestTheFooterKeepsWhatMattersMost(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlotsMarkFitsWhereverItPoints(t *testing.T) {
+	for column := range 39 {
+		drawn := drawnIn40Columns(t, func(screen *Screen) { screen.mark(column, 39, "90% by 11:00 AM tomorrow") })
+		for row := range strings.Lines(drawn) {
+			if visibleWidth(row) > 39 {
+				t.Errorf("at column %d a row is %q", column, row)
+			}
+		}
+	}
+}

@@ -5,7 +5,7 @@ import (
 	"bufio"
 	"fmt"
 	"os"
-	"slices"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -117,7 +117,7 @@ func wrap(text string, width int) (rows []string) {
 	if width <= 0 || uniseg.StringWidth(text) <= width {
 		return []string{text}
 	}
-	words := joinUnits(strings.Split(text, " "))
+	words := wordsOf(text)
 	row, indent := words[0], indentOf(text)
 	for _, word := range words[1:] {
 		if uniseg.StringWidth(row+" "+word) > width && strings.TrimSpace(row) != "" {
@@ -128,17 +128,18 @@ func wrap(text string, width int) (rows []string) {
 	return append(rows, row)
 }
 
-// joinUnits keeps "3:55 PM" and "6 min" on one row.
-func joinUnits(words []string) (joined []string) {
+// unbroken matches what reads as one word: "3:55 PM", "2 h 15 min", "Dec 18", "9 in 10".
+const unbroken = `\b(9 in 10|\d+ (AM|PM|s|min|h|days?)( \d+ (s|min|h))?|(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) \d+)\b`
+
+// wordsOf splits escaped text where a row may end.
+func wordsOf(text string) []string {
+	const glue = "\x00"
+	text = regexp.MustCompile(unbroken).ReplaceAllStringFunc(text, strings.NewReplacer(" ", glue).Replace)
+	words := strings.Split(text, " ")
 	for i, word := range words {
-		isUnit := slices.Contains([]string{"AM", "PM", "s", "min", "h"}, strings.TrimRight(word, ".,;:)"))
-		if i > 0 && isUnit && strings.TrimRight(words[i-1], "0123456789") != words[i-1] {
-			joined[len(joined)-1] += " " + word
-		} else {
-			joined = append(joined, word)
-		}
+		words[i] = strings.ReplaceAll(word, glue, " ")
 	}
-	return joined
+	return words
 }
 
 func indentOf(text string) string { return text[:len(text)-len(strings.TrimLeft(text, " "))] }
