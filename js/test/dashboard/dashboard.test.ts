@@ -46,7 +46,7 @@ test("a reload and a reconnect count from the same point, whatever the browser's
   const drift = async () => Math.abs((await secondsWorked(page)) - (Date.now() - startedAt) / 1000);
   await page.goto(eta.url);
   await expect.poll(drift).toBeLessThan(2);
-  const total = (await page.innerText(".run-progress")).replace(/.* of /, "");
+  const total = (await page.innerText(".run-progress")).replace(/.* of | · .*/g, "");
 
   await page.reload();
   await expect.poll(drift).toBeLessThan(2);
