@@ -75,6 +75,10 @@ func (s *goSurface) addMembers(t *types.Named) {
 	methods := types.NewMethodSet(types.NewPointer(t))
 	switch shape := t.Underlying().(type) {
 	case *types.Struct:
+		// A new slice or map field would break a program that uses == on it.
+		if types.Comparable(shape) {
+			s.add("%s is comparable", name)
+		}
 		for i := range shape.NumFields() {
 			if field := shape.Field(i); field.Exported() || field.Embedded() {
 				s.addField(name+"."+field.Name(), field.Type(), reflect.StructTag(shape.Tag(i)))

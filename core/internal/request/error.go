@@ -13,7 +13,8 @@ type Error struct {
 	// Code is a stable word for programs.
 	Code string `json:"code"`
 	// Parts is Message in pieces, when it names an argument for which a surface may have its own word.
-	Parts Parts `json:"parts,omitempty"`
+	// It is a pointer so that errors can be compared with ==.
+	Parts *Parts `json:"parts,omitempty"`
 
 	cause error
 }
@@ -53,7 +54,7 @@ func Errorf(code, format string, values ...any) error {
 		failure.Message = strings.Replace(failure.Message, inner.Message, inner.Reword(Arg), 1)
 	}
 	if strings.Contains(failure.Message, argumentMark) {
-		failure.Parts = Split(failure.Message)
+		failure.Parts = new(Split(failure.Message))
 		failure.Message = failure.Parts.String()
 	}
 	return failure

@@ -30,7 +30,7 @@ func follow(t *testing.T, text string, known map[string]string) Result {
 			return result
 		}
 		before := len(given)
-		for _, part := range refusal.Parts {
+		for _, part := range request.Or(refusal.Parts, nil) {
 			value := known[part.Text]
 			isShown := strings.Contains(refusal.Message, `"`+value+`"`) || slices.Contains(words(refusal.Message), value)
 			if part.Argument && value != "" && isShown {
