@@ -8,10 +8,10 @@ import (
 )
 
 // A cause is worth naming from this share of the worst case up. Chosen.
-const leastRiskShare = 0.05
+const leastRiskShare = 0.1
 
-// nameRisk names what takes the most time on the paths around the worst case. Slow runs cost whatever
-// the other causes leave unexplained between the likely finish and the worst.
+// nameRisk names the cause that takes the most time on the paths around the worst case. The usual spread is none.
+// Too few runs cost whatever the other causes leave unexplained between the likely finish and the worst.
 func (f *Forecast) nameRisk(work *evidence.Work, typical, late sim.Outcome) {
 	if work.Kanban != nil && f.Overdue > 0 {
 		f.Risk = verdict.RiskOverdue
@@ -29,8 +29,8 @@ func (f *Forecast) nameRisk(work *evidence.Work, typical, late sim.Outcome) {
 	f.Risk = verdict.RiskSlowRuns
 	if f.Wide {
 		f.Risk = verdict.RiskFewRuns
+		f.RiskCost = max(unexplained(late)-unexplained(typical), 0)
 	}
-	f.RiskCost = max(unexplained(late)-unexplained(typical), 0)
 	consider := func(risk verdict.Risk, cost float64) {
 		if risk != "" && cost > max(f.RiskCost, leastRiskShare*f.Worst) {
 			f.Risk = risk
