@@ -43,6 +43,7 @@ export function BatchTimeline({ answer }: { answer: Answer }) {
     <div className="timeline">
       <Chart data={timeline} draw={drawTimeline} label={`A timeline of ${count(total, "item")}.`} />
       <Legend keys={{ ...bars, range: "finish, likely to worst" }} />
+      <p className="legend">Each bar has that item's own even odds, so more can overlap than run at once.</p>
     </div>
   );
 }

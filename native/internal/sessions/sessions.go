@@ -228,5 +228,8 @@ func unusable(err error) error {
 	if errors.Is(err, syscall.ENOSPC) {
 		fix = "free some space"
 	}
+	if errors.Is(err, syscall.ENOTDIR) {
+		fix = "move the file that stands in the folder's place"
+	}
 	return fmt.Errorf("cannot use the live state (%w); %s, or set ETA_HOME to another folder", err, fix)
 }
