@@ -53,6 +53,8 @@ func (c *collector) refusal(l *layout) error {
 	hasTime, hasLength := l.column[start] >= 0 || l.column[end] >= 0, l.column[duration] >= 0
 	var fixes []string
 	switch {
+	case len(times) == 0 && l.has("jobid") && (l.has("partition") || l.has("state") && !hasTime):
+		return slurmTable().untimed()
 	case len(times) == 0 && !hasTime:
 		return badFile("runs need the time at which they started or ended, such as 2027-01-05 14:30, and no column has one (found %s)",
 			listOf(l.names))
@@ -144,9 +146,13 @@ func (l *layout) problem(options Options) error {
 	case l.timed():
 		return nil
 	case l.tool.advice != "":
-		return badFile("these runs have no start or no end time, so no duration; %s", l.tool.advice)
+		return l.tool.untimed()
 	}
 	return untimed{}
+}
+
+func (t tool) untimed() error {
+	return badFile("these runs have no start or no end time, so no duration; %s", t.advice)
 }
 
 func listOf(names []string) string {

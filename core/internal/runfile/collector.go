@@ -116,7 +116,7 @@ func (c *collector) add(r record, at int) {
 		c.setAside(e, outcomeFault(r))
 		return
 	case e.verdict > unreadable:
-		c.skip(e.verdict, at)
+		c.count(r.skip(e.verdict), func() string { return c.place(at) })
 		c.passOver(e)
 		return
 	case strings.ContainsRune(e.lane, '\uFFFD') && !r.tool.own && c.options.Lane == "":
@@ -147,13 +147,13 @@ func (c *collector) add(r record, at int) {
 
 // hold queues e behind an undecided entry, and tries the queue again if e settled something.
 func (c *collector) hold(e entry) {
-	mark, order := c.numbers.mark, c.moments.order
+	mark, order, clock := c.numbers.mark, c.moments.order, c.units.clock
 	if _, f := c.timing(e); f != nil && !f.undecided() {
 		c.setAside(e, f)
 	} else {
 		c.held = append(c.held, e.detached())
 	}
-	if mark == c.numbers.mark && order == c.moments.order {
+	if mark == c.numbers.mark && order == c.moments.order && clock == c.units.clock {
 		return
 	}
 	held := c.held

@@ -22,6 +22,7 @@ type entry struct {
 	listing                     string // tells it from others in the file, where no ID would hold from file to file
 	job                         string // shared by the attempts at one job
 	reused                      bool   // its times are those of an earlier run
+	mayBeStep                   bool   // it has the id and name of the Slurm job above
 	tags                        hostabi.Tags
 	start, end, duration, guess string
 	waiting                     string // the list of a Slurm array's queued tasks, which share a record
@@ -85,17 +86,22 @@ func (c *collector) timing(e entry) (t timing, worst *fault) {
 	if !e.verdict.finished() {
 		return t, worst
 	}
-	if e.duration != "" {
+	isShortClock := c.tool == "" && strings.Count(e.duration, ":") == 1 && strings.Trim(e.duration, digits) == ":"
+	if e.duration != "" && !isShortClock {
 		t.duration, t.bareDuration, err = c.numbers.length(e.duration, e.layout.unit[duration])
 		check(duration, e.duration, err)
 	}
-	if needed := e.duration == "" || e.start == ""; e.end != "" && (needed || t.bareDuration || c.checksNamedUnit(e)) {
+	if needed := e.duration == "" || e.start == ""; e.end != "" && (needed || t.bareDuration || isShortClock || c.checksNamedUnit(e)) {
 		if t.end, err = c.instant(e, end, e.end); needed {
 			check(end, e.end, err)
 		}
 		if e.overnight && t.end < t.start {
 			t.end = hostabi.InstantOf(t.end.Time().In(c.zone).AddDate(0, 0, 1))
 		}
+	}
+	if isShortClock {
+		t.duration, err = c.shortClock(e, float64(t.end-t.start))
+		check(duration, e.duration, err)
 	}
 	if e.guess != "" {
 		t.guess, t.bareGuess, err = c.numbers.length(e.guess, e.layout.unit[guess])
@@ -117,6 +123,10 @@ func (c *collector) timing(e entry) (t timing, worst *fault) {
 
 func (c *collector) instant(e entry, r role, text string) (hostabi.Instant, error) {
 	if whole, rest := span(strings.TrimPrefix(text, "-"), digits); whole != "" && strings.Trim(rest, digits+".,eE+") == "" && strings.Count(rest, ".") < 2 {
+		if sign := strings.Index(text, "+"); sign >= 0 && sign <= len("1.77244E") { // a typed 1.7e9 has no sign, and is exact
+			return 0, errors.New("is a time rounded to a few digits, as by a spreadsheet; " +
+				"import the original file, or format its column as a whole number before saving")
+		}
 		if value, err := strconv.ParseFloat(text, 64); err == nil && e.layout.tool.own {
 			return hostabi.Instant(value), nil
 		}

@@ -97,3 +97,88 @@ func TestColumnsReachNestedKeys(t *testing.T) {
 		t.Error(summary(result), names(result))
 	}
 }
+
+func expectRefusalWith(t *testing.T, text string, options Options, want string) {
+	t.Helper()
+	if _, err := read(text, options); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("%q: got %v, want %q", text, err, want)
+	}
+}
+
+func TestAStepThatASpreadsheetGaveItsJobsID(t *testing.T) {
+	const head, job = "JobID,JobName,Start,Elapsed,State\n701,a,3/2/2026 9:00,0:10:00,", "a 2026-03-02T09:00:00 600 "
+	for rows, want := range map[string]string{
+		"COMPLETED\n701,python,3/2/2026 9:00,0:09:00,COMPLETED":                  job + "true; 1 job_step at line 3",
+		"COMPLETED\n701,a,3/2/2026 9:01,0:09:00,COMPLETED":                       job + "true; 1 job_step at line 3",
+		"CANCELLED\n701.batch,batch,,,\n701,python,3/2/2026 9:00,0:09:00,FAILED": "1 cancelled at line 2; 2 job_step at line 3",
+		"NODE_FAIL\n701,a,3/2/2026 9:15,0:09:00,COMPLETED":                       job + "false; a 2026-03-02T09:15:00 540 true",
+	} {
+		expect(t, head+rows, Options{DateOrder: "mdy"}, want)
+	}
+}
+
+func TestATimeThatASpreadsheetRounded(t *testing.T) {
+	for _, text := range []string{
+		"job,start,duration\nA,1.77244E+12,60",
+		"end;seconds\n1,77E+09;60",
+		"task_id,hash,name,status,submit,duration\n1,ab/1,A,COMPLETED,1.77244E+12,60000",
+	} {
+		expectRefusal(t, text, "rounded to a few digits, as by a spreadsheet")
+	}
+	expect(t, "start,seconds\n1.741957500000E+12,90\n1.7419575e9,90", Options{}, oneRun+"; "+oneRun)
+}
+
+func TestATestCannotFarOutlastItsSuite(t *testing.T) {
+	const cases = `<testcase name="a" time="1000"/><testcase name="b" time="2000"/></testsuite>`
+	for _, suite := range []string{`<testsuite time="3">`, `<testsuite time="3" timestamp="2026-03-02T09:00:00">`} {
+		runs := follow(t, suite+cases, map[string]string{"duration_unit": "ms"}).Runs
+		if len(runs) != 2 || runs[0].DurationSeconds != 1 || runs[1].DurationSeconds != 2 {
+			t.Errorf("%s: %+v", suite, runs)
+		}
+	}
+	mustRead(t, `<testsuite time="3">`+cases, Options{DurationUnit: "s"})
+	mustRead(t, `<testsuite time="2001">`+cases, Options{})
+	mustRead(t, `<testsuite time="0">`+cases, Options{})
+}
+
+func TestTheEndSettlesHoursOrMinutes(t *testing.T) {
+	const head, run = "job,start,end,duration\n", "A 2026-03-02T09:00:00 "
+	const hours, minutes = "A,2026-03-02 09:00,2026-03-02 10:30,1:30\n", "A,2026-03-02 09:00,2026-03-02 09:01:30,1:30\n"
+	const open = "A,2026-03-02 09:00,,0:10\n"
+	expect(t, head+open+hours, Options{}, run+"600 true; "+run+"5400 true")
+	expect(t, head+minutes+open, Options{}, run+"90 true; "+run+"10 true")
+	expect(t, head+hours, Options{DurationUnit: "h"}, run+"5400 true")
+	expectRefusal(t, head+open, "h or m")
+	expectRefusalWith(t, head+hours, Options{DurationUnit: "m"}, "is hours:minutes by its start and end")
+	expectRefusalWith(t, head+minutes, Options{DurationUnit: "h"}, "is minutes:seconds by its start and end")
+}
+
+func TestSacctWithNoTimesIsToldWhatToExport(t *testing.T) {
+	for _, text := range []string{
+		"JobID|JobName|Partition|State|ExitCode\n1|a|cpu|COMPLETED|0:0",
+		"JobID|State\n1|COMPLETED",
+		"JobID|Partition|Submit\n1|cpu|2026-03-02T09:00:00",
+	} {
+		expectRefusal(t, text, "sacct -P -o")
+	}
+}
+
+func TestAStoppedRunIsReportedInTheFilesWord(t *testing.T) {
+	for _, text := range []string{
+		"JobID|JobName|Start|Elapsed|State\n1|a|2026-03-02T09:00:00|00:10:00|PREEMPTED",
+		`{"jobs":[{"job_id":1,"name":"a","state":{"current":["PREEMPTED"]},"time":{"start":1741957500,"end":1741957590,"elapsed":90}}]}`,
+	} {
+		skipped := mustRead(t, text, Options{}).Skipped
+		if len(skipped) != 1 || skipped[0].Code != "cancelled" || skipped[0].Reason != "PREEMPTED" {
+			t.Errorf("%q: %+v", text, skipped)
+		}
+	}
+}
+
+func TestARawLessThanSignIsRefusedWithItsLine(t *testing.T) {
+	for _, failure := range []string{`<failure message="1 < 2"/>`, `<failure>1 < 2</failure>`} {
+		report := "<testsuite>\n<testcase name='a' time='1'>" + failure + "</testcase></testsuite>"
+		expectRefusal(t, report, "invalid XML at line 2")
+		mustRead(t, strings.Replace(report, " < ", " &lt; ", 1), Options{})
+	}
+}

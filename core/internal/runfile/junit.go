@@ -31,8 +31,8 @@ type junit struct {
 
 // testSuite is what a test takes from the elements around it.
 type testSuite struct {
-	name, host string
-	clock      *suiteClock
+	name, host, length string
+	clock              *suiteClock
 }
 
 // suiteClock lays tests end to end from a suite's start.
@@ -106,7 +106,9 @@ func (j *junit) report(root element) error {
 	undated.stamp = j.firstStamp
 	j.mendPytest()
 	j.markSubtests()
-	j.layOut()
+	if err := j.layOut(); err != nil {
+		return err
+	}
 	j.addCases()
 	return nil
 }
@@ -119,7 +121,8 @@ func (j *junit) suite(e element, suite testSuite) error {
 	if stamp := j.stampOf(e); stamp != "" {
 		suite.clock = &suiteClock{stamp: stamp, length: e.attribute("time")}
 	}
-	j.seconds(e.attribute("time")) // it may settle the decimal mark
+	suite.length = cmp.Or(e.attribute("time"), suite.length)
+	j.seconds(suite.length) // it may settle the decimal mark
 	return j.source.eachChild(func(child element) error {
 		switch {
 		case isSuite(child):
@@ -238,8 +241,8 @@ func (j *junit) seconds(length string) float64 {
 }
 
 // layOut gives each test its offset. Tests that add up to more than their suite took ran side by side,
-// so one that would lie past the suite's end begins a new row.
-func (j *junit) layOut() {
+// so one that would lie past the suite's end begins a new row. One that alone far outlasts its suite may be in another unit.
+func (j *junit) layOut() error {
 	const rounding = 1 // seconds
 	for i := range j.cases {
 		test := &j.cases[i]
@@ -247,12 +250,17 @@ func (j *junit) layOut() {
 			continue
 		}
 		clock, length := test.suite.clock, j.seconds(test.length)
+		if whole := j.seconds(test.suite.length); whole > 0 && length > 2*whole+rounding && j.collector.options.DurationUnit == "" {
+			return badFile("line %d: a test's time, %.60q, is far longer than its suite's, %.60q; say which unit the tests have with %s ms or s",
+				test.line, test.length, test.suite.length, request.Arg("duration_unit"))
+		}
 		if whole := j.seconds(clock.length); whole > 0 && clock.elapsed+length/2 > whole+rounding {
 			clock.elapsed = 0
 		}
 		test.offset = clock.elapsed
 		clock.elapsed += length
 	}
+	return nil
 }
 
 func (j *junit) addCases() {

@@ -62,6 +62,19 @@ func (v verdict) skip() Skip {
 	return Skip{Code: text[0], Reason: text[1]}
 }
 
+// stopWords count as cancelled, but are reported as the file has them.
+const stopWords = " aborted interrupted preempted revoked "
+
+func (r record) skip(why verdict) Skip {
+	skip := why.skip()
+	for _, word := range []string{r.value(state), r.value(outcome)} {
+		if why == cancelled && among(stopWords, strings.ToLower(word)) {
+			skip.Reason = strings.Clone(word)
+		}
+	}
+	return skip
+}
+
 const exitCodeNames = " exitcode exitstatus exitval exit returncode rc "
 
 // verdict reads the outcome; a state that says "not over yet" comes first.
@@ -121,7 +134,7 @@ func verdictOfWord(text string) verdict {
 	case among(" queued pending waiting requested submitted scheduled created new requeued ", word),
 		among(" preparing waitingforresource waitingforcallback notrunning blocked notstarted todo backlog ", word):
 		return queued
-	case among(" cancelled canceled cancelling canceling aborted interrupted preempted revoked ", word),
+	case among(" cancelled canceled cancelling canceling ", word), among(stopWords, word),
 		strings.HasPrefix(word, "cancelledby"):
 		return cancelled
 	case among(" skipped skip notbuilt notrun actionrequired startupfailure bootfail neutral stale manual ", word),

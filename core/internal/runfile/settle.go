@@ -34,6 +34,10 @@ func (c *collector) keep(e entry, t timing) {
 		c.note("GitHub moves a run's end time when it cleans up, often 400 days later; such runs were set aside")
 		return
 	}
+	if e.mayBeStep && c.isDuringLastRun(t.start) {
+		c.skip(jobStep, e.at)
+		return
+	}
 	c.voteOnUnit(e, t)
 	if e.start == "" {
 		t.start = t.end
@@ -66,6 +70,14 @@ func (c *collector) keep(e entry, t timing) {
 		from.job, from.reused = strings.Clone(e.job), e.reused
 	}
 	c.origins = append(c.origins, from)
+}
+
+func (c *collector) isDuringLastRun(at hostabi.Instant) bool {
+	if len(c.result.Runs) == 0 {
+		return false
+	}
+	last := c.result.Runs[len(c.result.Runs)-1]
+	return at > last.StartedAt && float64(at-last.StartedAt) < last.DurationSeconds
 }
 
 func (c *collector) finish() (Result, error) {

@@ -25,7 +25,7 @@ func isSlurmJSON(l *layout) bool {
 }
 
 func slurmTable() tool {
-	return tool{name: "Slurm sacct", unit: 1, refine: refineSlurmRow, tags: slurmTags,
+	return tool{name: "Slurm sacct", unit: 1, refine: new(slurmJob).refineRow, tags: slurmTags,
 		names:  [roleCount]string{lane: "jobname", start: "start", end: "end", duration: "elapsedraw elapsed", outcome: "state exitcode"},
 		advice: "export them with sacct -P -o JobID,JobName,Start,Elapsed,State"}
 }
@@ -72,8 +72,11 @@ func slurmVerdict(text string) verdict {
 	return found
 }
 
-func refineSlurmRow(r record, e *entry) {
-	id := trim(r.named("jobid"))
+// slurmJob is the latest job of a table. A spreadsheet saves its step 701.0 as 701, the job's own id.
+type slurmJob struct{ id, name string }
+
+func (above *slurmJob) refineRow(r record, e *entry) {
+	id, name := trim(r.named("jobid")), trim(r.named("jobname"))
 	if v := slurmVerdict(r.value(outcome)); v != unreadable {
 		e.verdict = v
 	}
@@ -87,13 +90,20 @@ func refineSlurmRow(r record, e *entry) {
 		e.setArray(array, tasks)
 	}
 	whole := cmp.Or(trim(r.named("jobidraw")), id)
+	hasSameID := whole != "" && whole == above.id && !isCut(whole)
 	switch {
 	case strings.Contains(id+whole, "."):
 		e.verdict = jobStep
 	case isCut(whole) && e.verdict != queued:
 		settleCutID(r, e)
-	case id != "" && !isCut(id):
-		e.identity = "slurm-" + id
+	case hasSameID && name != above.name: // a requeued job keeps its name
+		e.verdict = jobStep
+	default:
+		e.mayBeStep = hasSameID
+		*above = slurmJob{whole, name}
+		if id != "" && !isCut(id) {
+			e.identity = "slurm-" + id
+		}
 	}
 }
 

@@ -1,6 +1,9 @@
 package runfile
 
 import (
+	"cmp"
+	"errors"
+	"math"
 	"slices"
 
 	"github.com/eta/eta/core/internal/request"
@@ -17,6 +20,8 @@ type unitVotes struct {
 	// finerClock is set when a bare number stands beside Unix time in milliseconds or less.
 	finerClock bool
 	column     string
+	// clock is the unit of the 1 in 1:30, in seconds, once a start and an end have shown it.
+	clock float64
 }
 
 func votedUnits() [7]string {
@@ -65,6 +70,29 @@ func (c *collector) voteOnUnit(e entry, t timing) {
 		return
 	}
 	v.column = e.layout.nameOf(duration)
+}
+
+// shortClock reads a duration such as 1:30, and holds a file to one of hours:minutes and minutes:seconds.
+func (c *collector) shortClock(e entry, elapsed float64) (float64, error) {
+	const minute, hour = 60, 3600
+	fits := func(unit float64) bool {
+		seconds, _, err := c.numbers.length(e.duration, unit)
+		return err == nil && math.Abs(seconds-elapsed) < elapsed/10
+	}
+	for _, unit := range []float64{minute, hour} {
+		if fits(unit) {
+			c.units.clock = cmp.Or(c.units.clock, unit)
+		}
+	}
+	unit := cmp.Or(e.layout.unit[duration], c.units.clock)
+	seconds, _, err := c.numbers.length(e.duration, unit)
+	switch {
+	case err == nil && unit != hour && fits(hour):
+		return 0, errors.New("is hours:minutes by its start and end; say so with " + request.Arg("duration_unit") + " h")
+	case err == nil && unit == hour && fits(minute):
+		return 0, errors.New("is minutes:seconds by its start and end; say so with " + request.Arg("duration_unit") + " m")
+	}
+	return seconds, err
 }
 
 func (v *unitVotes) winner() (unit string, confirmed bool) {
