@@ -27,7 +27,7 @@ func TestANameThatIsNearlyALanesGetsNoTime(t *testing.T) {
 			if answer.Status != "no_data" || answer.LikelyAt != nil || answer.SuggestedLane != want || answer.HistoryUsed {
 				t.Errorf("%s: got %s, suggesting %q: %s", typed, answer.Status, answer.SuggestedLane, answer.Answer)
 			}
-			if suggests := strings.Contains(answer.Answer, `Did you mean "`+want+`"?`); suggests != (want != "") {
+			if suggests := strings.Contains(answer.Answer, `Did you mean "`+want+`"`); suggests != (want != "") {
 				t.Errorf("%s: got %s", typed, answer.Answer)
 			}
 		}
@@ -75,10 +75,23 @@ func TestAnAssigneeOrAJobIsNotTakenForANewLane(t *testing.T) {
 	context := newBoard().steady("writer", 600).context()
 	context.World.Runs = severalLanes()
 	context.World.Cron = &hostabi.Cron{Jobs: []hostabi.CronJob{hourlyJob()}}
-	for lane, argument := range map[string]string{"Writer": "kanban_assignee", "sweep": "cron_job", "abc": "cron_job"} {
+	for lane, argument := range map[string]string{"Writer": "kanban_assignee", "writr": "kanban_assignee", "swep": "cron_job", "abc": "cron_job"} {
 		answer := estimateIn(t, context, core.EstimateArgs{Lane: lane, RemainingItems: new(1)})
 		if answer.Status != "no_data" || !slices.Equal(answer.Needs, []string{argument}) {
 			t.Errorf("%s: got %s, needing %v", lane, answer.Answer, answer.Needs)
 		}
+	}
+}
+
+func TestUpToThreeLanesAreSuggested(t *testing.T) {
+	runs := slices.Concat(runsOf("e2e tests", 9, 9, 9, 9), runsOf("repo/tests", 9, 9, 9), runsOf("tests-mac", 9, 9), runsOf("tests-win", 9))
+	answer := estimate(t, runs, core.EstimateArgs{Lane: "tests", RemainingItems: new(1)})
+	wantLines(t, answer.Lines(), `No honest ETA yet: lane "tests" has no runs. Did you mean "e2e tests", "repo/tests" or "tests-mac"?`)
+}
+
+func TestAdviceNamesTheAssigneeThatWasMeant(t *testing.T) {
+	request := core.Request[core.CommandArgs]{Args: core.CommandArgs{Text: "writr 3"}, Context: newBoard().steady("writer", 600).context()}
+	if reply, err := core.Command(nil, request); err != nil || !strings.Contains(reply.Text, "try /eta @writer.") {
+		t.Errorf("got %q, %v", reply.Text, err)
 	}
 }

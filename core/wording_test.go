@@ -295,3 +295,26 @@ func TestSentencesHoldNoFlagOrJSONName(t *testing.T) {
 		t.Errorf("the questions drew only the notes %v", codes)
 	}
 }
+
+func TestAnIdleJobWithAGivenLengthLeadsWithItsRealFinish(t *testing.T) {
+	context := worldAt(noon, "UTC", nil)
+	context.World.Cron = &hostabi.Cron{Jobs: []hostabi.CronJob{{ID: "due", NextRunAt: minutesAgo(-120)}, {ID: "paused", State: "paused"}}}
+	for job, want := range map[string]string{
+		"due":    "The next run is due at 2:00 PM today. Likely between 2:05 PM and 2:07 PM today.",
+		"paused": "The job is not running now. Once it starts: 5 min to 8 min.",
+	} {
+		answer := estimateIn(t, context, core.EstimateArgs{CronJob: job, AvgRunMinutes: new(5.0)})
+		wantLines(t, []string{answer.Answer}, want)
+	}
+}
+
+func TestOneFailureTodayIsNotTakenForTheLanesRate(t *testing.T) {
+	later := noon.Add(48 * time.Hour)
+	runs := append(equalRuns(360), hostabi.Run{Lane: "work", StartedAt: hostabi.InstantOf(later) - 5, DurationSeconds: 5})
+	args := itemsLeft(3)
+	args.AvgRunMinutes = new(6.0)
+	answer := estimateIn(t, worldAt(later, "UTC", runs), args)
+	if !slices.Equal(answer.NoteCodes, []string{"thin_day"}) || answer.NoteArguments[0] != "method" {
+		t.Errorf("got %q", answer.Lines())
+	}
+}

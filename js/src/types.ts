@@ -61,6 +61,7 @@ export interface Answer {
   curve_seconds?: number[];
   lane: string | null;
   suggested_lane?: string;
+  suggested_name?: string;
   history_used: boolean;
   based_on_runs: number;
   sources: string[];

@@ -18,9 +18,14 @@ import (
 type Mistake struct {
 	Kind  MistakeKind
 	Typed string
-	// Lane is the one that was likely meant, and Assignee who was. Either may be empty.
-	Lane, Assignee string
+	// Lanes may have been meant, the likeliest first.
+	Lanes []string
+	// Meant is the assignee or the cron job that was likely meant, if any.
+	Meant string
 }
+
+// Lane is the one that was most likely meant, or "".
+func (m Mistake) Lane() string { return cmp.Or(m.Lanes...) }
 
 // MistakeKind says what a mistaken name is.
 type MistakeKind int
@@ -32,7 +37,7 @@ const (
 	// Member is the name of an item, a run or a batch in the lane.
 	Member
 	TaskID
-	// Assignee and CronJob are names in Hermes that were given as a lane's.
+	// Assignee and CronJob are names in Hermes, or nearly so, that were given as a lane's.
 	Assignee
 	CronJob
 	UnknownAssignee
@@ -53,14 +58,16 @@ func isID(name string) bool {
 
 func (s Source) findMistake(work *Work, laneGiven bool, all Recorded) *Mistake {
 	if k := work.Kanban; k != nil && !k.Known {
-		return &Mistake{Kind: UnknownAssignee, Typed: k.Assignee, Assignee: k.Nearest}
+		return &Mistake{Kind: UnknownAssignee, Typed: k.Assignee}
 	}
+	var exact, near *Mistake
 	names := work.EmptyLanes
 	if laneGiven {
-		if mistake := s.hermesName(work); mistake != nil {
-			return mistake
-		}
+		exact, near = s.hermesName(work)
 		names = append([]string{work.Name}, names...)
+	}
+	if exact != nil {
+		return exact
 	}
 	// Each look goes through every run, and a list may name a thousand lanes.
 	for _, name := range names[:min(len(names), fewLanes)] {
@@ -68,54 +75,89 @@ func (s Source) findMistake(work *Work, laneGiven bool, all Recorded) *Mistake {
 			return mistake
 		}
 	}
-	return nil
+	return near
 }
 
 // hermesName looks for the lane's name on the board and among the cron jobs. A fault in either leaves only a hint unsaid.
-func (s Source) hermesName(work *Work) *Mistake {
+func (s Source) hermesName(work *Work) (exact, near *Mistake) {
 	// A batch is no work of Hermes's, and its follower asks again and again.
 	if work.Kanban != nil || work.Batch != nil {
-		return nil
+		return nil, nil
 	}
 	name := work.Name
+	consider := func(kind MistakeKind, names []string) {
+		if meant := nearestSlip(name, names); meant != "" && near == nil {
+			near = &Mistake{Kind: kind, Typed: name, Meant: meant}
+		}
+	}
 	if board, _, err := s.Board(""); err == nil {
 		if assignee := board.AssigneeOf(name); assignee != "" {
-			return &Mistake{Kind: TaskID, Typed: name, Assignee: assignee}
+			return &Mistake{Kind: TaskID, Typed: name, Meant: assignee}, nil
 		}
 		if slices.Contains(board.Assignees(), hermes.ProfileName(name)) {
-			return &Mistake{Kind: Assignee, Typed: name, Assignee: name}
+			return &Mistake{Kind: Assignee, Typed: name, Meant: name}, nil
 		}
+		consider(Assignee, board.Assignees())
 	}
 	var asJob Work
-	if err := s.addCron(&asJob, name); err == nil && asJob.Counted {
-		return &Mistake{Kind: CronJob, Typed: name}
+	err := s.addCron(&asJob, name)
+	switch {
+	case err != nil || asJob.Cron == nil:
+	case asJob.Cron.Found:
+		return &Mistake{Kind: CronJob, Typed: name, Meant: name}, nil
+	default:
+		consider(CronJob, []string{asJob.Cron.Nearest})
 	}
-	return nil
+	return nil, near
 }
 
 // NearestLane names the recorded lane that a name with no runs most likely meant, or "".
 func (r Recorded) NearestLane(typed string) string {
-	return request.Or(r.mistakeIn(typed), Mistake{}).Lane
+	return request.Or(r.mistakeIn(typed), Mistake{}).Lane()
 }
+
+const mostSuggested = 3
 
 func (r Recorded) mistakeIn(typed string) *Mistake {
 	lanes := r.busiestFirst()
 	lanes = slices.DeleteFunc(lanes, func(lane string) bool { return lane == typed })
 	letters := bare(typed)
 	twin := firstWhere(lanes, func(lane string) bool { return letters != "" && bare(lane) == letters })
-	nearest := cmp.Or(twin, request.Nearest(typed, withinASlip(letters, lanes)))
+	nearest := nearestFew(typed, lanes)
 	switch holder := r.holderOf(typed); {
 	case strings.ContainsAny(typed, wildcards):
-		return &Mistake{Kind: Pattern, Typed: typed, Lane: cmp.Or(firstWhere(lanes, matcher(typed)), nearest)}
-	case holder != "" && twin == "":
-		return &Mistake{Kind: Member, Typed: typed, Lane: holder}
-	case nearest != "":
-		return &Mistake{Kind: Misspelt, Typed: typed, Lane: nearest}
+		matches := matcher(typed)
+		fitting := slices.DeleteFunc(lanes, func(lane string) bool { return !matches(lane) })
+		if len(fitting) == 0 {
+			fitting = nearest
+		}
+		return &Mistake{Kind: Pattern, Typed: typed, Lanes: fitting[:min(len(fitting), mostSuggested)]}
+	case twin != "":
+		return &Mistake{Kind: Misspelt, Typed: typed, Lanes: []string{twin}}
+	case holder != "":
+		return &Mistake{Kind: Member, Typed: typed, Lanes: []string{holder}}
+	case len(nearest) > 0:
+		return &Mistake{Kind: Misspelt, Typed: typed, Lanes: nearest}
 	case isID(typed):
 		return &Mistake{Kind: TaskID, Typed: typed}
 	}
 	return nil
 }
+
+func nearestFew(typed string, lanes []string) (nearest []string) {
+	lanes = withinASlip(bare(typed), lanes)
+	for range mostSuggested {
+		next := request.Nearest(typed, lanes)
+		if next == "" {
+			break
+		}
+		nearest = append(nearest, next)
+		lanes = slices.DeleteFunc(lanes, func(lane string) bool { return lane == next })
+	}
+	return nearest
+}
+
+func nearestSlip(typed string, names []string) string { return cmp.Or(nearestFew(typed, names)...) }
 
 // withinASlip keeps the lanes that hold the letters or are a slip from them. Long names such as shop/session and
 // blog/session share most of their letters, and are still different work.

@@ -6,6 +6,7 @@ import (
 )
 
 // Advice gives a surface's own way to set an argument, such as a flag, or "" when it has none.
+// It may hold <assignee> or <job>, which a suggested name replaces.
 type Advice func(argument string) string
 
 // AdvisedNotes are the notes, each with the surface's word for the argument that acts on it.
@@ -24,9 +25,11 @@ func (a Answer) AdvisedLines(advice Advice) []string {
 	a.Notes = a.AdvisedNotes(advice)
 	lines := a.Lines()
 	var words []string
+	name := named(a.SuggestedName)
+	filled := strings.NewReplacer("<assignee>", name, "<job>", name)
 	for _, argument := range a.Needs {
 		if word := advice(argument); word != "" {
-			words = append(words, word)
+			words = append(words, filled.Replace(word))
 		}
 	}
 	if len(words) == 0 {

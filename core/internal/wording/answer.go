@@ -39,7 +39,9 @@ type Answer struct {
 
 	Lane *string `json:"lane"`
 	// SuggestedLane is the recorded lane that a name with no runs may have meant.
-	SuggestedLane  string     `json:"suggested_lane,omitempty"`
+	SuggestedLane string `json:"suggested_lane,omitempty"`
+	// SuggestedName is the assignee or the cron job that it may have meant. Needs says which.
+	SuggestedName  string     `json:"suggested_name,omitempty"`
 	HistoryUsed    bool       `json:"history_used"`
 	BasedOnRuns    int        `json:"based_on_runs"`
 	Sources        []string   `json:"sources"`
@@ -64,7 +66,7 @@ func Estimate(work evidence.Work, made forecast.Forecast) Answer {
 		Sources: append([]string{}, work.Sources...), Noted: e.notes(), Progress: e.progress(), Needs: e.needs(),
 	}
 	if work.Mistake != nil {
-		answer.SuggestedLane = work.Mistake.Lane
+		answer.SuggestedLane, answer.SuggestedName = work.Mistake.Lane(), work.Mistake.Meant
 	}
 	if e.Refusal == verdict.NothingLeft || e.Refusal == verdict.Uncounted {
 		return answer

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/eta/eta/core/internal/forecast"
 	"github.com/eta/eta/core/internal/verdict"
 )
 
@@ -54,6 +55,9 @@ func (e estimate) formulaHeadline() string {
 	var rough string
 	if e.Rough {
 		rough = "Rough guess:"
+	}
+	if e.cronIdle() && e.work.Method != forecast.Formula && e.waitingOn == "" {
+		return sentences(rough, e.formulaNextRun(), e.formulaGrounds())
 	}
 	return sentences(rough, e.clockStart(), finish, e.formulaGrounds(), e.formulaCronIdle())
 }
@@ -122,10 +126,21 @@ func (e estimate) formulaRisk() string {
 		if e.Origin == verdict.FromGuess {
 			return "There are too few earlier guesses to show how far off one can be."
 		}
+		if e.Origin == verdict.FromOtherLanes && e.work.Method != forecast.Formula {
+			return "This work may be nothing like the other lanes'."
+		}
 		return "There are too few runs to show how slow one can be."
 	default:
 		return "Runs take longer than usual."
 	}
+}
+
+// formulaNextRun leads with an idle job's real finish, unless the formula was asked for by name.
+func (e estimate) formulaNextRun() string {
+	if !e.work.Scheduled {
+		return fmt.Sprintf("The job is not running now. Once it starts: %s to %s.", formulaDuration(e.Likely), formulaDuration(e.Worst))
+	}
+	return "The next run is " + e.due() + ". " + e.span(e.after(e.NextLikely), e.after(e.NextWorst))
 }
 
 func (e estimate) formulaCronIdle() string {

@@ -39,7 +39,7 @@ func argumentFor(code string) string {
 		return "retry_failures"
 	case "one_at_a_time":
 		return "lanes"
-	case "no_odds":
+	case "no_odds", "thin_day":
 		return "method"
 	case "history_unused":
 		return "guess_minutes"
@@ -115,6 +115,9 @@ func (e estimate) notes() Noted {
 	case e.work.Kanban != nil || e.work.Cron != nil && e.Refusal != 0: // Hermes decides what is retried
 	case e.Refusal == verdict.FailureStreak || e.Refusal == verdict.RarelySucceeds:
 		noted.note("retries_counted", "This takes it that a failed item must be run again. If it is not, turn retries off.")
+	case e.Refusal == 0 && e.rateRestsOnThinDay():
+		noted.note("thin_day", "The success rate is from only %s of the last 24 hours, and is pulled toward 80%% for that. "+
+			"A simulation goes by the earlier runs too.", count(e.work.Stats.Count, "run"))
 	case e.Refusal == 0 && e.retriesMatter():
 		noted.note("retries_counted", "The times allow for retries. %s", retryOptOut)
 	}
@@ -132,4 +135,11 @@ func (e estimate) retriesMatter() bool {
 		stated = e.Rate
 	}
 	return retried && !e.work.RetriesGiven && stated < costlyRate
+}
+
+// rateRestsOnThinDay reports whether the formula's window holds a failure and too few runs, though the lane has many.
+func (e estimate) rateRestsOnThinDay() bool {
+	stats := e.work.Stats
+	thin := stats.Count < verdict.FewRuns && stats.Total >= manyRuns
+	return thin && e.Spread == nil && e.work.SuccessRate == nil && e.Observed < 1
 }

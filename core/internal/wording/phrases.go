@@ -2,6 +2,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -83,9 +84,10 @@ func firstFew(items []string) string {
 	return fmt.Sprintf("%s; and %d more", strings.Join(items[:most], "; "), len(items)-most)
 }
 
-func didYouMean(nearest string) string {
-	if nearest == "" {
+func didYouMean(nearest ...string) string {
+	if cmp.Or(nearest...) == "" {
 		return ""
 	}
-	return " Did you mean " + quoted(nearest) + "?"
+	names, last := quotedAll(nearest), len(nearest)-1
+	return " Did you mean " + joinSaid(" or ", strings.Join(names[:last], ", "), names[last]) + "?"
 }

@@ -71,7 +71,7 @@ func (e estimate) needs() []string {
 		return []string{"avg_run_minutes"}
 	case e.Refusal == verdict.Mistaken && e.work.Mistake.Kind == evidence.CronJob:
 		return []string{"cron_job"}
-	case e.Refusal == verdict.Mistaken && e.work.Mistake.Kind != evidence.UnknownAssignee && e.work.Mistake.Assignee != "":
+	case e.Refusal == verdict.Mistaken && e.work.Mistake.Meant != "":
 		return []string{"kanban_assignee"}
 	case e.Refusal == verdict.Uncounted && e.work.Batch != nil && e.work.Kanban == nil && e.work.Cron == nil:
 		return []string{"remaining_items"}
@@ -99,33 +99,33 @@ func (e estimate) mistake() string {
 	case mistake.Kind == evidence.UnknownAssignee:
 		return noSuchAssignee(e.work.Kanban)
 	case mistake.Kind == evidence.Pattern:
-		return typed + " looks like a pattern, and a lane is asked for by its whole name." + didYouMean(mistake.Lane)
+		return typed + " looks like a pattern, and a lane is asked for by its whole name." + didYouMean(mistake.Lanes...)
 	case mistake.Kind == evidence.Member:
-		return typed + " is no lane, but names work within one." + didYouMean(mistake.Lane)
+		return typed + " is no lane, but names work within one." + didYouMean(mistake.Lanes...)
 	case mistake.Kind == evidence.Assignee:
-		return typed + " has no runs as a lane, but is an assignee on the board. Ask about the assignee instead."
+		return "lane " + typed + " has no runs. Did you mean the assignee " + quoted(mistake.Meant) + "?"
 	case mistake.Kind == evidence.CronJob:
-		return typed + " has no runs as a lane, but is a cron job. Ask about the job instead."
-	case mistake.Assignee != "":
-		return typed + " is a task on the board, not a lane. Ask about its assignee, " + quoted(mistake.Assignee) + "."
+		return "lane " + typed + " has no runs. Did you mean the cron job " + quoted(mistake.Meant) + "?"
+	case mistake.Meant != "":
+		return typed + " is a task on the board, not a lane. Ask about its assignee, " + quoted(mistake.Meant) + "."
 	case mistake.Kind == evidence.TaskID:
 		return typed + " looks like an id, and no lane has that name. Ask about the kind of work that it belongs to."
 	}
-	return "lane " + typed + " has no runs." + didYouMean(mistake.Lane)
+	return "lane " + typed + " has no runs." + didYouMean(mistake.Lanes...)
 }
 
 // suspectName goes before an answer that needed no runs of the lane, whose name may still be a slip.
 func (e estimate) suspectName() string {
 	mistake := e.work.Mistake
 	// Items that have run elsewhere are a sign of a new lane with a name like its siblings'.
-	if mistake == nil || mistake.Lane == "" || e.Seen > 0 {
+	if mistake == nil || mistake.Lane() == "" || e.Seen > 0 {
 		return ""
 	}
-	return noSuchLane(mistake.Typed, mistake.Lane)
+	return noSuchLane(mistake.Typed, mistake.Lanes...)
 }
 
-func noSuchLane(lane, nearest string) string {
-	return "Lane " + quoted(lane) + " has no runs." + didYouMean(nearest)
+func noSuchLane(lane string, nearest ...string) string {
+	return "Lane " + quoted(lane) + " has no runs." + didYouMean(nearest...)
 }
 
 // otherFailingLane quotes the lane that keeps failing, unless it is the one that was asked about.

@@ -118,7 +118,7 @@ func (s *Screen) chain(reply core.BoardReply) {
 	for _, id := range reply.Chain {
 		lines = append(lines, described[id])
 	}
-	s.list("The finish is decided by:", lines)
+	s.list("Likely to end last, though any task that runs late can move the finish:", lines)
 }
 
 func (s *Screen) waiting(reply core.BoardReply, heading string, onPerson bool) {
