@@ -95,3 +95,30 @@ func TestAdviceNamesTheAssigneeThatWasMeant(t *testing.T) {
 		t.Errorf("got %q, %v", reply.Text, err)
 	}
 }
+
+func TestAMisspeltItemIsPointedOut(t *testing.T) {
+	runs := runsOf("work", 60, 600, 90, 60, 600, 90)
+	for i := range runs {
+		runs[i].Item = []string{"login", "checkout", "shard-1"}[i%3]
+	}
+	answer := estimate(t, runs, core.EstimateArgs{Items: []core.Item{{Item: "login"}, {Item: "chekout"}}})
+	wantLines(t, answer.Notes, `Item "chekout" has no run to go by. Did you mean "checkout"?`)
+	if strings.Contains(answer.Answer, "chekout") {
+		t.Errorf("got %s", answer.Answer)
+	}
+	wantLines(t, estimate(t, runs, core.EstimateArgs{Items: []core.Item{{Item: "shard-2"}, {Item: "search"}}}).Notes, "")
+}
+
+func TestAMissingJobOrASuggestedLaneAsksForNoLength(t *testing.T) {
+	withJob := worldAt(noon, "UTC", nil)
+	withJob.World.Cron = &hostabi.Cron{Jobs: []hostabi.CronJob{hourlyJob()}}
+	for want, answer := range map[string]core.Answer{
+		"there are no cron jobs to read.":                    estimateIn(t, worldAt(noon, "UTC", nil), core.EstimateArgs{CronJob: "a"}),
+		`there is no cron job "swep". Did you mean "Sweep"?`: estimateIn(t, withJob, core.EstimateArgs{CronJob: "swep", RemainingItems: new(1)}),
+		`lane "ci" has no runs. Did you mean "CI"?`:          estimate(t, severalLanes(), core.EstimateArgs{Lane: "ci", RemainingItems: new(1)}),
+	} {
+		if answer.Answer != "No honest ETA yet: "+want || answer.Needs != nil {
+			t.Errorf("got %s, needing %v", answer.Answer, answer.Needs)
+		}
+	}
+}

@@ -49,6 +49,8 @@ type Work struct {
 	Others []hostabi.Run
 	// Mistake is nil unless the work has no runs under a name that looks like a slip.
 	Mistake *Mistake
+	// MisspeltItem is a listed item that has never run, and MeantItem the recorded one that it is a slip from.
+	MisspeltItem, MeantItem string
 
 	// Kanban and Cron are nil when they were not asked for, or were unavailable for the reason given.
 	Kanban                             *hermes.Share
@@ -98,6 +100,7 @@ func (s Source) Gather(args request.EstimateArgs) (Work, error) {
 	if err := s.addPlan(&work, work.withRunsUnderWay(args)); err != nil {
 		return work, err
 	}
+	work.findMisspeltItem(args.Items)
 	work.Stats = formula.Summarise(work.Runs, hostabi.InstantOf(s.Now))
 	lacksLength := work.Stats.Typical == 0 || !history.HasLength(work.Runs)
 	// Other lanes say nothing of a scheduled script, or of tasks that will never start.

@@ -102,7 +102,7 @@ func (e estimate) noteCron(noted *Noted) {
 	if cron == nil {
 		return
 	}
-	if !cron.Found && e.work.Counted {
+	if !cron.Found && e.work.Counted && e.missingSource() == "" {
 		noted.note("unknown_job", "%s", capital(e.noSuchJob()))
 	}
 	noted.noteUnparsed(cron.Unparsed)

@@ -60,6 +60,8 @@ func (e estimate) decider() string {
 		return ""
 	case len(names) == 1 && e.Seen == 0 && isPlain(&e.work.Plan.Items[e.Chain[0]]):
 		return "" // with nothing to tell it from the others, it decides by chance or by coming last
+	case len(names) == 1 && names[0] == e.work.MisspeltItem:
+		return ""
 	case len(names) == 1:
 		return quoted(names[0]) + " does most to decide the finish."
 	case len(names) <= mostLinks:
@@ -97,6 +99,9 @@ func (e estimate) noteItems(noted *Noted) {
 				"the shape of a batch and usage limits, and gives no timeline.")
 		}
 		return
+	}
+	if work.MisspeltItem != "" {
+		noted.note("unknown_item", "Item %s has no run to go by.%s", quoted(work.MisspeltItem), didYouMean(work.MeantItem))
 	}
 	if lanes := work.EmptyLanes; len(lanes) > 0 {
 		noted.note("item_lane_empty", "These lanes have no finished run, so their items go by the rest of the work: %s.",

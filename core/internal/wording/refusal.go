@@ -16,6 +16,9 @@ const (
 
 func (e estimate) refusal() string {
 	const mend = " Mend what is failing, then ask again."
+	if missing := e.missingSource(); missing != "" {
+		return noETAYet + missing
+	}
 	switch e.Refusal {
 	case verdict.CapIsZero:
 		return noETA + "a daily run cap of 0 lets nothing start."
@@ -55,6 +58,20 @@ func (e estimate) refusal() string {
 	}
 }
 
+// missingSource is the real cause of a lack of data, when the job or the board that was asked about is not there.
+func (e estimate) missingSource() string {
+	switch work := e.work; {
+	case e.Refusal != verdict.NoLength && e.Refusal != verdict.Uncounted:
+	case work.CronUnavailable != nil:
+		return "there are no cron jobs to read."
+	case work.KanbanUnavailable != nil:
+		return "there is no board to read."
+	case work.Cron != nil && !work.Cron.Found:
+		return e.noSuchJob()
+	}
+	return ""
+}
+
 func only(share float64) string {
 	if share < 0.01 {
 		return Percent(share)
@@ -65,10 +82,9 @@ func only(share float64) string {
 // needs lists the arguments of which any one would turn the refusal into a time.
 func (e estimate) needs() []string {
 	switch {
+	case e.missingSource() != "":
 	case e.Refusal == verdict.NoLength:
 		return []string{"avg_run_minutes", "running_minutes"}
-	case e.Refusal == verdict.Mistaken && e.work.Mistake.Kind == evidence.Misspelt && e.work.Batch == nil:
-		return []string{"avg_run_minutes"}
 	case e.Refusal == verdict.Mistaken && e.work.Mistake.Kind == evidence.CronJob:
 		return []string{"cron_job"}
 	case e.Refusal == verdict.Mistaken && e.work.Mistake.Meant != "":
@@ -83,8 +99,6 @@ func (e estimate) whyUncounted() string {
 	switch {
 	case e.work.Kanban != nil:
 		return noSuchAssignee(e.work.Kanban)
-	case e.work.Cron != nil:
-		return e.noSuchJob()
 	case e.work.Batch != nil:
 		return "nothing says how much is left. " + e.unknownBatch()
 	}
