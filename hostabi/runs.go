@@ -28,28 +28,6 @@ type Run struct {
 	Batch string `json:"batch,omitempty"`
 }
 
-// RunsQuery selects one lane, or every lane whose name starts with Prefix. The zero value selects all.
-type RunsQuery struct {
-	Lane   string `json:"lane,omitempty"`
-	Prefix string `json:"prefix,omitempty"`
-	// Contains, unless empty, says that only lanes whose names hold this text will be used. A host may ignore it.
-	Contains string `json:"contains,omitempty"`
-	// Items, unless nil, says that only the runs of these items will be used. A host may ignore it.
-	// It is a pointer so that queries can be compared with ==.
-	Items *[]string `json:"items,omitempty"`
-}
-
-// History is a host's answer to a [RunsQuery].
-type History struct {
-	Runs Runs `json:"runs"`
-	// Import is nil unless the store has read a Hermes home's past runs.
-	Import *Import `json:"import,omitempty"`
-	// Usage holds the user's readings, in any order. It is used only in the answer to a query for one lane.
-	Usage []UsageReading `json:"usage,omitempty"`
-	// RunningSeconds says how long each of the lane's runs in progress has worked. It too is only for one lane.
-	RunningSeconds []float64 `json:"running_seconds,omitempty"`
-}
-
 // Import says how the one reading of a Hermes home's past runs went.
 type Import struct {
 	At       Instant `json:"at"`

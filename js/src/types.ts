@@ -423,6 +423,8 @@ export interface Execution {
 
 export interface History {
   runs: readonly RunInput[];
+  more?: boolean;
+  lanes?: LaneSummary[];
   import?: HistoryImport;
   usage?: UsageReading[];
   running_seconds?: number[];
@@ -554,6 +556,12 @@ export interface LaneStats {
   forecast?: LaneForecast;
   trend?: LaneTrend;
   recent?: Run[];
+}
+
+export interface LaneSummary {
+  lane: string;
+  last_started_at: Instant;
+  runs?: number;
 }
 
 export interface LaneTrend {
@@ -837,7 +845,17 @@ export interface RunsQuery {
   lane?: string;
   prefix?: string;
   contains?: string;
+  lanes?: string[];
   items?: string[];
+  batch?: string;
+  newest?: number;
+  pooled?: boolean;
+  since?: Instant;
+  times_only?: boolean;
+  names_only?: boolean;
+  count?: boolean;
+  page_size?: number;
+  after?: string;
 }
 
 export interface SessionRow {
