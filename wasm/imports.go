@@ -41,7 +41,11 @@ func (importedHost) Timezone() (hostabi.Zone, error) {
 }
 
 func (importedHost) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
-	return ask[hostabi.History](importRuns, query)
+	reply, err := exchange(importRuns, query)
+	if err != nil {
+		return hostabi.History{}, err
+	}
+	return wire.DecodeHistory(reply)
 }
 
 func (importedHost) AppendRun(run hostabi.Run) error {
@@ -57,11 +61,18 @@ func (importedHost) Cron(query hostabi.CronQuery) (hostabi.Cron, error) {
 	return ask[hostabi.Cron](importCron, query)
 }
 
-func ask[T any](imported func(address) address, query any) (T, error) {
+func ask[T any](imported func(address) address, query any) (value T, err error) {
+	reply, err := exchange(imported, query)
+	if err != nil {
+		return value, err
+	}
+	return wire.Decode[T](reply)
+}
+
+func exchange(imported func(address) address, query any) (reply []byte, err error) {
 	data, err := json.Marshal(query)
 	if err != nil {
-		var zero T
-		return zero, err
+		return nil, err
 	}
-	return wire.Decode[T](take(imported(give(data))))
+	return take(imported(give(data))), nil
 }

@@ -158,36 +158,3 @@ func TestFullPoolAndClose(t *testing.T) {
 	close(proceed)
 	background.Wait()
 }
-
-// BenchmarkEstimate answers for 24 items over 2,000 runs.
-func BenchmarkEstimate(b *testing.B) {
-	module, w := open(b, host.Options{}), inventedWorld(2000)
-	for _, way := range []struct{ name, request string }{{"world", carrying(b, estimate, w)}, {"host", estimate}} {
-		b.Run("native/"+way.name, func(b *testing.B) {
-			for b.Loop() {
-				core.Call(w, []byte(way.request))
-			}
-		})
-		b.Run("wazero/"+way.name, func(b *testing.B) {
-			for b.Loop() {
-				call(b, module, w, way.request)
-			}
-			b.ReportMetric(float64(module.IdleMemory()[0])/(1<<20), "guest-MiB")
-		})
-	}
-}
-
-func BenchmarkOpen(b *testing.B) {
-	open(b, host.Options{})
-	for name, dir := range map[string]string{"cold": "", "cached": cacheDir()} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				module, err := host.Open(b.Context(), etaWasm(), host.Options{CacheDir: dir})
-				if err != nil {
-					b.Fatal(err)
-				}
-				_ = module.Close(b.Context())
-			}
-		})
-	}
-}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/internal/runjson"
 	"github.com/eta/eta/internal/schema"
 )
 
@@ -68,7 +69,9 @@ func decodeWorld(c *cursor, name string) (*World, error) {
 		}
 		switch sources[i] {
 		case "runs":
-			err = c.stream(func(decoder *json.Decoder) error { return world.Runs.DecodeAtMost(decoder, MaxRuns) })
+			var size int
+			world.Runs, size, err = runjson.ReadList(c.data[c.at:], MaxRuns)
+			c.at += size
 		case "timezone":
 			err = c.decode(&world.Timezone)
 		case "now":
