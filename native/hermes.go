@@ -9,7 +9,7 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// Kanban reads a board of the Hermes home, changing nothing (docs/hermes-files.md).
+// Kanban reads a board of the Hermes home, changing nothing (docs/hermes.md).
 func (h *Host) Kanban(query hostabi.KanbanQuery) (hostabi.Board, error) {
 	if h.noHermes != nil {
 		return hostabi.Board{}, fmt.Errorf("%w: %w", hostabi.ErrUnavailable, h.noHermes)

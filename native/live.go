@@ -22,7 +22,7 @@ var errTooManySessions = fmt.Errorf("%d sessions are running, which is the limit
 
 func (h *Host) liveFolder() sessions.Folder { return sessions.Folder(filepath.Join(h.folder, "live")) }
 
-// Live applies an event to its session, which is kept in eta's folder (docs/live.md), records the runs
+// Live applies an event to its session, which is kept in eta's folder (docs/install.md#files), records the runs
 // that it finishes and hands on any questions for the model. When only the recording fails, the session
 // is still saved, and the reply comes with the error.
 func (h *Host) Live(event core.LiveEvent) (core.LiveStepReply, error) {

@@ -1,5 +1,5 @@
 // Package owner keeps files usable by the user whose folder they lie in, whoever runs eta
-// (docs/hermes-files.md#other-users).
+// (docs/install.md#files).
 package owner
 
 import (

@@ -1,6 +1,6 @@
 // Package precedent learns a batch under way from its lane's earlier batches: which items are still to
 // come, what waits for what, how long an item waits to start, and how many go at once. It says nothing
-// about how long an item runs. docs/batches.md gives the rules.
+// about how long an item runs. docs/method.md#batches gives the rules.
 package precedent
 
 import "github.com/eta/eta/hostabi"

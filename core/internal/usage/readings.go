@@ -1,4 +1,4 @@
-// Package usage learns how fast a person's agent runs fill their usage windows (docs/usage-windows.md).
+// Package usage learns how fast a person's agent runs fill their usage windows (docs/method.md#usage-windows).
 package usage
 
 import (

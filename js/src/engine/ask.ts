@@ -1,7 +1,7 @@
 import type { LiveEvent, ModelAsk } from "../types.js";
 import { messageOf } from "./error.js";
 
-/** Posts a JSON body to the decision model (docs/model.md), usually through the app's own server. */
+/** Posts a JSON body to the decision model (docs/agents.md), usually through the app's own server. */
 export type Ask = (body: string, signal: AbortSignal) => Promise<Response>;
 
 const patienceMs = 30_000;

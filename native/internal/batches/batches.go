@@ -1,4 +1,4 @@
-// Package batches keeps what lists of running work know of batches, beside the live sessions (docs/live.md).
+// Package batches keeps what lists of running work know of batches, beside the live sessions (docs/batches.md).
 // All of it can be worked out again or done without, so there is no lock, and an unreadable file is passed over.
 package batches
 

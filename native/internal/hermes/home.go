@@ -1,4 +1,4 @@
-// Package hermes finds and reads the Hermes agent's files (docs/hermes-files.md). It changes none of them.
+// Package hermes finds and reads the Hermes agent's files (docs/hermes.md). It changes none of them.
 package hermes
 
 import (

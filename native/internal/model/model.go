@@ -1,4 +1,4 @@
-// Package model carries a question to the decision model and its reply back (docs/model.md).
+// Package model carries a question to the decision model and its reply back (docs/agents.md).
 // The core writes the one and reads the other.
 package model
 

@@ -1,4 +1,4 @@
-// Package github follows GitHub Actions runs through the user's own gh (docs/gh.md).
+// Package github follows GitHub Actions runs through the user's own gh (docs/batches.md#github-actions).
 package github
 
 import (

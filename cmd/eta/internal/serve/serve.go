@@ -1,5 +1,5 @@
 // Package serve is the HTTP side of `eta serve`: the dashboard's files, the core's ops and a stream of
-// live countdowns (docs/serve.md).
+// live countdowns (docs/dashboard.md).
 package serve
 
 import (
