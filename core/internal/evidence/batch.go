@@ -163,7 +163,7 @@ func (p *planner) addLearnedDependencies(learned []dependency) {
 	for _, link := range learned {
 		together[link.item] = append(together[link.item], link.after)
 	}
-	tangled := together.Tangled()
+	tangled := together.OnCycle()
 	for _, link := range learned {
 		if !tangled[link.item] || !tangled[link.after] {
 			item := &p.Plan.Items[link.item]

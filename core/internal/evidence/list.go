@@ -125,7 +125,7 @@ func (p *planner) addDependencies() error {
 		}
 		p.Plan.Items[p.itemOf[i]].After = after
 	}
-	if circle := p.Plan.Dependencies().Circle(); circle != nil {
+	if circle := p.Plan.Dependencies().Cycle(); circle != nil {
 		return p.circleError(circle)
 	}
 	return nil

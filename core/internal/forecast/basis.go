@@ -77,7 +77,7 @@ func (f *Forecast) describe(work *evidence.Work, fitted *fitted, assumed assumpt
 	}
 
 	typical := fitted.current(first).Prediction
-	f.Record = typical.Record()
+	f.Exceedances = typical.Exceedances()
 	if lead != nil {
 		f.Trend = trend(lead.Runs, hostabi.InstantOf(work.Now))
 	}

@@ -82,7 +82,7 @@ func CountDown(p *plan.Plan, progress model.Progress) (Countdown, bool) {
 	if fitted.complete {
 		finishes = play(fitted, record{}).finishes
 	}
-	if progress.Count.Speaks() {
+	if progress.Count.HasRate() {
 		return countDownItems(progress.Count.Outlook(progress.Worked), finishes), true
 	}
 	if !fitted.complete {

@@ -45,7 +45,7 @@ type Forecast struct {
 	// Extreme is the longest or the shortest run, when runs toward it take the finish far from what Typical suggests.
 	Extreme float64
 	// Record says how well the odds have held on the runs that the first item goes by.
-	Record model.Record
+	Exceedances model.Exceedances
 	// GiveUp is the chance that an item reaches its failure limit and waits for a person.
 	GiveUp float64
 	// Resumes is when the work goes on after a usage window stops it, and zero unless that is likely.

@@ -40,7 +40,7 @@ func dependencies(tasks []Task) plan.Graph {
 // comes first, as that is what a reader can act on.
 func passHoldsDown(tasks []Task) {
 	graph := dependencies(tasks)
-	for i, tangled := range graph.Tangled() {
+	for i, tangled := range graph.OnCycle() {
 		if tangled {
 			tasks[i].Hold = Cycle
 		}

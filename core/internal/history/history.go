@@ -51,8 +51,8 @@ func compare(a, b hostabi.Run) int {
 	return slices.Compare(tagsOfA, tagsOfB)
 }
 
-// Newest is the last of some sorted runs, at most count of them.
-func Newest(runs []hostabi.Run, count int) []hostabi.Run { return runs[max(len(runs)-count, 0):] }
+// Newest is the last count entries of a list that is oldest first, or all if it has fewer.
+func Newest[T any](list []T, count int) []T { return list[max(len(list)-count, 0):] }
 
 // StartedSince is the tail of sorted runs that started at or after a time.
 func StartedSince(runs []hostabi.Run, since hostabi.Instant) []hostabi.Run {

@@ -81,7 +81,7 @@ func (s *step) forecast(run *Run, worked float64) (left forecast.Countdown, sour
 	past := model.History{Runs: runs}
 	source = fromHistory
 	switch {
-	case progress.Count.Speaks():
+	case progress.Count.HasRate():
 		source = fromTodos
 	case len(runs) == 0 && progress.LengthByTodos() > 0:
 		past.Length = progress.LengthByTodos()

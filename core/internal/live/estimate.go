@@ -65,7 +65,7 @@ func (s *step) modelSpeaks(run *Run) bool {
 
 // usesModel is false once a count shows the pace, which is better than any guess.
 func (s *step) usesModel(run *Run) bool {
-	return s.source.Settings.RunEstimates && !run.count().Speaks()
+	return s.source.Settings.RunEstimates && !run.count().HasRate()
 }
 
 func (s *step) trigger(run *Run) {

@@ -5,6 +5,7 @@ import "github.com/eta/eta/hostabi"
 // Left is the time that a run has left, at the median and at the 80th percentile.
 type Left struct{ Likely, High float64 }
 
+// highShare is the quantile that Left.High stands for.
 const highShare = 0.8
 
 // fewGuesses is how many earlier guesses it takes to correct a model's. Chosen.

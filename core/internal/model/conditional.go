@@ -3,10 +3,12 @@ package model
 import (
 	"slices"
 
+	"github.com/eta/eta/core/internal/history"
 	"github.com/eta/eta/core/internal/portable"
 )
 
-// How much the past says of a run. Each class has its own mixture.
+// A run's class says how much the past can tell of it. Each class has its own mixture. A run's peers are the
+// lane's runs of the same item or, if it has no name, those with the same tags.
 const (
 	// unseen is an item that no lane has run.
 	unseen = iota
@@ -16,14 +18,14 @@ const (
 	classes
 )
 
-// peerSizes is the most peers that still lessen a copy's jitter.
+// peerSizes is the most peers that still lessen a copy's jitter. Chosen.
 const peerSizes = 32
 
-// conditional is the lane's model given the features of one shape.
+// conditional is the lane's model given the features of one set.
 type conditional struct {
-	model   *Model
-	shape   shape
-	effects effects
+	model      *Model
+	featureSet featureSet
+	effects    effects
 	// adjusted is nil for a class when no feature has an effect. Unseen items are kept apart, because
 	// less is known of them and so more is left when the effects are taken out.
 	adjusted [classes]*pool
@@ -32,19 +34,20 @@ type conditional struct {
 	peerSteps  spreadMeter
 	peerSpread float64
 	peerNoise  [peerSizes + 1]*noise
-	// placed says where each past run stands.
-	placed   []placement
-	mixtures [classes]*mixture
+	// memberships has an entry for each past run.
+	memberships []membership
+	mixtures    [classes]*mixture
 }
 
-type placement struct {
+// membership is a past run's class when it ran, and the pool of peers that it joined, if any.
+type membership struct {
 	class int
 	peers *pool
 }
 
 func (m *Model) predictNamed(evidence Evidence) *Prediction {
 	f := m.describe()
-	known := f.shapeOf(evidence)
+	known := f.featureSetOf(evidence)
 	if known.isEmpty() {
 		return m.unnamed
 	}
@@ -59,7 +62,7 @@ func (m *Model) predictNamed(evidence Evidence) *Prediction {
 		p.scale = 1
 	}
 	class := peerless
-	if c.shape.named && !p.seen {
+	if c.featureSet.named && !p.seen {
 		class = unseen
 	}
 	p.pools[adjustedPool] = c.adjusted[class]
@@ -73,7 +76,7 @@ func (m *Model) predictNamed(evidence Evidence) *Prediction {
 	return p
 }
 
-func (m *Model) conditionalOn(known shape) *conditional {
+func (m *Model) conditionalOn(known featureSet) *conditional {
 	f := m.features
 	if c := f.conditionals[known.key()]; c != nil {
 		return c
@@ -85,12 +88,12 @@ func (m *Model) conditionalOn(known shape) *conditional {
 	return f.latest
 }
 
-func (m *Model) newConditional(known shape) *conditional {
+func (m *Model) newConditional(known featureSet) *conditional {
 	f := m.features
-	c := &conditional{model: m, shape: known, effects: fitEffects(f, known), peers: map[string]*pool{}}
-	c.placed = make([]placement, len(f.past))
+	c := &conditional{model: m, featureSet: known, effects: fitEffects(f, known), peers: map[string]*pool{}}
+	c.memberships = make([]membership, len(f.past))
 	for i, run := range f.past {
-		c.placed[i] = c.place(run)
+		c.memberships[i] = c.classify(run)
 	}
 	c.peerSpread = c.peerSteps.spread(min(priorPeerSpread, m.lane.spread))
 	if c.effects.any() {
@@ -99,30 +102,30 @@ func (m *Model) newConditional(known shape) *conditional {
 	return c
 }
 
-// place adds a past run to its peers.
-func (c *conditional) place(run observation) placement {
+// classify finds a past run's class, and adds the run to its peers.
+func (c *conditional) classify(run observation) membership {
 	f := c.model.features
 	var tags tagValues
-	if !c.shape.named {
+	if !c.featureSet.named {
 		tags = f.values(run.run.Tags)
 	}
-	at := placement{class: peerless, peers: c.poolOfPeers(run.run.Item, tags)}
-	if _, elsewhere := f.otherLanes.effects[run.run.Item]; c.shape.named && !elsewhere {
-		at.class = unseen
+	member := membership{class: peerless, peers: c.poolOfPeers(run.run.Item, tags)}
+	if _, elsewhere := f.otherLanes.effects[run.run.Item]; c.featureSet.named && !elsewhere {
+		member.class = unseen
 	}
-	if at.peers == nil {
-		return at
+	if member.peers == nil {
+		return member
 	}
-	if earlier := at.peers.past; len(earlier) > 0 {
-		at.class = withPeers
+	if earlier := member.peers.past; len(earlier) > 0 {
+		member.class = withPeers
 		c.peerSteps.add(run.log - earlier[len(earlier)-1].log)
 	}
-	at.peers.past = append(at.peers.past, run)
-	return at
+	member.peers.past = append(member.peers.past, run)
+	return member
 }
 
 func (c *conditional) poolOfPeers(item string, tags tagValues) *pool {
-	key := c.shape.peerKey(item, tags)
+	key := c.featureSet.peerKey(item, tags)
 	if key != "" && c.peers[key] == nil {
 		c.peers[key] = c.model.newPool(nil)
 	}
@@ -130,7 +133,7 @@ func (c *conditional) poolOfPeers(item string, tags tagValues) *pool {
 }
 
 // peersOf gives a coming run's peers, with their noise. How far two peers differ is learned from all of
-// the lane's, so an item that has run once is no stranger.
+// the lane's, so one run of an item is enough to predict the next.
 func (c *conditional) peersOf(item string, tags tagValues) *pool {
 	peers := c.poolOfPeers(item, tags)
 	if peers == nil {
@@ -150,7 +153,7 @@ func (c *conditional) peersOf(item string, tags tagValues) *pool {
 func (c *conditional) fillAdjusted() {
 	var ofUnseen, ofSeen []observation
 	for i, run := range c.model.features.past {
-		if c.placed[i].class == unseen {
+		if c.memberships[i].class == unseen {
 			ofUnseen = append(ofUnseen, run.less(c.effects.past[i]))
 		} else {
 			ofSeen = append(ofSeen, run.less(c.effects.past[i]))
@@ -161,7 +164,7 @@ func (c *conditional) fillAdjusted() {
 	c.adjusted[withPeers] = c.newAdjusted(ofSeen, min(priorSpread, lane.spread))
 	c.adjusted[peerless] = c.adjusted[withPeers]
 	if len(ofSeen) == 0 {
-		// No item has been run both here and elsewhere, so the lane's pace is that of its usual run.
+		// No item has been run both here and elsewhere, so the lane's baseline is taken from its usual run.
 		usual := assumed(portable.Exp(meanLog(lane.past)))
 		c.adjusted[peerless] = c.newAdjusted([]observation{usual}, priorSpread)
 	}
@@ -171,14 +174,14 @@ func (c *conditional) newAdjusted(past []observation, prior float64) *pool {
 	if len(past) == 0 {
 		return nil
 	}
-	adjusted := c.model.newPool(newest(past, memory))
+	adjusted := c.model.newPool(history.Newest(past, memory))
 	scales := scalesFor(spreadOf(adjusted.past, prior), float64(len(adjusted.past)))
 	scales.shift *= unexplainedShift
 	adjusted.noise = c.model.newNoise(scales)
 	return adjusted
 }
 
-// mixture weighs the pools by how well each foretold the latest runs of a class.
+// mixture weighs the pools by how well each predicted the latest runs of a class.
 func (c *conditional) mixture(class int) *mixture {
 	if c.mixtures[class] != nil {
 		return c.mixtures[class]
@@ -190,16 +193,16 @@ func (c *conditional) mixture(class int) *mixture {
 	if class == withPeers {
 		pools[peerPool] = priorPeers
 	}
-	if class == withPeers && c.shape.named && c.model.history.Repeats {
-		// In a sorted batch the latest runs foretell the next as well as its peers do, but not those further on.
+	if class == withPeers && c.featureSet.named && c.model.history.Repeats {
+		// In a sorted batch the latest runs predict the next as well as its peers do, but not those further on.
 		pools = [poolKinds]float64{peerPool: 1}
 	}
 	var trials []trial
-	for i, at := range slices.Backward(c.placed) {
+	for i, member := range slices.Backward(c.memberships) {
 		if len(trials) == fitRuns {
 			break
 		}
-		if at.class != class {
+		if member.class != class {
 			continue
 		}
 		if tried, known := c.try(i); known {
@@ -210,11 +213,11 @@ func (c *conditional) mixture(class int) *mixture {
 	return c.mixtures[class]
 }
 
-// try sets a past run against each pool. One that was still empty did as well as the lane's.
+// try tests each pool on a past run. A pool that was still empty gets the same score as the lane's.
 func (c *conditional) try(index int) (tried trial, known bool) {
 	m := c.model
 	run := m.features.past[index]
-	at := c.placed[index]
+	member := c.memberships[index]
 	tried, known = m.tryOnLane(run, nil)
 	if !known {
 		return tried, false
@@ -223,14 +226,14 @@ func (c *conditional) try(index int) (tried trial, known bool) {
 		tried.density[kind] = tried.density[lanePool]
 		tried.shorter[kind] = tried.shorter[lanePool]
 	}
-	if adjusted := c.adjusted[at.class]; adjusted != nil {
+	if adjusted := c.adjusted[member.class]; adjusted != nil {
 		with := reference{kind: adjustedPool, before: adjusted.before(run), spread: adjusted.spread}
 		if len(with.before) > 0 {
 			tried.compare(run.less(c.effects.past[index]), with, m.lane.spread)
 		}
 	}
-	if at.class == withPeers {
-		with := reference{kind: peerPool, before: at.peers.before(run), spread: c.peerSpread}
+	if member.class == withPeers {
+		with := reference{kind: peerPool, before: member.peers.before(run), spread: c.peerSpread}
 		if len(with.before) > 0 {
 			tried.compare(run, with, m.lane.spread)
 		}

@@ -1,6 +1,6 @@
 package model
 
-// The constants that were tuned on real traces (docs/accuracy.md). The loss is flat around each.
+// Every constant in this file was measured: tuned on real traces (docs/accuracy.md). The loss is flat around each.
 
 // A pool's spread is the mean step in log length from one run to the next.
 const (
@@ -18,7 +18,7 @@ const (
 
 // A mixture's weights are fitted to kernel densities.
 const (
-	// The kernel's width is a share of the spread, and more in a small pool.
+	// The kernel's bandwidth is a share of the spread, and more in a small pool.
 	kernelShare    = 0.17
 	kernelOverRuns = 0.5
 	// A run with the other outcome is otherOutcome as alike.
@@ -49,13 +49,13 @@ const (
 	// The scales below shrink with the spread, and are half of what they say at halfNoiseSpread.
 	halfNoiseSpread = 0.25
 	// A run is novel, unlike any so far, with the chance concentration / (runs + 1), as in a Dirichlet
-	// process, plus novelOverWindow / (the window's size): a lane that only its last runs foretell keeps
+	// process, plus novelOverWindow / (the window's size): a lane that only its last runs predict keeps
 	// changing. A novel run can be further above its original than below.
 	concentration   = 1.8
 	novelOverWindow = 0.1
 	novelScale      = 1.0
 	novelSkew       = 0.09
-	// A whole future is faster or slower than the past, and more so when the past is short.
+	// A whole path is faster or slower than the past, and more so when the past is short.
 	shiftScale    = 0.11
 	shiftOverRuns = 0.5
 	// A lane that goes in streaks shifts further, by this share of the distance between its streaks.
@@ -70,8 +70,8 @@ const (
 
 // A run sometimes has an outcome of its own, at the lane's long-run rate, so that a streak can end.
 const (
-	freshChance   = 0.15
-	freshOverRuns = 0.9
+	independentChance   = 0.15
+	independentOverRuns = 0.9
 	// That rate starts from priorRate, which counts as priorRateRuns runs.
 	priorRate     = 0.78
 	priorRateRuns = 10.0

@@ -1,7 +1,5 @@
 package model
 
-import "github.com/eta/eta/core/internal/portable"
-
 // Work often comes round again in the same order: a test suite, a pipeline's stages, a job that is slow
 // every Monday. Without names that shows only in the lengths. A hidden Markov model follows it: each run is
 // like the one that lies some lag before it, and the lag tends to stay the same from one run to the next.
@@ -11,7 +9,7 @@ const (
 	fewestCycleRuns = 9
 	// unlikeItsLag keeps one odd run from ruling out a lag. Chosen.
 	unlikeItsLag = 0.01
-	// lagCases equally likely lags stand for the belief about the next run's.
+	// lagCases equally likely lags stand for the belief about the next run's. Chosen.
 	lagCases = 64
 )
 
@@ -28,20 +26,20 @@ func followCycle(lane *pool) cycle {
 		return nil
 	}
 	beliefs := make(cycle, len(past)+1)
-	sharpness := 1 / (lane.spread * kernelShare)
+	inverseBandwidth := 1 / (lane.spread * kernelShare)
 	first := max(len(past)-fitRuns-fewestCycleRuns, 1)
 	space := make(lagBelief, (len(past)-first)*min(len(past), fitLags))
 	for i := first; i < len(past); i++ {
 		belief := space[:min(i, fitLags)]
 		space = space[len(belief):]
-		afresh := (1 - lagStays) / float64(len(belief))
+		newLagChance := (1 - lagStays) / float64(len(belief))
 		var total float64
 		for lag := range belief {
-			chance := afresh
+			chance := newLagChance
 			if lag < len(beliefs[i]) {
 				chance += float64(lagStays * float64(beliefs[i][lag]))
 			}
-			chance = float64(chance * (likeness(&past[i], &past[i-1-lag], sharpness) + unlikeItsLag))
+			chance = float64(chance * (kernel(&past[i], &past[i-1-lag], inverseBandwidth) + unlikeItsLag))
 			belief[lag] = float32(chance)
 			total += chance
 		}
@@ -62,14 +60,10 @@ func (c cycle) after(runs int) lagBelief {
 	return c[runs]
 }
 
+// cases gives equally likely lags that stand for the belief.
 func (b lagBelief) cases() (lags [lagCases]int32) {
-	lag := 0
-	passed := float64(b[0])
-	for i := range lags {
-		for lag < len(b)-1 && passed < portable.Middle(i, lagCases) {
-			lag++
-			passed += float64(b[lag])
-		}
+	chanceOf := func(lag int) float64 { return float64(b[lag]) }
+	for i, lag := range resample(len(b), chanceOf, lagCases) {
 		lags[i] = int32(lag)
 	}
 	return lags

@@ -1,11 +1,9 @@
 package model
 
-import (
-	"sort"
-)
+import "slices"
 
-// effects is an additive model of log length, fitted a term at a time to what the earlier terms left: the
-// item's length in other lanes, each size, each tag from the coarsest to the finest, and the name.
+// effects is an additive model of log length. It is fitted stagewise, each term to the residuals so far: the
+// item's length in other lanes, each size, each tag from the coarsest to the shortestLength, and the name.
 type effects struct {
 	slopes  []slope
 	factors []factor
@@ -31,16 +29,16 @@ func (e *effects) on(item string, tags tagValues) (sum float64) {
 
 // residual is a past run with what the terms so far leave unexplained of its log length.
 type residual struct {
-	item string
-	tags tagValues
-	ok   bool
-	left float64
+	item  string
+	tags  tagValues
+	ok    bool
+	value float64
 }
 
-func fitEffects(f *features, known shape) effects {
+func fitEffects(f *features, known featureSet) effects {
 	runs := make([]residual, len(f.past))
 	for i, past := range f.past {
-		runs[i] = residual{item: past.run.Item, ok: past.OK, left: past.log}
+		runs[i] = residual{item: past.run.Item, ok: past.OK, value: past.log}
 		if len(known.tagKeys) > 0 {
 			runs[i].tags = f.values(past.run.Tags)
 		}
@@ -56,7 +54,7 @@ func fitEffects(f *features, known shape) effects {
 		}
 		factors = append(factors, newFactor(runs, categoryTag(key)))
 	}
-	sort.SliceStable(factors, func(a, b int) bool { return len(factors[a].levels) < len(factors[b].levels) })
+	slices.SortStableFunc(factors, func(a, b factor) int { return len(a.levels) - len(b.levels) })
 	if known.named {
 		factors = append(factors, newFactor(runs, name))
 	}
@@ -83,21 +81,21 @@ func (e *effects) addSlope(runs []residual, term slope) {
 	e.slopes = append(e.slopes, term)
 	for i := range runs {
 		effect := term.on(runs[i].item, runs[i].tags)
-		runs[i].left -= effect
+		runs[i].value -= effect
 		e.past[i] += effect
 	}
 }
 
 func (e *effects) addFactor(runs []residual, term factor) {
-	foretold, useful := term.fit(runs)
+	predicted, useful := term.fit(runs)
 	if !useful {
 		return
 	}
 	e.factors = append(e.factors, term)
 	for i, level := range term.ofRun {
 		if level != noLevel {
-			runs[i].left -= term.effects[level]
-			e.past[i] += foretold[i]
+			runs[i].value -= term.effects[level]
+			e.past[i] += predicted[i]
 		}
 	}
 }

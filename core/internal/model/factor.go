@@ -56,75 +56,80 @@ func (f factor) on(item string, tags tagValues) float64 {
 	return f.effects[level]
 }
 
-// credibility is one way to learn a factor.
-type credibility struct {
+// factorSettings are the hyperparameters of a factor.
+type factorSettings struct {
 	// shrinkage is how many runs a level needs before its mean counts half.
 	shrinkage float64
-	// paceGain is the share of an error that is put down to the lane's pace and not to the level.
-	paceGain float64
+	// baselineGain is the share of an error that is put down to the lane's baseline, which drifts, and not to the level.
+	baselineGain float64
 	// failureWeight is what a failed run counts as. Where runs fail early it says little of the length.
 	failureWeight float64
 }
 
-// fit chooses the settings that foretold the runs best, changing one at a time. It gives the effect that
-// was foretold for each run, and reports whether that beat ignoring the factor.
-func (f factor) fit(runs []residual) (foretold []float64, useful bool) {
-	const slowPace, fastPace, ignored = 0.03, 0.25, 1e9
+// fit chooses the settings that predict the runs best, by one pass of coordinate descent. It gives the
+// effect that was predicted for each run, and reports whether that beat ignoring the factor.
+func (f factor) fit(runs []residual) (predicted []float64, useful bool) {
+	// These and the values tried below are chosen. Shrinkage as large as ignored leaves no effect.
+	const slowGain, fastGain, ignored = 0.03, 0.25, 1e9
 	replay := newReplay(f, runs)
-	best := credibility{shrinkage: 0.3, paceGain: slowPace, failureWeight: 1}
-	least := replay.walk(best)
-	try := func(settings credibility) {
-		if loss := replay.walk(settings); loss < least {
+	best := factorSettings{shrinkage: 0.3, baselineGain: slowGain, failureWeight: 1}
+	least := replay.loss(best)
+	try := func(settings factorSettings) {
+		if loss := replay.loss(settings); loss < least {
 			best = settings
 			least = loss
 		}
 	}
-	try(credibility{best.shrinkage, fastPace, best.failureWeight})
+	try(factorSettings{best.shrinkage, fastGain, best.failureWeight})
 	for _, shrinkage := range []float64{0.02, 1.5, 6} {
-		try(credibility{shrinkage, best.paceGain, best.failureWeight})
+		try(factorSettings{shrinkage, best.baselineGain, best.failureWeight})
 	}
-	try(credibility{best.shrinkage, best.paceGain, 0.1})
+	try(factorSettings{best.shrinkage, best.baselineGain, 0.1})
 
-	without := min(replay.walk(credibility{ignored, slowPace, 1}), replay.walk(credibility{ignored, fastPace, 1}))
+	withoutSlow := replay.loss(factorSettings{ignored, slowGain, 1})
+	withoutFast := replay.loss(factorSettings{ignored, fastGain, 1})
+	without := min(withoutSlow, withoutFast)
 	if least >= without*(1-leastGain) {
 		return nil, false
 	}
-	replay.walk(best)
+	// This leaves the tallies and the predictions of the best settings.
+	replay.loss(best)
 	for level, seen := range replay.tallies {
 		f.effects[level] = seen.sum / (seen.weight + best.shrinkage)
 	}
-	return replay.foretold, true
+	return replay.predicted, true
 }
 
-// replay foretells each run from those before it.
+// replay predicts each run from those before it.
 type replay struct {
 	runs  []residual
 	ofRun []int
-	// The pace and the usual error start from the mean and the mean deviation of all runs.
-	mean, deviation float64
-	tallies         []tally
-	foretold        []float64
+	// The baseline and the usual error start from the mean and the mean deviation of all runs.
+	mean, meanDeviation float64
+	tallies             []tally
+	predicted           []float64
 }
 
 type tally struct{ sum, weight float64 }
 
 func newReplay(f factor, runs []residual) *replay {
-	r := &replay{runs: runs, ofRun: f.ofRun, tallies: make([]tally, len(f.levels)), foretold: make([]float64, len(runs))}
+	r := &replay{runs: runs, ofRun: f.ofRun, tallies: make([]tally, len(f.levels)), predicted: make([]float64, len(runs))}
 	count := float64(len(runs))
 	for _, run := range runs {
-		r.mean += run.left / count
+		r.mean += run.value / count
 	}
 	for _, run := range runs {
-		r.deviation += math.Abs(run.left-r.mean) / count
+		r.meanDeviation += math.Abs(run.value-r.mean) / count
 	}
 	return r
 }
 
-// walk gives the error on the runs whose level had been seen.
-func (r *replay) walk(settings credibility) (loss float64) {
+// loss goes through the runs, smoothing the baseline and each level's effect exponentially. It sums the
+// absolute errors on the runs whose level had been seen, the newest most.
+func (r *replay) loss(settings factorSettings) (loss float64) {
 	clear(r.tallies)
-	pace := r.mean
-	usualError := r.deviation
+	baseline := r.mean
+	usualError := r.meanDeviation
 	for i, level := range r.ofRun {
 		if level == noLevel {
 			continue
@@ -132,25 +137,25 @@ func (r *replay) walk(settings credibility) (loss float64) {
 		run := &r.runs[i]
 		seen := &r.tallies[level]
 		precision := seen.weight + settings.shrinkage
-		r.foretold[i] = seen.sum / precision
-		miss := run.left - pace - r.foretold[i]
-		clipped := miss
+		r.predicted[i] = seen.sum / precision
+		deviation := run.value - baseline - r.predicted[i]
+		clipped := deviation
 		if seen.weight > 0 {
-			loss = float64(loss*(1-errorDecay)) + math.Abs(miss)
+			loss = float64(loss*(1-errorDecay)) + math.Abs(deviation)
 			limit := float64(outlierErrors * usualError)
-			clipped = min(max(miss, -limit), limit)
-			usualError += float64(levelDecay * (math.Abs(miss) - usualError))
+			clipped = min(max(deviation, -limit), limit)
+			usualError += float64(levelDecay * (math.Abs(deviation) - usualError))
 		}
 		weight := 1.0
 		if !run.ok {
 			weight = settings.failureWeight
 		}
-		// The less is known of the level, the less its miss says of the pace.
-		pace += float64(settings.paceGain * weight * clipped * (precision / (precision + 1)))
-		observed := run.left - pace
+		// The less is known of the level, the less its error says of the baseline.
+		baseline += float64(settings.baselineGain * weight * clipped * (precision / (precision + 1)))
+		observed := run.value - baseline
 		// It takes two earlier runs to tell which one is the outlier.
 		if seen.weight > 1.5 {
-			observed -= miss - clipped
+			observed -= deviation - clipped
 		}
 		kept := 1 - float64(levelDecay*weight)
 		seen.weight = float64(seen.weight*kept) + weight

@@ -10,7 +10,7 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// mostConditionals bounds the fits for items that each have other tags. Later ones share the last fit.
+// mostConditionals bounds the fits for items that each have other tags. Later ones share the last fit. Chosen.
 const mostConditionals = 8
 
 // features is what the lane's runs say of names and tags.
@@ -92,14 +92,14 @@ func parseTags(tags hostabi.Tags) tagValues {
 	return values
 }
 
-// shape says which features of a coming run are known, of those that past runs have too.
-type shape struct {
+// featureSet says which features of a coming run are known, of those that past runs have too.
+type featureSet struct {
 	named   bool
 	tagKeys []string
 }
 
-func (f *features) shapeOf(evidence Evidence) shape {
-	known := shape{named: evidence.Item != "" && len(f.items)+len(f.otherLanes.effects) > 0}
+func (f *features) featureSetOf(evidence Evidence) featureSet {
+	known := featureSet{named: evidence.Item != "" && len(f.items)+len(f.otherLanes.effects) > 0}
 	if evidence.Tags.IsZero() {
 		return known
 	}
@@ -123,12 +123,14 @@ func (f *features) readTagKeys() {
 	}
 }
 
-func (s shape) isEmpty() bool { return !s.named && len(s.tagKeys) == 0 }
+func (s featureSet) isEmpty() bool { return !s.named && len(s.tagKeys) == 0 }
 
-func (s shape) key() string { return strconv.FormatBool(s.named) + strings.Join(s.tagKeys, "\x00") }
+func (s featureSet) key() string {
+	return strconv.FormatBool(s.named) + strings.Join(s.tagKeys, "\x00")
+}
 
 // peerKey is what a run's peers share, or empty when it can have none.
-func (s shape) peerKey(item string, tags tagValues) string {
+func (s featureSet) peerKey(item string, tags tagValues) string {
 	if s.named {
 		return item
 	}

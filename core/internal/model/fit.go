@@ -1,7 +1,5 @@
 package model
 
-import "math"
-
 // Limits on the fit, chosen for speed. More of any changes the loss by under 0.1%.
 const (
 	fitRuns   = 96
@@ -9,17 +7,18 @@ const (
 	fitRounds = 10
 )
 
-// trial is a past run, set against the runs that had ended when it started.
+// trial is an out-of-sample test: how well each source predicted one past run, from only the runs that had
+// ended when it started.
 type trial struct {
-	// density is the run's kernel density under each window, in units of the lane's spread.
+	// density is the run's kernel density under each source, in units of the lane's spread.
 	density weights
-	// shorter is the share of each window that was clearly shorter than the run.
+	// shorter is the share of each source's runs that were shorter than the run by more than the bandwidth.
 	shorter weights
 }
 
-// likeness is Student's t kernel with three degrees of freedom.
-func likeness(run, earlier *observation, sharpness float64) float64 {
-	distance := (run.log - earlier.log) * sharpness
+// kernel is Student's t kernel with three degrees of freedom. It is lower between runs whose outcomes differ.
+func kernel(run, earlier *observation, inverseBandwidth float64) float64 {
+	distance := (run.log - earlier.log) * inverseBandwidth
 	far := 1 + float64(distance*distance)
 	if run.OK != earlier.OK {
 		return otherOutcome / (far * far)
@@ -38,29 +37,31 @@ type reference struct {
 
 // compare fills in one pool's part of a trial.
 func (t *trial) compare(run observation, with reference, laneSpread float64) {
-	width := float64(with.spread * (kernelShare + kernelOverRuns/float64(len(with.before))))
-	sharpness := 1 / width
-	height := laneSpread * kernelShare / width
+	bandwidth := float64(with.spread * (kernelShare + kernelOverRuns/float64(len(with.before))))
+	inverseBandwidth := 1 / bandwidth
+	height := laneSpread * kernelShare / bandwidth
 	density := &t.density[with.kind]
 	shorter := &t.shorter[with.kind]
-	var alike, below, inCycle, belowInCycle float64
+	var kernelSum, below, inCycle, belowInCycle float64
 	lag := 0
 	for window := range windows {
-		for size := min(windowSize(window), len(with.before), fitLags); lag < size; lag++ {
+		// Each window holds the one before it, so the sums carry on.
+		size := min(windowSize(window), len(with.before), fitLags)
+		for ; lag < size; lag++ {
 			earlier := &with.before[len(with.before)-1-lag]
-			like := likeness(&run, earlier, sharpness)
+			weight := kernel(&run, earlier, inverseBandwidth)
 			var isBelow float64
-			if earlier.log < run.log-width {
+			if earlier.log < run.log-bandwidth {
 				isBelow = 1
 			}
-			alike += like
+			kernelSum += weight
 			below += isBelow
 			if lag < len(with.nextLag) {
-				inCycle += float64(like * float64(with.nextLag[lag]))
+				inCycle += float64(weight * float64(with.nextLag[lag]))
 				belowInCycle += float64(isBelow * float64(with.nextLag[lag]))
 			}
 		}
-		density[window] = float64(height*alike/float64(lag)) + leastLikelihood
+		density[window] = float64(height*kernelSum/float64(lag)) + leastLikelihood
 		shorter[window] = below / float64(lag)
 	}
 	density[cycleSource] = density[windows-1]
@@ -82,20 +83,20 @@ func fitMixture(prior weights, trials []trial) *mixture {
 	}
 	fitted := prior
 	for range fitRounds {
-		credit := prior
-		credit.scale(priorWeightRuns)
+		responsibility := prior
+		responsibility.scale(priorWeightRuns)
 		total := priorWeightRuns
 		recency := 1.0
 		for i := range trials {
-			credit.addPosterior(&fitted, &trials[i].density, kinds, recency)
+			responsibility.addPosterior(&fitted, &trials[i].density, kinds, recency)
 			total += recency
 			recency = float64(recency * (1 - fitDecay))
 		}
-		fitted = credit
+		fitted = responsibility
 		fitted.scale(1 / total)
 	}
 	mix := newMixture(fitted)
-	mix.record = recordOf(&fitted, trials, kinds)
+	mix.exceedances = countExceedances(&fitted, trials, kinds)
 	return mix
 }
 
@@ -116,30 +117,4 @@ func (w *weights) addPosterior(prior, likelihood *weights, kinds []int, amount f
 			w[kind][source] += float64(prior[kind][source] * likelihood[kind][source] * factor)
 		}
 	}
-}
-
-// Record says how often a lane's latest runs outlasted nine in ten of the runs that they would have been
-// copied from.
-type Record struct{ Runs, Outlasted int }
-
-// recordRuns is how far back a record goes. Chosen: far enough to tell 1 in 10 from 1 in 4.
-const recordRuns = 50
-
-func recordOf(fitted *weights, trials []trial, kinds []int) Record {
-	record := Record{Runs: min(len(trials), recordRuns)}
-	for i := range record.Runs {
-		if fitted.dot(&trials[i].shorter, kinds) > 0.9 {
-			record.Outlasted++
-		}
-	}
-	return record
-}
-
-// Poor reports whether more runs outlasted the mark than chance explains: twice the honest tenth, and
-// 2.5 standard deviations above it.
-func (r Record) Poor() bool {
-	const fewestRuns = 10
-	honest := float64(r.Runs) / 10
-	excess := float64(r.Outlasted) - honest
-	return r.Runs >= fewestRuns && excess >= honest && excess > 2.5*math.Sqrt(0.9*honest)
 }

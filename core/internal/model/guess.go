@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/eta/eta/core/internal/history"
 	"github.com/eta/eta/core/internal/portable"
 	"github.com/eta/eta/hostabi"
 )
@@ -25,13 +26,14 @@ const (
 	sameGuess = 0.05
 )
 
-// guessRecord is how a lane's earlier guesses turned out.
-type guessRecord struct {
+// guessHistory is how a lane's earlier guesses turned out.
+type guessHistory struct {
 	// runs had a guess and finished normally.
 	runs []hostabi.Run
-	// corrected has a prediction for the first guess of each size.
+	// corrected has a pool for the first guess that fell in each bucket of width sameGuess.
 	corrected map[int]correctedGuess
-	uniform   *mixture
+	// uniform copies every run of a pool with the same chance.
+	uniform *mixture
 }
 
 type correctedGuess struct {
@@ -39,18 +41,18 @@ type correctedGuess struct {
 	pool  *pool
 }
 
-func (m *Model) guessRecord() *guessRecord {
+func (m *Model) guessHistory() *guessHistory {
 	if m.guesses != nil {
 		return m.guesses
 	}
 	var runs []hostabi.Run
-	for _, run := range newest(m.history.Runs, 4*memory) {
+	for _, run := range history.Newest(m.history.Runs, 4*memory) {
 		if run.Success && run.GuessSeconds > 0 && run.DurationSeconds > 0 && !math.IsInf(run.GuessSeconds, 0) {
 			runs = append(runs, run)
 		}
 	}
-	m.guesses = &guessRecord{
-		runs:      newest(runs, memory),
+	m.guesses = &guessHistory{
+		runs:      history.Newest(runs, memory),
 		corrected: map[int]correctedGuess{},
 		uniform:   newMixture(weights{lanePool: {windows - 1: 1}}),
 	}
@@ -58,69 +60,78 @@ func (m *Model) guessRecord() *guessRecord {
 }
 
 func (m *Model) predictGuessed(evidence Evidence) *Prediction {
-	record := m.guessRecord()
-	guess := max(evidence.GuessSeconds, finest)
-	size := int(math.Floor(portable.Log(guess) / sameGuess))
-	like, known := record.corrected[size]
+	earlier := m.guessHistory()
+	guess := max(evidence.GuessSeconds, shortestLength)
+	bucket := int(math.Floor(portable.Log(guess) / sameGuess))
+	similar, known := earlier.corrected[bucket]
 	if !known {
-		like = correctedGuess{guess, m.poolOfGuess(guess, record.runs)}
-		record.corrected[size] = like
+		similar = correctedGuess{guess, m.poolOfGuess(guess, earlier.runs)}
+		earlier.corrected[bucket] = similar
 	}
 	p := m.newPrediction()
-	p.pools[lanePool] = like.pool
-	p.withoutPeers = record.uniform
-	p.scale = guess / like.guess
-	p.guesses = len(record.runs)
+	p.pools[lanePool] = similar.pool
+	p.withoutPeers = earlier.uniform
+	p.scale = guess / similar.guess
+	p.guesses = len(earlier.runs)
 	p.seen = evidence.Item != "" && m.describe().seen(evidence.Item)
 	if p.rate == nil && m.count > 0 {
-		p.rate = &m.freshRate
+		p.rate = &m.longRunRate
 	}
 	return p
 }
 
-// poolOfGuess is a kernel regression. Each earlier guess says how this one may turn out; recent ones and
-// those of a similar size count most.
+// poolOfGuess is the lengths that a guess may turn out to mean.
+//
+// A guess is not one of the effects, as a numeric tag is. Effects adjust the lane's runs, and a guess must
+// give a length in a lane that has none.
 func (m *Model) poolOfGuess(guess float64, guessed []hostabi.Run) *pool {
-	outcomes := make([]original, len(guessed), len(guessed)+1)
-	var total, squares float64
-	for i, run := range guessed {
-		apart := portable.Log(guess) - portable.Log(max(run.GuessSeconds, finest))
-		recency := portable.Exp(float64(-guessRecency * portable.Log(float64(len(guessed)-i))))
-		weight := recency / (1 + float64(apart*apart/(similarGuess*similarGuess)))
-		seconds := run.DurationSeconds * portable.Exp(float64(guessSlope*apart))
-		outcomes[i] = original{seconds: seconds, chance: weight}
-		total += weight
-		squares += float64(weight * weight)
-	}
-	// The bare guess starts with all the weight and soon loses it. Chosen.
-	bare := 1 / float64((len(guessed)+1)*(len(guessed)+1))
-	for i := range outcomes {
-		outcomes[i].chance = float64(outcomes[i].chance * ((1 - bare) / total))
-	}
-	known := 1.0
-	if len(guessed) > 0 {
-		// The geometric mean of the count and Kish's effective sample size.
-		effective := total * total / squares
-		known = math.Sqrt(float64(len(guessed)) * effective)
-	}
-	corrected := m.newPool(equallyLikely(append(outcomes, original{seconds: guess, chance: bare})))
-	meter := spreadMeter{sum: float64(deviation(corrected.past) * (known - 1)), weight: known - 1, steps: int(known - 1)}
-	corrected.noise = m.newNoise(scalesFor(meter.spread(priorGuessSpread), known))
+	outcomes, sampleSize := outcomesOfGuess(guess, guessed)
+	corrected := m.newPool(equallyLikely(outcomes))
+	// These runs are no series, so their mean deviation stands in for each step from one to the next.
+	steps := sampleSize - 1
+	meter := spreadMeter{sum: float64(deviation(corrected.past) * steps), weight: steps, steps: int(steps)}
+	corrected.noise = m.newNoise(scalesFor(meter.spread(priorGuessSpread), sampleSize))
 	return corrected
 }
 
+// outcomesOfGuess is a kernel regression with a Cauchy kernel. Each earlier guess says how this one may turn
+// out, and recent ones and those of a similar size count most. The chances sum to one.
+func outcomesOfGuess(guess float64, guessed []hostabi.Run) (outcomes []weightedRun, sampleSize float64) {
+	count := len(guessed)
+	if count == 0 {
+		return []weightedRun{{seconds: guess, chance: 1}}, 1
+	}
+	outcomes = make([]weightedRun, count, count+1)
+	var total, squares float64
+	for i, run := range guessed {
+		distance := portable.Log(guess) - portable.Log(max(run.GuessSeconds, shortestLength))
+		recency := portable.Exp(float64(-guessRecency * portable.Log(float64(count-i))))
+		weight := recency / (1 + float64(distance*distance/(similarGuess*similarGuess)))
+		seconds := run.DurationSeconds * portable.Exp(float64(guessSlope*distance))
+		outcomes[i] = weightedRun{seconds: seconds, chance: weight}
+		total += weight
+		squares += float64(weight * weight)
+	}
+
+	// The uncorrected guess keeps a chance that falls quickly as earlier guesses mount up. Chosen.
+	uncorrected := 1 / float64((count+1)*(count+1))
+	for i := range outcomes {
+		outcomes[i].chance = float64(outcomes[i].chance * ((1 - uncorrected) / total))
+	}
+	outcomes = append(outcomes, weightedRun{seconds: guess, chance: uncorrected})
+
+	// The sample size is the geometric mean of the count and Kish's effective sample size.
+	effective := total * total / squares
+	return outcomes, math.Sqrt(float64(count) * effective)
+}
+
 // equallyLikely resamples runs whose chances sum to one, shortest first.
-func equallyLikely(runs []original) []observation {
-	slices.SortFunc(runs, func(a, b original) int { return cmp.Compare(a.seconds, b.seconds) })
+func equallyLikely(runs []weightedRun) []observation {
+	slices.SortFunc(runs, func(a, b weightedRun) int { return cmp.Compare(a.seconds, b.seconds) })
 	cases := make([]observation, guessCases)
-	at := 0
-	passed := runs[0].chance
-	for i := range cases {
-		for at < len(runs)-1 && passed < portable.Middle(i, guessCases) {
-			at++
-			passed += runs[at].chance
-		}
-		cases[i] = assumed(runs[at].seconds)
+	chanceOf := func(index int) float64 { return runs[index].chance }
+	for i, index := range resample(len(runs), chanceOf, guessCases) {
+		cases[i] = assumed(runs[index].seconds)
 	}
 	return cases
 }

@@ -1,5 +1,7 @@
 package model
 
+import "github.com/eta/eta/core/internal/history"
+
 // mixedPool is a pool under one mixture's weights.
 type mixedPool struct {
 	mix  *mixture
@@ -28,7 +30,7 @@ func (m *Model) partOfMean(key mixedPool, kind int) float64 {
 	if known {
 		return part
 	}
-	past := newest(key.from.past, memory)
+	past := history.Newest(key.from.past, memory)
 	for i, run := range past {
 		part += float64(run.Seconds * key.mix.chance(kind, len(past)-1-i, len(past)))
 	}

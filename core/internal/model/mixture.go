@@ -57,39 +57,41 @@ func (w *weights) scale(factor float64) {
 // mixture is the chance that a run is a copy from each window of each pool. A lane whose runs come in
 // streaks puts its weight on the short windows, and one whose names mean nothing on the lane's pool.
 type mixture struct {
-	weights weights
-	record  Record
+	weights     weights
+	exceedances Exceedances
 	// nextLag is nil with no cycle, and lags holds its cases.
 	nextLag lagBelief
 	lags    [lagCases]int32
-	// picks gives each stratum its pick, which keeps branches that cannot be predicted out of the inner loop.
+	// picks is the mixture's inverse distribution function as a table, with an entry for each stratum. It
+	// keeps branches that the processor cannot predict out of the inner loop.
 	picks [portable.Paths]pick
 }
 
-// pick is a spot in a window of a pool.
+// pick says which run of a pool to copy.
 type pick struct {
 	kind int32
-	// size is zero for a pick from one cycle back.
+	// size is the window's. It is zero for a pick from one cycle back.
 	size int32
 	// depth is how far back in the window, in 65,536ths.
 	depth int32
+	// novel is what the window adds to the chance of a novel run.
 	novel float32
 }
 
 func newMixture(w weights) *mixture {
 	mix := &mixture{weights: w}
 	stratum := 0
-	var passed float64
+	var cumulative float64
 	for kind := range w {
 		for source, weight := range w[kind] {
 			for ; stratum < portable.Paths; stratum++ {
-				within := portable.Middle(stratum, portable.Paths) - passed
+				within := portable.Middle(stratum, portable.Paths) - cumulative
 				if within >= weight {
 					break
 				}
 				mix.picks[stratum] = newPick(kind, source, within/weight)
 			}
-			passed += weight
+			cumulative += weight
 		}
 	}
 	return mix
@@ -107,7 +109,7 @@ func newPick(kind, source int, depth float64) pick {
 	return p
 }
 
-// chance is that of the run of a pool that has lag runs after it.
+// chance is that of copying one run of a pool of some runs: the one with lag newer runs after it.
 func (m *mixture) chance(kind, lag, runs int) (chance float64) {
 	for window, weight := range m.weights[kind][:windows] {
 		size := min(windowSize(window), runs)

@@ -1,12 +1,17 @@
 // Package model says how long one run will take and whether it will succeed, given a lane's past.
 //
-// It is a smoothed bootstrap: a coming run is a copy of a past one, with noise. Which past runs are worth
-// copying is learned from how well each choice would have foretold the lane's latest runs.
+// It is a kernel bootstrap, also called a smoothed bootstrap: a coming run is a copy of a past one, with
+// noise. The copy comes from a mixture of sources, such as the last 4 runs or the same item's runs. The
+// mixture's weights are those that best predict the lane's latest runs, each from the runs before it.
+//
+// Fit makes a Model, Model.Predict makes the Prediction for one kind of run, and a Sampler draws from that.
+// A path is one simulated course of the work. Lengths are compared as logarithms throughout.
 package model
 
 import (
 	"slices"
 
+	"github.com/eta/eta/core/internal/history"
 	"github.com/eta/eta/core/internal/portable"
 	"github.com/eta/eta/hostabi"
 )
@@ -51,8 +56,8 @@ type Running struct {
 	Elapsed float64
 }
 
-// Attempt is one run as the model sees it.
-type Attempt struct {
+// Result is how long a run takes and whether it succeeds.
+type Result struct {
 	Seconds float64
 	OK      bool
 }
@@ -63,13 +68,14 @@ type Model struct {
 	// lane is nil when only a guess can give a run a length.
 	lane             *pool
 	count, successes int
-	freshRate        float64
+	// longRunRate is the success rate, streaks aside.
+	longRunRate float64
 	// longest is the length of the longest run in the lane's pool.
 	longest float64
 	// scale makes the lane's typical run as long as History.Length or, with none, allows for censoring.
 	scale float64
 
-	// pools counts the pools made.
+	// pools counts the pools made, which gives each its id.
 	pools    int
 	logistic noiseTable
 
@@ -79,79 +85,64 @@ type Model struct {
 	// The rest is worked out when it is first needed.
 	predictions  map[Evidence]*Prediction
 	features     *features
-	guesses      *guessRecord
-	sorted       sortedOriginals
+	guesses      *guessHistory
+	sorted       sortedCache
 	partsOfMeans map[mixedPool]float64
 }
 
 // Fit models a lane.
-func Fit(history History) *Model {
-	m := &Model{history: history, scale: 1, logistic: logisticQuantiles(), predictions: map[Evidence]*Prediction{}}
-	past := observe(newest(history.Runs, memory))
+func Fit(from History) *Model {
+	m := &Model{history: from, scale: 1, logistic: logisticQuantiles(), predictions: map[Evidence]*Prediction{}}
+	past := observe(history.Newest(from.Runs, memory))
 	m.count = len(past)
 	for _, run := range past {
 		if run.OK {
 			m.successes++
 		}
 	}
-	m.freshRate = m.longRunRate(spreadOf(past, priorSpread))
+	spread := spreadOf(past, priorSpread)
+	m.longRunRate = m.posteriorRate(spread)
 	if len(past) == 0 {
 		past = m.assumedPast()
 	}
 	if len(past) == 0 {
 		return m
 	}
+	m.fitUnnamed(past, spread)
+	m.scale = m.fitScale()
+	m.unnamed.scale = m.scale
+	// Lengths that were sorted so far are at the old scale.
+	m.sorted.of = nil
+	return m
+}
+
+// fitUnnamed makes the lane's pool, and from it the prediction for a run of which nothing is known.
+func (m *Model) fitUnnamed(past []observation, spread float64) {
 	m.lane = m.newPool(past)
 	for _, run := range past {
 		m.longest = max(m.longest, run.Seconds)
 	}
-	scales := scalesFor(spreadOf(past, priorSpread), float64(len(past)))
-	if m.count == 0 && history.Length > 0 && !history.Rough {
+	scales := scalesFor(spread, float64(len(past)))
+	if m.count == 0 && m.history.Length > 0 && !m.history.Rough {
 		scales = scalesOfKnownLength()
 	}
-	// The fit needs only the spread, and then settles the rest of the noise.
+	// The mixture is fitted with the spread alone. Its weights then settle the rest of the noise.
 	m.lane.noise = &noise{noiseScales: scales}
 	mix := m.fitLane()
-	scales.shift += float64(streakShift * mix.streakiness() * meanDeviation(newest(past, fitRuns)))
+	scales.shift += float64(streakShift * mix.streakiness() * meanDeviation(history.Newest(past, fitRuns)))
 	m.lane.noise = m.newNoise(scales)
 	m.unnamed = m.newPrediction()
 	m.unnamed.withoutPeers = mix
-
-	switch {
-	case m.count == 0:
-	case history.Length == 0 && history.FirstBatch:
-		m.scale = max(m.censoring(), m.lengthBias())
-	case history.Length == 0:
-		m.scale = m.censoring()
-	default:
-		m.scale = history.Length / m.unnamed.Quantile(0.5)
-		m.sorted.of = nil
-	}
-	m.unnamed.scale = m.scale
-	return m
 }
 
-// longRunRate is the posterior mean of the success rate. A lane that has never failed is trusted the
+// posteriorRate is the posterior mean of the success rate. A lane that has never failed is trusted the
 // sooner, the steadier it is: work that goes like clockwork seldom fails.
-func (m *Model) longRunRate(spread float64) float64 {
+func (m *Model) posteriorRate(spread float64) float64 {
 	failing := 1 - priorRate
 	if m.successes == m.count {
 		failing = float64(failing * min(spread/priorSpread, 1))
 	}
 	return (float64(m.successes) + float64((1-failing)*priorRateRuns)) / (float64(m.count) + priorRateRuns)
-}
-
-// censoring is how much longer runs are than the finished ones show, going by the runs in progress that
-// have outlasted them all: the first runs of a batch to end are its quickest. It is a mean in log length,
-// in which a finished run counts half. Chosen.
-func (m *Model) censoring() float64 {
-	var excess float64
-	for _, run := range m.history.Running {
-		if run.Elapsed > m.longest && run.GuessSeconds == 0 && (run.Item == "" || !m.describe().seen(run.Item)) {
-			excess += portable.Log(run.Elapsed / m.longest)
-		}
-	}
-	return portable.Exp(excess / (float64(len(m.history.Running)) + float64(float64(m.count)/2)))
 }
 
 // assumedPast stands in for the past of a lane that has none, as if it were one run.
@@ -176,25 +167,29 @@ func (m *Model) newPool(past []observation) *pool {
 
 // Predict is nil when nothing gives the run a length.
 func (m *Model) Predict(evidence Evidence) *Prediction {
-	switch {
-	case evidence.GuessSeconds == 0 && m.lane == nil:
+	if evidence.GuessSeconds == 0 && m.lane == nil {
 		return nil
-	case evidence == Evidence{}:
-		return m.unnamed
-	case m.predictions[evidence] != nil:
-	case evidence.GuessSeconds > 0:
-		m.predictions[evidence] = m.predictGuessed(evidence)
-	default:
-		m.predictions[evidence] = m.predictNamed(evidence)
 	}
-	return m.predictions[evidence]
+	if evidence == (Evidence{}) {
+		return m.unnamed
+	}
+	if known := m.predictions[evidence]; known != nil {
+		return known
+	}
+	predict := m.predictNamed
+	if evidence.GuessSeconds > 0 {
+		predict = m.predictGuessed
+	}
+	prediction := predict(evidence)
+	m.predictions[evidence] = prediction
+	return prediction
 }
 
 // fitLane weighs the lane's own sources, for a run of which nothing is known.
 func (m *Model) fitLane() *mixture {
 	followed := followCycle(m.lane)
 	trials := make([]trial, 0, min(len(m.lane.past), fitRuns))
-	for _, run := range slices.Backward(newest(m.lane.past, fitRuns)) {
+	for _, run := range slices.Backward(history.Newest(m.lane.past, fitRuns)) {
 		if tried, known := m.tryOnLane(run, followed); known {
 			trials = append(trials, tried)
 		}
@@ -219,7 +214,8 @@ func (m *Model) tryOnLane(run observation, followed cycle) (tried trial, known b
 	if len(before) < 2 {
 		return tried, false
 	}
-	tried.compare(run, reference{lanePool, before, m.lane.spread, followed.after(len(before))}, m.lane.spread)
+	lane := reference{kind: lanePool, before: before, spread: m.lane.spread, nextLag: followed.after(len(before))}
+	tried.compare(run, lane, m.lane.spread)
 	return tried, true
 }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/eta/eta/core/internal/portable"
 )
 
-// noiseSteps is how many equally likely values stand for a distribution of noise.
+// noiseSteps is how many equally likely values stand for a distribution of noise. Chosen.
 const noiseSteps = 64
 
 // noiseTable keeps exp out of the inner loop.
@@ -25,29 +25,29 @@ func logisticQuantiles() (table noiseTable) {
 // noiseScales says how far a coming run may be from the past run that it copies, in log length.
 type noiseScales struct {
 	spread float64
-	// known is how many real runs the pool is worth.
-	known float64
-	// jitter applies to every copy, novel to a run unlike any so far, and shift to a whole future.
+	// sampleSize is the pool's effective sample size: how many real runs it is worth.
+	sampleSize float64
+	// jitter applies to every copy, novel to a run unlike any so far, and shift to a whole path.
 	jitter, novel, shift float64
 }
 
-func scalesFor(spread, known float64) noiseScales {
+func scalesFor(spread, sampleSize float64) noiseScales {
 	ratio := spread / halfNoiseSpread
 	square := float64(ratio * ratio)
 	strength := square / (1 + square)
 	return noiseScales{
-		spread: spread,
-		known:  known,
-		jitter: spread * jitterOverRuns / known,
-		novel:  float64(strength * novelScale),
-		shift:  float64(strength * (shiftScale + shiftOverRuns/known)),
+		spread:     spread,
+		sampleSize: sampleSize,
+		jitter:     spread * jitterOverRuns / sampleSize,
+		novel:      float64(strength * novelScale),
+		shift:      float64(strength * (shiftScale + shiftOverRuns/sampleSize)),
 	}
 }
 
 // scalesOfKnownLength is for a typical length that the caller vouches for, with no run to show its spread.
 // Chosen: one run in ten is half as long again, as in the formula.
 func scalesOfKnownLength() noiseScales {
-	return noiseScales{spread: 0.3, known: 50, jitter: 0.15, novel: 0.3, shift: 0.08}
+	return noiseScales{spread: 0.3, sampleSize: 50, jitter: 0.15, novel: 0.3, shift: 0.08}
 }
 
 // noise is a set of scales with the factors that they give.

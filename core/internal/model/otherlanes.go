@@ -5,11 +5,11 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// otherLanes says how long each item is, whatever the lane's pace: log length is taken to be a lane's
+// otherLanes says how long each item is, however fast its lane is: log length is taken to be a lane's
 // effect plus an item's.
 type otherLanes struct {
 	effects map[string]float64
-	// level is the log length of an item with no effect, at the mean pace.
+	// level is the log length of an item with no effect, in an average lane.
 	level float64
 }
 
@@ -20,14 +20,16 @@ func (o otherLanes) effectOf(item string, _ tagValues) (float64, bool) {
 
 // fitOtherLanes backfits the two effects in turn, because lanes may have run different items.
 func fitOtherLanes(runs []hostabi.Run) otherLanes {
+	// Chosen.
 	const rounds = 4
-	itemIndexes, laneIndexes := map[string]int{}, map[string]int{}
+	itemIndexes := map[string]int{}
+	laneIndexes := map[string]int{}
 	var logs []float64
 	var items, lanes []int
 	for i := range runs {
 		run := &runs[i]
 		if run.Item != "" && run.DurationSeconds > 0 {
-			logs = append(logs, portable.Log(max(run.DurationSeconds, finest)))
+			logs = append(logs, portable.Log(max(run.DurationSeconds, shortestLength)))
 			items = append(items, indexOf(itemIndexes, run.Item))
 			lanes = append(lanes, indexOf(laneIndexes, run.Lane))
 		}

@@ -15,15 +15,15 @@ const (
 	memory = history.Memory
 	// instantFailure stands in for a failure that took no time, so that it has a logarithm. Chosen.
 	instantFailure = 1.0
-	// finest is the least that any length counts as, which keeps the ratio of two lengths finite.
-	finest = 1e-6
+	// shortestLength is the least that any length counts as, which keeps the ratio of two lengths finite. Chosen.
+	shortestLength = 1e-6
 	// minSpread keeps identical runs from claiming a perfect clock. Chosen.
 	minSpread = 0.002
 )
 
 // observation is a past run.
 type observation struct {
-	Attempt
+	Result
 	log float64
 	end hostabi.Instant
 	// run is nil for a length that was given and not observed.
@@ -31,8 +31,8 @@ type observation struct {
 }
 
 func assumed(seconds float64) observation {
-	seconds = max(seconds, finest)
-	return observation{Attempt: Attempt{Seconds: seconds, OK: true}, log: portable.Log(seconds)}
+	seconds = max(seconds, shortestLength)
+	return observation{Result: Result{Seconds: seconds, OK: true}, log: portable.Log(seconds)}
 }
 
 // less is the observation with an effect on its log length taken out.
@@ -65,8 +65,6 @@ func observe(runs []hostabi.Run) []observation {
 	return past
 }
 
-func newest[T any](list []T, count int) []T { return list[max(len(list)-count, 0):] }
-
 // pool is a series of past runs that a coming run may be a copy of.
 type pool struct {
 	// id indexes a sampler's pools.
@@ -89,7 +87,8 @@ func (p *pool) before(run observation) []observation {
 	return p.past[:count]
 }
 
-// spreadMeter averages steps in log length, the newest most.
+// spreadMeter measures a spread: the mean absolute difference between successive log lengths, with
+// exponentially decaying weights. Unlike a standard deviation, it is not inflated by a slow drift.
 type spreadMeter struct {
 	sum, weight float64
 	steps       int
@@ -101,18 +100,19 @@ func (s *spreadMeter) add(step float64) {
 	s.steps++
 }
 
-// spread is a geometric mean of the prior and what was seen, which follows a steady lane sooner than an
+// spread is a weighted geometric mean of the prior and what was seen, which follows a steady lane sooner than an
 // arithmetic one would.
 func (s *spreadMeter) spread(prior float64) float64 {
 	if s.weight == 0 {
 		return prior
 	}
 	fade := priorFade / (priorFade + float64(s.steps+1))
-	doubt := float64(fade * fade)
+	priorLeft := float64(fade * fade)
 	// Two or three runs can be alike by chance.
-	seen := s.sum/s.weight + float64(prior*chanceLikeness*doubt)
-	trust := s.weight / (s.weight + float64(priorSteps*doubt))
-	return max(float64(prior*portable.Exp(float64(trust*portable.Log(seen/prior)))), minSpread)
+	seen := s.sum/s.weight + float64(prior*chanceLikeness*priorLeft)
+	credibility := s.weight / (s.weight + float64(priorSteps*priorLeft))
+	factor := portable.Exp(float64(credibility * portable.Log(seen/prior)))
+	return max(float64(prior*factor), minSpread)
 }
 
 func spreadOf(past []observation, prior float64) float64 {

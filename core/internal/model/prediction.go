@@ -3,6 +3,8 @@ package model
 import (
 	"cmp"
 	"slices"
+
+	"github.com/eta/eta/core/internal/history"
 )
 
 // Prediction is the distribution of one run: a mixture over past runs, with noise.
@@ -32,8 +34,8 @@ func (p *Prediction) hasPeers() bool {
 	return p.pools[peerPool] != nil && len(p.pools[peerPool].past) > 0
 }
 
-// Record is that of the runs that the prediction was fitted to.
-func (p *Prediction) Record() Record { return p.mixture().record }
+// Exceedances are those of the runs that the prediction was fitted to.
+func (p *Prediction) Exceedances() Exceedances { return p.mixture().exceedances }
 
 func (p *Prediction) mixture() *mixture {
 	if p.hasPeers() {
@@ -44,38 +46,38 @@ func (p *Prediction) mixture() *mixture {
 
 // Quantile is the length that a share of such runs stay within, noise aside. It sorts, so it is not cheap.
 func (p *Prediction) Quantile(share float64) float64 {
-	originals := p.originals()
+	runs := p.sortedRuns()
 	at := 0
-	for at < len(originals)-1 && share > originals[at].chance {
-		share -= originals[at].chance
+	for at < len(runs)-1 && share > runs[at].chance {
+		share -= runs[at].chance
 		at++
 	}
-	return originals[at].seconds
+	return runs[at].seconds
 }
 
-// original is a past run, at the length that a copy would have, with its chance of being copied.
-type original struct {
+// weightedRun is a past run, at the length that a copy would have, with its chance of being copied.
+type weightedRun struct {
 	seconds, chance float64
 	kind            uint8
 	ok              bool
 }
 
-// sortedOriginals is kept only for the latest prediction: runs in progress often share one, but may have
-// thousands.
-type sortedOriginals struct {
-	of        *Prediction
-	originals []original
-	bands     []band
+// sortedCache holds the sorted runs of the latest prediction only. Runs in progress often share one
+// prediction, but they may have thousands between them.
+type sortedCache struct {
+	of         *Prediction
+	runs       []weightedRun
+	components []component
 }
 
-// originals lists them shortest first.
-func (p *Prediction) originals() []original {
+// sortedRuns lists the runs that may be copied, shortest first.
+func (p *Prediction) sortedRuns() []weightedRun {
 	sorted := &p.model.sorted
 	if sorted.of == p {
-		return sorted.originals
+		return sorted.runs
 	}
 	mix := p.mixture()
-	all := sorted.originals[:0]
+	all := sorted.runs[:0]
 	for kind, from := range p.pools {
 		if from == nil || mix.weights[kind][windows-1] == 0 {
 			continue
@@ -84,12 +86,14 @@ func (p *Prediction) originals() []original {
 		if kind == adjustedPool {
 			factor *= p.effect
 		}
-		past := newest(from.past, memory)
+		past := history.Newest(from.past, memory)
 		for i, run := range past {
-			all = append(all, original{run.Seconds * factor, mix.chance(kind, len(past)-1-i, len(past)), uint8(kind), run.OK})
+			lag := len(past) - 1 - i
+			chance := mix.chance(kind, lag, len(past))
+			all = append(all, weightedRun{seconds: run.Seconds * factor, chance: chance, kind: uint8(kind), ok: run.OK})
 		}
 	}
-	slices.SortFunc(all, func(a, b original) int { return cmp.Compare(a.seconds, b.seconds) })
-	*sorted = sortedOriginals{of: p, originals: all}
+	slices.SortFunc(all, func(a, b weightedRun) int { return cmp.Compare(a.seconds, b.seconds) })
+	*sorted = sortedCache{of: p, runs: all}
 	return all
 }

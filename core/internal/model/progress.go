@@ -3,7 +3,7 @@ package model
 import "github.com/eta/eta/core/internal/portable"
 
 // AgentTurn is the prior for a coding agent's turn or subagent: half end within 70 seconds and nine in ten
-// within 7 minutes. Read off seven people's turns (docs/accuracy.md). It counts as less than one run,
+// within 7 minutes. Measured on seven people's turns (docs/accuracy.md). It counts as less than one run,
 // so that a person's own first turns outweigh it.
 func AgentTurn() Prior { return Prior{Median: 70, Scale: 0.8, Runs: 0.8} }
 
@@ -13,7 +13,7 @@ type Progress struct {
 	Worked float64
 	// Done and Total count its todos.
 	Done, Total int
-	// Count, once it speaks, replaces the todos.
+	// Count, once it has a rate, replaces the todos.
 	Count Count
 	// Agent is nil for a run that is no agent's.
 	Agent *Activity
@@ -30,7 +30,7 @@ type Activity struct {
 const todoWorth, mostTodoSteps = 0.75, 8.0
 
 // Likelihood is how well some time left fits the todos: as if each were done at a random moment of the run.
-// The first one done says nothing of the pace, as it is often a token one.
+// The first one done says nothing of the speed, as it is often a token one.
 func (p Progress) Likelihood(left float64) float64 {
 	if p.Done == 0 || p.Worked == 0 {
 		return 1
@@ -42,7 +42,7 @@ func (p Progress) Likelihood(left float64) float64 {
 	return portable.Exp(float64(worth * (done + open)))
 }
 
-// LengthByTodos is the whole run at the pace of its todos so far, or zero while they show none.
+// LengthByTodos is the whole run at the speed of its todos so far, or zero while they show none.
 func (p Progress) LengthByTodos() float64 {
 	if p.Done < 2 {
 		return 0
@@ -50,7 +50,7 @@ func (p Progress) LengthByTodos() float64 {
 	return p.Worked * float64(p.Total) / float64(p.Done)
 }
 
-// What an agent is doing changes the log of its chance of ending at any moment by these amounts. Fitted to
+// What an agent is doing changes the log of its chance of ending at any moment by these amounts. Measured on
 // five of those people's turns.
 const (
 	logHazardOtherwise  = 0.08
@@ -61,7 +61,7 @@ const (
 	mostOpenTodos      = 10
 )
 
-// Share is the share of all like runs that end as soon as some share of those with this progress do. It is a
+// Share turns a quantile among runs with this progress into the same time's quantile among all runs. It is a
 // proportional hazards model, which leaves a steady lane's narrow range nearly as it is.
 func (p Progress) Share(share float64) float64 {
 	if p.Agent == nil {

@@ -3,10 +3,11 @@ package model
 import (
 	"math"
 
+	"github.com/eta/eta/core/internal/history"
 	"github.com/eta/eta/core/internal/portable"
 )
 
-// Keys for what is drawn once on a path. The keys below them count attempts.
+// Keys for what is drawn once on a path. The keys below them count runs.
 const (
 	keyShift = 1<<40 + iota
 	keyRunning
@@ -34,12 +35,13 @@ type urn struct {
 	epoch int
 }
 
+// ball is a run in an urn.
 type ball struct {
 	seconds float64
-	// novelty is the factor by which the run differs from the real one that it descends from. A novel run
+	// novelFactor is the factor by which the run differs from the real one that it descends from. A novel run
 	// replaces that factor: were they multiplied, a long batch from a short past would grow without bound.
-	novelty float32
-	ok      bool
+	novelFactor float32
+	ok          bool
 }
 
 // NewSampler starts a sampler whose draws are independent of those of any other stream. Every prediction
@@ -69,26 +71,27 @@ func (s *Sampler) urn(from *pool) *urn {
 }
 
 func (u *urn) reset(from *pool, epoch int) {
-	past := newest(from.past, memory)
+	past := history.Newest(from.past, memory)
 	if u.epoch == 0 {
 		u.balls = make([]ball, len(past), len(past)+1)
 		for i, run := range past {
-			u.balls[i] = ball{seconds: run.Seconds, novelty: 1, ok: run.OK}
+			u.balls[i] = ball{seconds: run.Seconds, novelFactor: 1, ok: run.OK}
 		}
 	}
 	u.balls = u.balls[:len(past)]
 	u.epoch = epoch
 }
 
-// Draw gives the path's next run.
-func (s *Sampler) Draw(p *Prediction) Attempt {
+// Draw gives the path's next run. The run to copy is picked by stratified sampling over the paths. The
+// path's nth draw always uses the same random numbers (common random numbers).
+func (s *Sampler) Draw(p *Prediction) Result {
 	key := s.salt + s.drawn
 	// Each 16 bits decide one thing.
-	random := portable.Scramble(key<<portable.PathBits | uint64(s.path))
-	novelty := portable.Uniform(random)
-	freshness := portable.Uniform(random >> 16)
-	luck := portable.Uniform(random >> 32)
-	step := random >> 48 % noiseSteps
+	random := portable.Random(s.path, key)
+	noveltyDraw := portable.Uniform(random)
+	independenceDraw := portable.Uniform(random >> 16)
+	outcomeDraw := portable.Uniform(random >> 32)
+	noiseStep := random >> 48 % noiseSteps
 
 	mix := p.withoutPeers
 	if p.pools[peerPool] != nil && len(s.urn(p.pools[peerPool]).balls) > 0 {
@@ -98,44 +101,49 @@ func (s *Sampler) Draw(p *Prediction) Attempt {
 	from := p.pools[picked.kind]
 	balls := s.urn(from).balls
 	balls = balls[:s.index(picked, mix, len(balls))+1]
-	doubt := 1 / (from.known + 1 + float64(s.drawn))
+	// Each real or drawn run makes a surprise less likely.
+	priorShare := 1 / (from.sampleSize + 1 + float64(s.drawn))
 
 	run := balls[len(balls)-1]
 	switch {
 	case p.rate != nil:
-		run.ok = luck < *p.rate
-	case freshness < freshChance+float64(freshOverRuns*doubt):
-		run = s.withOutcome(balls, luck < s.model.freshRate)
+		run.ok = outcomeDraw < *p.rate
+	case independenceDraw < independentChance+float64(independentOverRuns*priorShare):
+		run = s.withOutcome(balls, outcomeDraw < s.model.longRunRate)
 	}
 	if picked.kind == adjustedPool {
 		run.seconds *= p.effect
 	}
-	jitter := from.jitters[step]
-	if novelty < float64(concentration*doubt)+float64(picked.novel) {
-		run = p.novel(run, from.novelties[step])
+	jitter := from.jitters[noiseStep]
+	if noveltyDraw < float64(concentration*priorShare)+float64(picked.novel) {
+		run = p.novel(run, from.novelties[noiseStep])
 		jitter = 1
 	}
 	s.add(p, run)
 	s.drawn++
-	return Attempt{Seconds: float64(run.seconds * jitter * from.shifts[s.shiftStep] * p.scale), OK: run.ok}
+	seconds := float64(run.seconds * jitter * from.shifts[s.shiftStep] * p.scale)
+	return Result{Seconds: seconds, OK: run.ok}
 }
 
 // novel makes a run unlike its original by some factor. Named items are a set that comes round again, often
 // under a time limit, so one that passes the lane's longest run goes only half as far, in log length.
 func (p *Prediction) novel(run ball, factor float64) ball {
-	original := run.seconds / float64(run.novelty)
+	original := run.seconds / float64(run.novelFactor)
 	run.seconds = original * factor
-	if longest := max(p.model.longest, original); p.named && run.seconds > longest {
+	longest := max(p.model.longest, original)
+	if p.named && run.seconds > longest {
 		run.seconds = math.Sqrt(run.seconds * longest)
 	}
-	run.novelty = float32(run.seconds / original)
+	run.novelFactor = float32(run.seconds / original)
 	return run
 }
 
-// index is the picked run's place in a pool of some size. A path keeps to one lag of a cycle.
+// index finds the picked run in a pool of some size. A path keeps to one lag of a cycle.
 func (s *Sampler) index(picked pick, mix *mixture, runs int) int {
 	if picked.size > 0 {
-		return runs - 1 - int(picked.depth)*min(int(picked.size), runs)>>16
+		window := min(int(picked.size), runs)
+		lag := (int(picked.depth) * window) >> 16
+		return runs - 1 - lag
 	}
 	if s.lagCase < 0 {
 		s.lagCase = int(picked.depth) * lagCases >> 16
@@ -146,6 +154,7 @@ func (s *Sampler) index(picked pick, mix *mixture, runs int) int {
 // withOutcome finds the latest run with an outcome, because failures often have a length of their own.
 // When none is near, the last run gets that outcome.
 func (s *Sampler) withOutcome(balls []ball, ok bool) ball {
+	// Chosen.
 	const near = 8
 	for i := len(balls) - 1; i >= max(len(balls)-near, 0); i-- {
 		if balls[i].ok == ok {
@@ -175,11 +184,11 @@ func (s *Sampler) add(p *Prediction, run ball) {
 }
 
 // Resume gives this path's case of the nth run in progress.
-func (s *Sampler) Resume(p *Prediction, remaining []Attempt, nth int) Attempt {
+func (s *Sampler) Resume(p *Prediction, remaining []Result, nth int) Result {
 	key := s.salt + keyRunning + uint64(nth)
 	run := remaining[portable.Stratum(s.path, key)*len(remaining)/portable.Paths]
 	if p.rate != nil {
-		run.OK = portable.Uniform(portable.Scramble(key<<portable.PathBits|uint64(s.path))) < *p.rate
+		run.OK = portable.Uniform(portable.Random(s.path, key)) < *p.rate
 	}
 	return run
 }

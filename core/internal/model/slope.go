@@ -23,7 +23,7 @@ func fitSlope(runs []residual, read feature[float64], prior float64) slope {
 	for _, run := range runs {
 		if value, has := read(run.item, run.tags); has {
 			xs = append(xs, value)
-			ys = append(ys, run.left)
+			ys = append(ys, run.value)
 		}
 	}
 	if len(xs) == 0 {
@@ -32,12 +32,13 @@ func fitSlope(runs []residual, read feature[float64], prior float64) slope {
 	meanX, meanY := mean(xs), mean(ys)
 	var xx, xy, yy float64
 	for i := range xs {
-		x, y := xs[i]-meanX, ys[i]-meanY
+		x := xs[i] - meanX
+		y := ys[i] - meanY
 		xx += float64(x * x)
 		xy += float64(x * y)
 		yy += float64(y * y)
 	}
-	// Sizes that differ by less than this are one size, and a line through two points is no perfect fit.
+	// Sizes that differ by less than this are one size, and a line through two points is no perfect fit. Chosen.
 	const sameSize, priorSquares = 1e-9, priorSpread * priorSpread
 	if xx < sameSize {
 		return slope{read: read, mean: meanX, coefficient: prior}

@@ -29,7 +29,7 @@ func (g Graph) Reversed() Graph {
 	return reversed
 }
 
-// Sorted is a topological order, by Kahn's algorithm. It leaves out the nodes on or behind a circle.
+// Sorted is a topological order, by Kahn's algorithm. It leaves out the nodes on or behind a cycle.
 func (g Graph) Sorted() []int {
 	waits := make([]int, len(g))
 	order := make([]int, 0, len(g))
@@ -51,23 +51,23 @@ func (g Graph) Sorted() []int {
 	return order
 }
 
-// Tangled marks the nodes that lie on a circle or between two.
-func (g Graph) Tangled() []bool {
+// OnCycle marks the nodes that lie on a cycle or between two.
+func (g Graph) OnCycle() []bool {
 	sorted := g.Sorted()
 	if len(sorted) == len(g) {
 		return make([]bool, len(g))
 	}
-	tangled := slices.Repeat([]bool{true}, len(g))
+	onCycle := slices.Repeat([]bool{true}, len(g))
 	for _, node := range append(sorted, g.Reversed().Sorted()...) {
-		tangled[node] = false
+		onCycle[node] = false
 	}
-	return tangled
+	return onCycle
 }
 
-// Circle gives the nodes of one circle, each waiting for the next and the last for the first, or nil.
-func (g Graph) Circle() []int {
-	tangled := g.Tangled()
-	node := slices.Index(tangled, true)
+// Cycle gives the nodes of one cycle, each waiting for the next and the last for the first, or nil.
+func (g Graph) Cycle() []int {
+	onCycle := g.OnCycle()
+	node := slices.Index(onCycle, true)
 	if node < 0 {
 		return nil
 	}
@@ -76,7 +76,7 @@ func (g Graph) Circle() []int {
 	for !visited[node] {
 		visited[node] = true
 		walk = append(walk, node)
-		node = g[node][slices.IndexFunc(g[node], func(parent int) bool { return tangled[parent] })]
+		node = g[node][slices.IndexFunc(g[node], func(parent int) bool { return onCycle[parent] })]
 	}
 	return walk[slices.Index(walk, node):]
 }

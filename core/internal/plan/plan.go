@@ -64,7 +64,7 @@ type Item struct {
 	Count int
 	// Of the items that could start, the one with the highest Priority does, and of equals the first.
 	Priority int
-	// After indexes the items that must end first. They form no circle.
+	// After indexes the items that must end first. They form no cycle.
 	After []int
 	// A Running item has started, so it waits for nothing. Its runs have lasted Elapsed seconds.
 	Running bool

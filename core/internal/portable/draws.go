@@ -9,7 +9,7 @@ import "math/bits"
 const (
 	// PathBits is how many bits a path's number takes.
 	PathBits = 10
-	// Paths is the most futures that are simulated. Measured: a quarter as many score about 0.4% worse.
+	// Paths is the most paths that are simulated. Measured: a quarter as many score about 0.4% worse.
 	Paths = 1 << PathBits
 )
 
@@ -20,6 +20,9 @@ func Scramble(x uint64) uint64 {
 	x = (x ^ x>>27) * 0x94d049bb133111eb
 	return x ^ x>>31
 }
+
+// Random is the 64 random bits of a key on a path.
+func Random(path int, key uint64) uint64 { return Scramble(key<<PathBits | uint64(path)) }
 
 // Stratum gives each path its own slice of a distribution, differently for each key: stratified sampling.
 // The first 2, 4, 8, ... paths are evenly spaced too, so a simulation may stop at any power of two.

@@ -12,21 +12,27 @@ import "math"
 func Exp(x float64) float64 {
 	x = min(max(x, -700), 700)
 	twos := math.Round(x / math.Ln2)
-	rest, sum := x-float64(twos*math.Ln2), 1.0
+	rest := x - float64(twos*math.Ln2)
+	// The Taylor series of the rest, by Horner's rule.
+	sum := 1.0
 	for _, inverse := range [...]float64{1. / 8, 1. / 7, 1. / 6, 1. / 5, 1. / 4, 1. / 3, 1. / 2, 1} {
 		sum = 1 + float64(sum*float64(rest*inverse))
 	}
-	return float64(sum * math.Float64frombits(uint64(1023+int(twos))<<52))
+	powerOfTwo := math.Float64frombits(uint64(1023+int(twos)) << 52)
+	return float64(sum * powerOfTwo)
 }
 
 // Log is the natural logarithm of an x above zero, the same on every platform.
 func Log(x float64) float64 {
 	fraction, twos := math.Frexp(x)
 	if fraction < math.Sqrt2/2 {
-		fraction, twos = fraction+fraction, twos-1
+		fraction += fraction
+		twos--
 	}
 	ratio := (fraction - 1) / (fraction + 1)
-	square, sum := float64(ratio*ratio), 0.0
+	square := float64(ratio * ratio)
+	// The series of 2 artanh(ratio), by Horner's rule.
+	sum := 0.0
 	for _, inverse := range [...]float64{2. / 11, 2. / 9, 2. / 7, 2. / 5, 2. / 3, 2} {
 		sum = inverse + float64(sum*square)
 	}

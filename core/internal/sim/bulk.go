@@ -6,9 +6,9 @@ import (
 	"github.com/eta/eta/core/internal/portable"
 )
 
-// An item of very many runs is played in bulk, in two ways. Across, one draw stands for a block of runs
-// that go side by side. Along, the middle of the work is skipped as a steady flow, so that only its
-// start and its end are played run by run. Both go through the calendar.
+// An item of very many runs is played in bulk, in two ways. One draw stands for a block of runs that go
+// side by side. And the middle of the work is skipped by a fluid approximation, as a steady flow of starts,
+// so that only its beginning and its end are played run by run. Both go through the calendar.
 
 // All chosen: they keep a million runs within twenty times the cost of two dozen.
 const (
@@ -75,7 +75,12 @@ func (s *Simulator) skipAhead() bool {
 	}
 
 	success := 1 - float64(it.failures)/float64(it.draws+1)
-	wanted := flow{from: s.now, until: until, starts: math.Round(float64(waves*wave) / success), rate: float64(workers) / mean}
+	wanted := flow{
+		from:   s.now,
+		until:  until,
+		starts: math.Round(float64(waves*wave) / success),
+		rate:   float64(workers) / mean,
+	}
 	var end, starts float64
 	if p.metered {
 		end, starts = s.calendar.spend(wanted)
@@ -90,7 +95,7 @@ func (s *Simulator) skipAhead() bool {
 	return true
 }
 
-// shortestMean keeps the rate of a flow finite.
+// shortestMean keeps the rate of a flow finite. Chosen.
 const shortestMean = 1e-6
 
 func (s *Simulator) nextEventOfOthers(it *item) float64 {

@@ -48,8 +48,8 @@ func (c *calendar) begin(share float64) {
 	}
 }
 
-// nextChance is the first time from now on at which the schedule and the ticks let runs start.
-func (c *calendar) nextChance(now float64) float64 {
+// nextOpening is the first time from now on at which the schedule and the ticks let runs start.
+func (c *calendar) nextOpening(now float64) float64 {
 	if now < c.opens {
 		now = c.opens
 	}
@@ -207,7 +207,7 @@ func (c *calendar) spend(f flow) (end, starts float64) {
 	return f.from, starts
 }
 
-// roughLength is how long a flow lasts if the slowest of its workers and the allowances sets its pace.
+// roughLength is how long a flow lasts if the slowest of its workers and the allowances sets its rate.
 func (c *calendar) roughLength(f flow) float64 {
 	length := f.starts / f.rate
 	for i := range c.allowances {

@@ -18,22 +18,40 @@ func (s *Simulator) endRuns(it *item, runs int, succeeded bool) {
 	s.lastFreed = it.index
 	s.offerWorker(p)
 
-	switch {
-	case !succeeded:
+	if !succeeded {
 		s.fail(it, runs)
-	case it.inFollowUp && s.happens(it.FollowUp.SendBack):
-		it.inFollowUp = false
-		it.sentBack = true
-		s.runAgain(it, runs)
-	case it.FollowUp != nil && !it.inFollowUp && (it.sentBack || s.happens(it.FollowUp.Chance)):
-		it.inFollowUp = true
-		s.runAgain(it, runs)
+		return
+	}
+	if it.FollowUp != nil {
+		anotherRun := s.passFollowUp(it)
+		if anotherRun {
+			s.runAgain(it, runs)
+			return
+		}
+	}
+	switch {
 	case it.waiting+it.going > 0:
+	// The item's other runs will end it.
 	case it.end > s.now:
 		s.events.Push(it.end, event{item: int32(it.index), kind: stragglerEnded})
 	default:
 		s.complete(it)
 	}
+}
+
+// passFollowUp moves an item whose run has succeeded into its follow-up, or back out of it. It reports
+// whether the item needs another run.
+func (s *Simulator) passFollowUp(it *item) bool {
+	if it.inFollowUp {
+		sendBack := s.toss(it.FollowUp.SendBack)
+		if sendBack {
+			it.inFollowUp = false
+			it.sentBack = true
+		}
+		return sendBack
+	}
+	it.inFollowUp = it.sentBack || s.toss(it.FollowUp.Chance)
+	return it.inFollowUp
 }
 
 func (s *Simulator) fail(it *item, runs int) {
@@ -72,8 +90,8 @@ func (s *Simulator) complete(it *item) {
 	}
 }
 
-// happens tosses a coin that is keyed by the path and by how many were tossed before.
-func (s *Simulator) happens(chance float64) bool {
-	s.coins++
-	return portable.Uniform(portable.Scramble((keyCoins+s.coins)<<portable.PathBits|uint64(s.path))) < chance
+// toss is true with some chance. It is keyed by the path and by how many were tossed before.
+func (s *Simulator) toss(chance float64) bool {
+	s.tosses++
+	return portable.Uniform(portable.Random(s.path, keyTosses+s.tosses)) < chance
 }

@@ -10,13 +10,13 @@ const (
 	keyReview = 1<<42 + iota
 	keyTick
 	keyScenario
-	keyCoins
-	// The coins take the keys that follow theirs.
+	keyTosses
+	// The tosses take the keys that follow theirs.
 	keyHandover = keyReview - 1
 )
 
 // reviewScale makes a review take its given time at the median and twice that at the 90th percentile,
-// as in the formula: ln 2 / ln 9.
+// as in the formula: ln 2 / ln 9. Chosen.
 const reviewScale = 0.3155
 
 // logisticScale is the scale of a logistic distribution whose standard deviation is 1: √3 / π.
@@ -36,11 +36,12 @@ type event struct {
 	kind       eventKind
 }
 
-// Play plays one path.
+// Play plays one path: it starts what can start, moves to the next event, and handles all that are due.
 func (s *Simulator) Play(path int) Outcome {
 	s.begin(path)
 	for s.open > 0 && s.now < horizon {
-		s.advance(s.dispatch())
+		nextStart := s.dispatch()
+		s.advance(nextStart)
 		for len(s.events) > 0 && s.events[0].rank <= s.now && s.open > 0 {
 			_, due := s.events.Pop()
 			s.handle(due)
@@ -67,6 +68,11 @@ func (s *Simulator) begin(path int) {
 		s.pools[i].addBusy(-s.pools[i].busy)
 		s.pools[i].parked = s.pools[i].parked[:0]
 	}
+	s.beginItems()
+}
+
+// beginItems takes up the items that are running, and releases those that wait for no other.
+func (s *Simulator) beginItems() {
 	running := 0
 	for i := range s.items {
 		it := &s.items[i]
@@ -86,7 +92,7 @@ func (s *Simulator) begin(path int) {
 	s.admitReleased()
 }
 
-// share is this path's place in a distribution that is drawn from once.
+// share is this path's quantile of a distribution that is drawn from once, by stratified sampling.
 func (s *Simulator) share(key uint64) float64 {
 	return portable.Middle(portable.Stratum(s.path, key), portable.Paths)
 }
@@ -103,14 +109,20 @@ func (s *Simulator) advance(nextStart float64) {
 	if next <= s.now {
 		return
 	}
-	switch own := &s.pools[plan.Own]; {
-	case len(own.parked) > 0 && s.calendar.room < 1 && s.waiting > 0 && s.free(own) > 0:
+	switch {
+	case s.heldByAllowance():
 		s.Held[s.calendar.closedBy] += next - s.now
 		s.calendar.noteStop()
 	case s.going == 0:
 		s.Idle += next - s.now
 	}
 	s.now = next
+}
+
+// heldByAllowance reports whether an awaited run has a free worker and waits only for an allowance.
+func (s *Simulator) heldByAllowance() bool {
+	own := &s.pools[plan.Own]
+	return len(own.parked) > 0 && s.calendar.room < 1 && s.waiting > 0 && s.free(own) > 0
 }
 
 func (s *Simulator) handle(due event) {

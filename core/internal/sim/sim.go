@@ -1,15 +1,13 @@
 // Package sim plays a plan: a discrete-event simulation of list scheduling, one path at a time.
-// All times are seconds from now.
+// A path is one simulated course of the work. Paths use common random numbers and stratified sampling, as
+// package portable describes. All times are seconds from now.
 package sim
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/eta/eta/core/internal/model"
 	"github.com/eta/eta/core/internal/plan"
-	"github.com/eta/eta/core/internal/portable"
 )
 
 const (
@@ -91,13 +89,15 @@ type pathState struct {
 	// lastFreed is the item that last freed a worker, and lastEnded the awaited one that ended last.
 	lastFreed, lastEnded int
 	// bulk is an item that has been played for long enough to skip ahead.
-	bulk  *item
-	coins uint64
+	bulk   *item
+	tosses uint64
 }
 
+// pool is a set of workers.
 type pool struct {
 	workers, busy int
-	metered       bool
+	// A metered pool's starts are charged to the calendar's allowances.
+	metered bool
 	// parked holds the ready items that were passed over because the pool could start nothing.
 	parked Queue[*item]
 	// group is nil for a pool that is in none.
@@ -131,10 +131,10 @@ type item struct {
 	work, followUp step
 	successors     []int
 	// remaining is what a running item may have left.
-	remaining []model.Attempt
+	remaining []model.Result
 	overdue   bool
 	// remainingIn is the same for each scenario in which the item has already started.
-	remainingIn [][]model.Attempt
+	remainingIn [][]model.Result
 	// stragglers is nil for an item of one run.
 	stragglers *stragglers
 }
@@ -144,7 +144,7 @@ type itemState struct {
 	// waiting and going count its runs, and blocks the events that those going are played as.
 	waiting, going, blocks int
 	dependencies           int
-	// draws counts its draws, of which some were failures, the last streak of them in a row.
+	// draws counts its draws, failures those that failed, and streak the latest failures in a row.
 	draws, failures, streak int
 	// occupied is the time for which those draws held a worker.
 	occupied float64
@@ -162,96 +162,6 @@ func (it *item) step() *step {
 		return &it.followUp
 	}
 	return &it.work
-}
-
-// New prepares a plan, given the runs of each of its items.
-func New(p *plan.Plan, runs []Runs) *Simulator {
-	s := &Simulator{
-		plan:      p,
-		paths:     pathsFor(p),
-		items:     make([]item, len(p.Items)),
-		workers:   cmp.Or(p.Workers, unlimited),
-		calendar:  newCalendar(p.Calendar),
-		ready:     newRankSet(len(p.Items)),
-		followUps: newRankSet(len(p.Items)),
-	}
-	for i, workers := range p.Pools {
-		s.pools = append(s.pools, pool{workers: cmp.Or(workers, unlimited), metered: i == plan.Own && len(p.Allowances) > 0})
-	}
-	for _, planned := range p.Groups {
-		shared := &group{workers: planned.Workers}
-		for _, index := range planned.Pools {
-			s.pools[index].group = shared
-			shared.pools = append(shared.pools, &s.pools[index])
-		}
-	}
-	samplers := map[stream]*model.Sampler{}
-	for i, successors := range p.Dependencies().Reversed() {
-		it := &s.items[i]
-		*it = item{Item: &p.Items[i], index: i, successors: successors, overdue: runs[i].Overdue}
-		s.prepare(it, runs[i], samplers)
-		s.byRank = append(s.byRank, it)
-	}
-	s.prepareStarted()
-	slices.SortFunc(s.byRank, func(a, b *item) int { return cmp.Or(cmp.Compare(b.Priority, a.Priority), a.index-b.index) })
-	for rank, it := range s.byRank {
-		it.rank = rank
-	}
-	return s
-}
-
-// stream is a series of draws that share a past.
-type stream struct {
-	lane  int
-	model *model.Model
-}
-
-func (s *Simulator) prepare(it *item, runs Runs, samplers map[stream]*model.Sampler) {
-	if it.Count == 0 {
-		return
-	}
-	newStep := func(lane int, source Source) step {
-		key := stream{lane, source.Model}
-		if samplers[key] == nil {
-			samplers[key] = source.Model.NewSampler(uint64(len(s.samplers)))
-			s.samplers = append(s.samplers, samplers[key])
-		}
-		return step{samplers[key], source.Prediction, &s.pools[s.plan.Lanes[lane].Pool]}
-	}
-	it.work = newStep(it.Lane, runs.Work)
-	if it.FollowUp != nil {
-		it.followUp = newStep(it.FollowUp.Lane, runs.FollowUp)
-		it.inFollowUp = it.FollowUp.Reached
-	}
-	if it.Running {
-		it.remaining = it.step().prediction.Remaining(it.Elapsed, s.paths)
-	}
-	if it.Count > 1 {
-		it.stragglers = &stragglers{spread: runs.Work.Model.Spread()}
-	}
-}
-
-// pathsFor gives a bigger plan fewer paths. Chosen: its finish is a sum of more runs, which varies less.
-// The sizes keep every plain count above a few runs at one number of paths, so that one more item never
-// changes which paths are played.
-func pathsFor(p *plan.Plan) int {
-	const sizeOfCount, dependenciesPerRun = 16, 4
-	size := 0
-	for i := range p.Items {
-		it := &p.Items[i]
-		if it.Running {
-			size++
-		} else {
-			size += min(it.Count, sizeOfCount) + len(it.After)/dependenciesPerRun
-		}
-	}
-	paths := portable.Paths
-	for _, most := range [...]int{sizeOfCount - 1, 100, 160, 1500, 15_000} {
-		if size > most {
-			paths /= 2
-		}
-	}
-	return paths
 }
 
 // Paths is how many paths the plan is to be played on.

@@ -18,9 +18,9 @@ func (s *Simulator) admitReleased() {
 		it := s.released[len(s.released)-1]
 		s.released = s.released[:len(s.released)-1]
 		var scenario plan.Scenario
-		place := s.scenario * len(it.Scenarios) / portable.Paths
+		scenarioIndex := s.scenario * len(it.Scenarios) / portable.Paths
 		if len(it.Scenarios) > 0 {
-			scenario = it.Scenarios[place]
+			scenario = it.Scenarios[scenarioIndex]
 		}
 		switch {
 		case scenario.Absent || it.Count == 0:
@@ -28,7 +28,7 @@ func (s *Simulator) admitReleased() {
 			s.complete(it)
 		case scenario.Elapsed > 0:
 			// Its number lies past those of the items that are running on every path.
-			s.resume(it, it.remainingIn[place], len(s.items)+it.index)
+			s.resume(it, it.remainingIn[scenarioIndex], len(s.items)+it.index)
 		case scenario.Delay > 0:
 			s.events.Push(s.now+scenario.Delay, event{item: int32(it.index), kind: delayEnded})
 		default:
@@ -40,10 +40,10 @@ func (s *Simulator) admitReleased() {
 // offer puts an item that has runs waiting in line for a worker.
 func (s *Simulator) offer(it *item) {
 	it.readyAt = s.dispatches
-	s.line(it).add(uint(it.rank))
+	s.readySet(it).add(uint(it.rank))
 }
 
-func (s *Simulator) line(it *item) *rankSet {
+func (s *Simulator) readySet(it *item) *rankSet {
 	if it.inFollowUp {
 		return &s.followUps
 	}
@@ -54,7 +54,7 @@ func (s *Simulator) line(it *item) *rankSet {
 func (s *Simulator) unpark(p *pool) {
 	if len(p.parked) > 0 {
 		_, it := p.parked.Pop()
-		s.line(it).add(uint(it.rank))
+		s.readySet(it).add(uint(it.rank))
 	}
 }
 
@@ -85,30 +85,37 @@ func (s *Simulator) free(p *pool) int {
 	return free
 }
 
-// dispatch starts all that can start now. It gives the time at which it is next worth calling without
-// an event, or +Inf.
+// dispatch is list scheduling: while a worker is free, it starts the ready item of the best rank. It gives
+// the time at which it is next worth calling without an event, or +Inf.
 func (s *Simulator) dispatch() float64 {
 	own := &s.pools[plan.Own]
-	if own.metered && s.calendar.refresh(s.now) {
-		s.unpark(own)
+	if own.metered {
+		reopened := s.calendar.refresh(s.now)
+		if reopened {
+			s.unpark(own)
+		}
 	}
 	if s.busy < s.workers && s.ready.size+s.followUps.size > 0 {
-		if chance := s.calendar.nextChance(s.now); chance > s.now {
-			return chance
+		if opening := s.calendar.nextOpening(s.now); opening > s.now {
+			return opening
 		}
 		// One worker is kept for a follow-up. The other follow-ups go after the ready items.
 		if s.followUps.size > 0 {
 			s.startFirst(&s.followUps)
 		}
 		for s.busy < s.workers && s.ready.size+s.followUps.size > 0 {
-			if !s.startFirst(&s.ready) {
+			started := s.startFirst(&s.ready)
+			if !started {
 				s.startFirst(&s.followUps)
 			}
 		}
 	}
 	s.dispatches++
-	if s.bulk != nil && s.skipAhead() {
-		return s.now
+	if s.bulk != nil {
+		skipped := s.skipAhead()
+		if skipped {
+			return s.now
+		}
 	}
 	if own.metered && s.calendar.room < 1 {
 		return s.calendar.reopens()
@@ -117,22 +124,22 @@ func (s *Simulator) dispatch() float64 {
 }
 
 // startFirst starts the first item in a line that can start, and reports whether there was one.
-func (s *Simulator) startFirst(line *rankSet) bool {
-	for line.size > 0 && s.busy < s.workers {
-		it := s.byRank[line.lowest()]
+func (s *Simulator) startFirst(readySet *rankSet) bool {
+	for readySet.size > 0 && s.busy < s.workers {
+		it := s.byRank[readySet.lowest()]
 		p := it.step().pool
 		runs := min(it.waiting, s.free(p))
 		if p.metered && s.calendar.room < float64(runs) {
 			runs = int(s.calendar.room)
 		}
 		if runs <= 0 {
-			line.remove(uint(it.rank))
+			readySet.remove(uint(it.rank))
 			p.parked.Push(float64(it.rank), it)
 			continue
 		}
 		s.start(it, blockSize(runs, it.blocks))
 		if it.waiting == 0 {
-			line.remove(uint(it.rank))
+			readySet.remove(uint(it.rank))
 			s.unpark(p)
 		}
 		return true
@@ -155,11 +162,11 @@ func (s *Simulator) start(it *item, runs int) {
 			it.cause = s.lastFreed
 		}
 	}
-	attempt := step.sampler.Draw(step.prediction)
-	s.occupy(it, runs, start, attempt)
+	result := step.sampler.Draw(step.prediction)
+	s.occupy(it, runs, start, result)
 	if it.Count > 1 {
 		it.draws++
-		it.occupied += s.calendar.wholeTicks(start - s.now + attempt.Seconds)
+		it.occupied += s.calendar.wholeTicks(start - s.now + result.Seconds)
 		if it.draws >= it.skipAfter {
 			s.bulk = it
 		}
@@ -167,17 +174,17 @@ func (s *Simulator) start(it *item, runs int) {
 }
 
 // resume takes up the nth item that is running now. It needs no worker to be free and no room in the calendar.
-func (s *Simulator) resume(it *item, remaining []model.Attempt, nth int) {
+func (s *Simulator) resume(it *item, remaining []model.Result, nth int) {
 	step := it.step()
-	attempt := step.sampler.Resume(step.prediction, remaining, nth)
-	s.occupy(it, it.Count, s.now, attempt)
+	result := step.sampler.Resume(step.prediction, remaining, nth)
+	s.occupy(it, it.Count, s.now, result)
 	if it.overdue {
-		s.OverdueDelay = max(s.OverdueDelay, attempt.Seconds)
+		s.OverdueDelay = max(s.OverdueDelay, result.Seconds)
 	}
 }
 
-// occupy gives workers to some of an item's runs, which all go as one attempt does.
-func (s *Simulator) occupy(it *item, runs int, start float64, attempt model.Attempt) {
+// occupy gives workers to some of an item's runs, which all go as one drawn run does.
+func (s *Simulator) occupy(it *item, runs int, start float64, result model.Result) {
 	it.started = true
 	s.addWaiting(it, -runs)
 	it.going += runs
@@ -185,7 +192,7 @@ func (s *Simulator) occupy(it *item, runs int, start float64, attempt model.Atte
 	it.step().pool.addBusy(runs)
 	s.busy += runs
 
-	fails := it.Hopeless || it.Retried && !attempt.OK && it.streak < mostFailuresInARow
+	fails := it.Hopeless || (it.Retried && !result.OK && it.streak < mostFailuresInARow)
 	ending := event{item: int32(it.index), runs: int32(runs), kind: runsSucceeded}
 	if fails {
 		ending.kind = runsFailed
@@ -194,9 +201,9 @@ func (s *Simulator) occupy(it *item, runs int, start float64, attempt model.Atte
 	} else {
 		it.streak = 0
 	}
-	s.events.Push(start+attempt.Seconds, ending)
+	s.events.Push(start+result.Seconds, ending)
 
-	slowest := attempt.Seconds
+	slowest := result.Seconds
 	if runs > 1 {
 		slowest = float64(slowest * it.stragglers.factor(runs))
 	}
@@ -205,7 +212,7 @@ func (s *Simulator) occupy(it *item, runs int, start float64, attempt model.Atte
 	if it.Awaited {
 		s.going += runs
 		s.AtOnce = max(s.AtOnce, s.going)
-		seconds := float64(attempt.Seconds * float64(runs))
+		seconds := float64(result.Seconds * float64(runs))
 		s.worked += seconds
 		if fails {
 			s.failed += seconds

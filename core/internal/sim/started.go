@@ -31,27 +31,27 @@ func (s *Simulator) prepareStarted() {
 }
 
 // remainingByScenario splits the scenarios into equal groups by elapsed time. Each goes by its median.
-func remainingByScenario(it *item, groups, cases int) [][]model.Attempt {
-	var places []int
-	for place, scenario := range it.Scenarios {
+func remainingByScenario(it *item, groups, cases int) [][]model.Result {
+	var indexes []int
+	for index, scenario := range it.Scenarios {
 		if scenario.Elapsed > 0 {
-			places = append(places, place)
+			indexes = append(indexes, index)
 		}
 	}
-	slices.SortStableFunc(places, func(a, b int) int {
+	slices.SortStableFunc(indexes, func(a, b int) int {
 		return cmp.Compare(it.Scenarios[a].Elapsed, it.Scenarios[b].Elapsed)
 	})
-	byScenario := make([][]model.Attempt, len(it.Scenarios))
-	var remaining []model.Attempt
+	byScenario := make([][]model.Result, len(it.Scenarios))
+	var remaining []model.Result
 	var elapsed float64
-	for group := range slices.Chunk(places, (len(places)-1)/groups+1) {
+	for group := range slices.Chunk(indexes, (len(indexes)-1)/groups+1) {
 		median := it.Scenarios[group[len(group)/2]].Elapsed
 		if median != elapsed {
 			elapsed = median
 			remaining = it.work.prediction.Remaining(elapsed, cases)
 		}
-		for _, place := range group {
-			byScenario[place] = remaining
+		for _, index := range group {
+			byScenario[index] = remaining
 		}
 	}
 	return byScenario

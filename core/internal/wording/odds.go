@@ -129,9 +129,9 @@ func (e estimate) noteOdds(noted *Noted) {
 		noted.note("rate_changed", "Going by %s, the times allow for far %s failures than this lane has had overall.",
 			choose(e.goesByItems(), "these items' runs", "the latest runs"), choose(e.Rate > e.Observed, "fewer", "more"))
 	}
-	if e.Record.Poor() {
+	if e.Exceedances.TooMany() {
 		noted.note("odds_not_holding", "These odds have not been holding in this lane: %d of the last %d runs outlasted their "+
-			"9-in-10 length. Allow extra time.", e.Record.Outlasted, e.Record.Runs)
+			"9-in-10 length. Allow extra time.", e.Exceedances.Count, e.Exceedances.Runs)
 	}
 	if e.Trend.Age > 0 {
 		noted.note("old_history", "The history is old: its newest run ended %s.", Ago(e.Trend.Age))
