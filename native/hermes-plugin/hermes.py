@@ -14,7 +14,7 @@ Json = dict[str, Any]
 
 
 class Context(Protocol):
-    """The methods of Hermes's PluginContext that the plugin calls."""
+    """The methods of Hermes's PluginContext that the plugin calls, as hermes_cli/plugins.py defines them."""
 
     def register_tool(
         self, name: str, toolset: str, schema: Json, handler: Callable[..., str], *, description: str

@@ -1,4 +1,17 @@
-"""Works out whose each of Hermes's hooks is, and queues the little of it that eta needs."""
+"""Works out whose each of Hermes's hooks is, and queues the little of it that eta needs.
+
+The hooks' fields come from these files of Hermes's source:
+
+    pre_llm_call                            agent/turn_context.py
+    on_session_end                          agent/turn_finalizer.py
+    post_tool_call, for the todo list       tools/todo_tool.py
+    the two approval hooks                  tools/approval_context.py
+    agent_loop_stopped                      hermes_cli/plugins.py
+    on_session_finalize, on_session_reset   website/docs/developer-guide/observer-hooks.md
+    subagent_start, subagent_stop           the same page, and tools/delegate_tool.py
+
+A child's turn is taken to have the child_session_id of its start, and its duration_ms to include waits for approval.
+"""
 
 import json
 import logging

@@ -1,4 +1,12 @@
 // Package hermes finds and reads the Hermes agent's files (docs/hermes.md). It changes none of them.
+//
+// The formats and rules come from these files of Hermes's source:
+//
+//	the active profile and the zone   hermes_cli/main.py, hermes_time.py
+//	the dispatcher and its settings   gateway/kanban_watchers_dispatcher.py, hermes_cli/kanban_db_dispatch.py
+//	the settings' defaults            hermes_cli/config_defaults.py
+//	cron jobs and their executions    cron/jobs.py, cron/executions.py
+//	past delegations and roles        tools/delegate_tool.py, tools/async_delegation.py
 package hermes
 
 import (
