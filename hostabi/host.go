@@ -1,7 +1,7 @@
 // Package hostabi describes what the eta core asks of the program around it: a clock, a time zone,
 // run history, a kanban board and cron jobs. It holds data shapes and no rules.
 //
-// The WASI module imports the same six functions, carrying these types as JSON (docs/host-abi.md).
+// The WASI module imports the same six functions, carrying these types as JSON (docs/go.md).
 // The types grow only by optional fields.
 package hostabi
 

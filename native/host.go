@@ -1,5 +1,5 @@
 // Package native is eta's host on a real computer: the system clock and time zone, the user's
-// settings, a SQLite store of runs (docs/store.md) and Hermes's files (docs/hermes.md).
+// settings, a SQLite store of runs (docs/install.md#the-store) and Hermes's files (docs/hermes.md).
 package native
 
 import (

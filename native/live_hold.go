@@ -16,7 +16,7 @@ func (h *Host) HoldSession(sessionID string) (release func(), err error) {
 }
 
 // SpoolRun is [Host.AppendRun] for a caller that must not wait for a busy store. Every read shows the
-// run at once, and this write or the next moves it into the store's file (docs/store.md#pending-runs).
+// run at once, and this write or the next moves it into the store's file (docs/install.md#pending-runs).
 func (h *Host) SpoolRun(run hostabi.Run) error {
 	run, err := core.StorableRun(run)
 	if err != nil {

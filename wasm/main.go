@@ -1,6 +1,6 @@
 //go:build wasip1
 
-// Command wasm is the eta core as a WASI reactor. docs/host-abi.md describes its exports and imports.
+// Command wasm is the eta core as a WASI reactor. docs/go.md describes its exports and imports.
 //
 //	GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -trimpath -ldflags='-s -w' -o eta.wasm github.com/eta/eta/wasm
 package main

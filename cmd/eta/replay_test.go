@@ -12,7 +12,7 @@ import (
 	"github.com/eta/eta/tools/scene"
 )
 
-// TestReplays plays what real agents sent in the scenes (docs/scenes.md), on the clock of the recording.
+// TestReplays plays what real agents sent in the scenes (docs/contributing.md#scenes), on the clock of the recording.
 func TestReplays(t *testing.T) {
 	recordings, err := filepath.Glob("testdata/scenes/*.jsonl")
 	if err != nil || len(recordings) == 0 {

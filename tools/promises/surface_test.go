@@ -1,4 +1,4 @@
-// Package promises_test holds later versions to what this one offers and stores (docs/compatibility.md).
+// Package promises_test holds later versions to what this one offers and stores (docs/contributing.md#compatibility).
 package promises_test
 
 import (

@@ -1,4 +1,4 @@
-// Package scene plays real agents against a scripted model and checks what eta stores (docs/scenes.md).
+// Package scene plays real agents against a scripted model and checks what eta stores (docs/contributing.md#scenes).
 // The scenes are its tests, which tools/scenes runs. The rest is what they share with their replays.
 package scene
 

@@ -1,7 +1,7 @@
 //go:build linux
 
 // Package stress_test puts the real binary under faults and loads that are too slow for every test run
-// (docs/faults.md). All its data is invented.
+// (docs/install.md#faults). All its data is invented.
 package stress_test
 
 import (

@@ -26,7 +26,7 @@ type Outlook struct {
 	Overdue float64
 }
 
-// All chosen, and checked on invented runs (docs/live-step.md).
+// All chosen, and checked on invented runs (docs/accuracy.md#live-countdowns).
 const (
 	// Until the marks show otherwise, an item's variance is priorVariance times its mean squared. That
 	// counts as priorIntervals of the intervals between marks.

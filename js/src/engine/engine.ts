@@ -7,7 +7,7 @@ type CallContext = Context & { signal?: AbortSignal | undefined };
 
 type Method<Op extends keyof Ops> = (args: Ops[Op]["args"], context?: CallContext) => Promise<Ops[Op]["reply"]>;
 
-/** The core's ops (docs/api.md). An error reply rejects with an `EtaError`. */
+/** The core's ops (docs/reference.md). An error reply rejects with an `EtaError`. */
 export interface Engine {
   /** Sends a whole request. */
   call(request: EngineRequest): Promise<unknown>;

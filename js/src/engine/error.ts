@@ -1,6 +1,6 @@
 import type { ErrorReply, MessagePart } from "../types.js";
 
-/** A refusal or failure. `code` is one of the core's (docs/api.md) or the engine's own (docs/js.md). */
+/** A refusal or failure. `code` is one of the core's (docs/reference.md) or the engine's own (docs/javascript.md). */
 export class EtaError extends Error {
   override readonly name = "EtaError";
   readonly code: string;

@@ -2,7 +2,7 @@ import type { Board, Cron, CronQuery, History, KanbanQuery, Run, RunInput, RunsQ
 
 type Awaitable<Value> = Value | PromiseLike<Value>;
 
-/** Where the core gets its data (docs/host-abi.md). Each function may be async; one that throws fails the call. */
+/** Where the core gets its data (docs/go.md). Each function may be async; one that throws fails the call. */
 export interface Host {
   now?(): Awaitable<Date>;
   /** An IANA name such as Europe/Dublin. */

@@ -32,7 +32,7 @@ function wrongVersion(found: string): EtaError {
   return new EtaError("abi_version", `The module has ${found}, and ${need}`);
 }
 
-/** Starts the module as docs/host-abi.md describes. */
+/** Starts the module as docs/go.md describes. */
 export async function instantiate(module: WebAssembly.Module): Promise<Instance> {
   let answer: Answerer | undefined;
   let lastWords = "";

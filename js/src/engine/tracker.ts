@@ -20,7 +20,7 @@ export interface TrackerOptions {
 }
 
 export interface Tracker {
-  /** Applies an event (docs/live-step.md), in the order of the calls, and resolves once it is saved. */
+  /** Applies an event (docs/reference.md#events), in the order of the calls, and resolves once it is saved. */
   live(event: LiveEvent): Promise<SessionRow>;
   /** Lists the running sessions, with the engine's clock in Unix milliseconds. */
   sessions(): Promise<{ now: number; sessions: SessionRow[] }>;

@@ -25,9 +25,9 @@ function snippet(doc: string, text: string): string {
   return block;
 }
 
-const element = snippet("kit.md", "<eta-chip");
-const react = snippet("kit.md", "<RunEstimateChip");
-const engine = `${snippet("js.md", "engine.estimate")}document.title = answer;`;
+const element = snippet("javascript.md", "<eta-chip");
+const react = snippet("javascript.md", "<RunEstimateChip");
+const engine = `${snippet("javascript.md", "engine.estimate")}document.title = answer;`;
 const exposed = (code: string) => code.replace("store.start();", "$& Object.assign(window, { engine, tracker });");
 
 /** The checks of Vite's react-ts template. */
@@ -43,7 +43,7 @@ const PROJECTS = {
     main: "main.tsx",
     files: { "main.tsx": exposed(react), "tsconfig.json": JSON.stringify({ compilerOptions }) },
   },
-  engine: { main: "main.js", files: { "main.js": engine, "vite.config.js": snippet("js.md", "optimizeDeps") } },
+  engine: { main: "main.js", files: { "main.js": engine, "vite.config.js": snippet("javascript.md", "optimizeDeps") } },
   unconfigured: { main: "main.js", files: { "main.js": engine } },
 };
 

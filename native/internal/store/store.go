@@ -1,4 +1,4 @@
-// Package store keeps runs in a SQLite file that hermes-eta can also use (docs/store.md).
+// Package store keeps runs in a SQLite file that hermes-eta can also use (docs/install.md#the-store).
 package store
 
 import (

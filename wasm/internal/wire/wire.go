@@ -1,5 +1,5 @@
 // Package wire holds what the module and its Go host must agree on: the envelope in which a host
-// answers an import. docs/host-abi.md describes it.
+// answers an import. docs/go.md describes it.
 package wire
 
 import (
