@@ -31,7 +31,7 @@ func Ops() []Op {
 		newOp("record_run", RecordRun, "Record one finished run in a lane."),
 		newOp("history", History, "Describe each lane: run counts, success rate, typical and slow run, failure streak."),
 		newOp("command", Command, "Answer the /eta chat command."),
-		newOp("backtest", Backtest, "Replay a lane's history and report how often eta's forecasts would have held."),
+		newOp("backtest", stoppableBacktest, "Replay a lane's history and report how often eta's forecasts would have held."),
 		newOp("board", Board, "Forecast a whole kanban board: its finish, each assignee's, and what decides or holds them."),
 		newOp("kanban_sample", KanbanSample, "Choose the tasks to read with kanban_show, where a board's file cannot be read."),
 		newOp("live_step", LiveStep, "Apply one event to a live session and say what the host must do."),

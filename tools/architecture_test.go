@@ -20,15 +20,16 @@ const module = "github.com/eta/eta/"
 var mayImport = map[string][]string{
 	"hostabi":       {},
 	"internal":      {"hostabi"},
-	"core":          {"internal", "hostabi"},
-	"native":        {"core", "internal/owner", "hostabi"},
-	"cmd/eta":       {"native", "core", "internal", "internal/owner", "hostabi"},
+	"core":          {"internal", "internal/typed", "hostabi"},
+	"native":        {"core", "internal/typed", "internal/owner", "hostabi"},
+	"cmd/eta":       {"native", "core", "internal", "internal/typed", "internal/owner", "hostabi"},
 	"wasm":          {"wasm/internal", "core", "hostabi"},
 	"wasm/host":     {"wasm/internal", "core", "hostabi"},
 	"wasm/internal": {"hostabi"},
 	"tools":         {"native", "core", "internal", "internal/replay", "hostabi"},
 
 	"internal/owner":  {},
+	"internal/typed":  {},
 	"internal/replay": {"core", "hostabi"},
 }
 

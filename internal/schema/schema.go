@@ -3,6 +3,7 @@
 package schema
 
 import (
+	"cmp"
 	"reflect"
 	"strconv"
 	"strings"
@@ -13,7 +14,7 @@ import (
 // Kind is the form that a value takes in JSON.
 type Kind int
 
-// The kinds. An Object has fixed fields, and a Map any keys.
+// The kinds, with the scalars first. An Object has fixed fields, and a Map any keys.
 const (
 	Text Kind = iota
 	Integer
@@ -63,7 +64,7 @@ type Field struct {
 	Shorthand bool
 	// Strict means that a list's objects are read and checked as an op's arguments are.
 	Strict bool
-	// MaxCount is the most values that a list may hold in one request, or 0 for any number.
+	// MaxCount, unless 0, replaces the usual [Field.Limit].
 	MaxCount int
 
 	// Enum and the bounds hold for each value of a list. Min and Max are inclusive.
@@ -105,6 +106,23 @@ func (f Field) Element() Field {
 	element.Min, element.Above, element.Max = f.Min, f.Above, f.Max
 	return element
 }
+
+// Content describes what an Object's JSON holds. That is the Object itself, unless it wraps one private field.
+func (f Field) Content() Field {
+	if f.Type.NumField() == 1 && !f.Type.Field(0).IsExported() {
+		return Of(f.Type.Field(0).Type)
+	}
+	return f
+}
+
+// Limit is the most values that a List may hold in one request, in all the objects that have it.
+func (f Field) Limit() int {
+	const usual = 100_000
+	return cmp.Or(f.MaxCount, usual)
+}
+
+// Scalar reports a value that holds no others.
+func (f Field) Scalar() bool { return f.Kind <= Instant }
 
 // Repeatable reports a list of text or numbers, for which a request may also give one value alone.
 func (f Field) Repeatable() bool {

@@ -29,7 +29,7 @@ type Settings struct {
 type World struct {
 	Now      *hostabi.Instant `json:"now,omitempty"`
 	Timezone string           `json:"timezone,omitempty"`
-	Runs     hostabi.Runs     `json:"runs,omitzero"`
+	Runs     hostabi.Runs     `json:"runs,omitzero" maxcount:"500000"`
 	Kanban   *hostabi.Board   `json:"kanban,omitempty"`
 	Cron     *hostabi.Cron    `json:"cron,omitempty"`
 	// Off names the sources to treat as unavailable, by their JSON names. In JSON they are null.
@@ -72,15 +72,11 @@ func (w *World) check(name string) error {
 	case w == nil:
 		return nil
 	case len(w.Runs) > MaxRuns:
-		return tooManyRuns(name)
+		return tooManyRuns(name + ".runs")
 	case w.Now != nil:
 		return CheckNow(*w.Now, name+".now")
 	}
 	return nil
-}
-
-func tooManyRuns(name string) error {
-	return Errorf(LimitExceeded, "%s.runs has too many runs; the limit is %d, so send only the newest", name, MaxRuns)
 }
 
 // CheckNow refuses a present that cannot be.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -46,11 +45,15 @@ func (c *cursor) skip() []byte {
 	case '{', '[':
 		c.skipBrackets()
 	default:
-		for c.at < len(c.data) && strings.IndexByte(",]} \t\r\n", c.data[c.at]) < 0 {
+		for c.at < len(c.data) && !endsLiteral(c.data[c.at]) {
 			c.at++
 		}
 	}
 	return c.data[start:c.at]
+}
+
+func endsLiteral(b byte) bool {
+	return b == ',' || b == '}' || b == ']' || b == ' ' || b == '\n' || b == '\r' || b == '\t'
 }
 
 func (c *cursor) skipString() {
@@ -97,7 +100,14 @@ func (c *cursor) stream(read func(*json.Decoder) error) error {
 	return err
 }
 
+// decode reads the next value in place. Only a value that is not valid goes to a decoder, which says best why.
 func (c *cursor) decode(into any) error {
+	start := c.at
+	err := json.Unmarshal(c.skip(), into)
+	if _, malformed := errors.AsType[*json.SyntaxError](err); !malformed {
+		return err
+	}
+	c.at = start
 	return c.stream(func(decoder *json.Decoder) error { return decoder.Decode(into) })
 }
 
@@ -130,6 +140,39 @@ func (c *cursor) each(opening, closing byte, read func(index int) error) error {
 			return err
 		}
 	}
+	return nil
+}
+
+// skimList is eachElement for a pass that leaves faults of syntax to a later one, and just stops at them.
+func (c *cursor) skimList(read func() error) error {
+	if !c.take('[') || c.take(']') {
+		return nil
+	}
+	for more := true; more; more = c.take(',') {
+		if err := read(); err != nil {
+			return err
+		}
+	}
+	c.take(']')
+	return nil
+}
+
+// skimObject is to eachKey what skimList is to eachElement.
+func (c *cursor) skimObject(read func(key []byte) error) error {
+	for more := c.take('{'); more && c.peek() == '"'; more = c.take(',') {
+		quoted := c.skip()
+		if !c.take(':') {
+			return nil
+		}
+		key := quoted[1 : len(quoted)-1]
+		if bytes.IndexByte(key, '\\') >= 0 {
+			key = []byte(textOf(quoted))
+		}
+		if err := read(key); err != nil {
+			return err
+		}
+	}
+	c.take('}')
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -77,12 +78,12 @@ func decodeWorld(c *cursor, name string) (*World, error) {
 		case "now":
 			err = c.decode(&world.Now)
 		case "kanban":
-			err = c.decode(&world.Kanban)
+			err = decodeCounted(c, &world.Kanban, name, "kanban")
 		default:
-			err = c.decode(&world.Cron)
+			err = decodeCounted(c, &world.Cron, name, "cron")
 		}
 		if errors.Is(err, hostabi.ErrTooManyRuns) {
-			return tooManyRuns(name)
+			return tooManyRuns(name + ".runs")
 		}
 		return explain(err, name+"."+sources[i])
 	})
@@ -90,6 +91,13 @@ func decodeWorld(c *cursor, name string) (*World, error) {
 		return nil, err
 	}
 	return world, err
+}
+
+func decodeCounted[T any](c *cursor, into **T, path ...string) error {
+	if err := countAhead(c, schema.Of(reflect.TypeFor[T]()), path...); err != nil {
+		return err
+	}
+	return c.decode(into)
 }
 
 // eachField walks an object, or null. For each key it calls read, with the key's index among the known
@@ -115,6 +123,9 @@ func eachField(c *cursor, what string, known []string, read func(int) error) (pr
 func explain(err error, name string) error {
 	if err == nil {
 		return nil
+	}
+	if failure, ok := errors.AsType[*Error](err); ok && failure.Code == LimitExceeded {
+		return err
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if mismatch.Field != "" {

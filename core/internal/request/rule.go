@@ -51,8 +51,8 @@ func (r *rule) fieldNames() []string {
 
 func (r *rule) count(values int) error {
 	r.counted += values
-	if r.MaxCount > 0 && r.counted > r.MaxCount {
-		return Errorf(LimitExceeded, "%s has too many values; the limit is %d in one request", Arg(r.Name), r.MaxCount)
+	if r.counted > r.Limit() {
+		return tooManyValues(Arg(r.Name), r.Limit())
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/eta/eta/internal/schema"
+	"github.com/eta/eta/internal/typed"
 )
 
 // decodeScalar reads one valid JSON value that is neither a list nor an object of fixed fields.
@@ -51,14 +52,11 @@ func (r *rule) decodeText(raw []byte, into reflect.Value) error {
 }
 
 func (r *rule) decodeBoolean(raw []byte, into reflect.Value) error {
-	switch strings.ToLower(strings.TrimSpace(textOf(raw))) {
-	case "true", "1", "yes", "on":
-		into.SetBool(true)
-	case "false", "0", "no", "off":
-		into.SetBool(false)
-	default:
+	value, ok := typed.Boolean(textOf(raw))
+	if !ok {
 		return r.mustBe("true or false", raw)
 	}
+	into.SetBool(value)
 	return nil
 }
 

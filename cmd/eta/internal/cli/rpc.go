@@ -46,14 +46,19 @@ func rpc(in invocation) error {
 // readLine keeps only a little more than limit of a longer line: enough for the core to refuse it,
 // while the next line is still read whole.
 func readLine(input *bufio.Reader, limit int) ([]byte, error) {
-	var parts [][]byte // one growing slice would need a few times the line's size
-	for size := 0; ; {
+	const longLine = 4 << 20
+	var line []byte
+	for {
 		part, err := input.ReadSlice('\n')
-		if size <= limit {
-			parts, size = append(parts, bytes.Clone(part)), size+len(part)
+		if len(line) > longLine && cap(line) <= limit {
+			// Growing by steps would need a few times the line's size. Pages that stay unused cost no memory.
+			line = append(make([]byte, 0, limit+input.Size()), line...)
+		}
+		if len(line) <= limit {
+			line = append(line, part...)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
-			return bytes.Join(parts, nil), err
+			return line, err
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/eta/eta/cmd/eta/internal/agents"
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/internal/interrupt"
 )
 
 const instructions = "eta forecasts from recorded runs. Before you say how long work will take or when it will be done, call eta_estimate, " +
@@ -39,7 +40,7 @@ func Serve(ctx context.Context, host hostabi.Host, version string) error {
 			select {
 			case calls <- struct{}{}:
 				defer func() { <-calls }()
-				return answer(host, tool.Op, request.Params.Arguments), nil
+				return answer(interrupt.Host{Host: host, Err: call.Err}, tool.Op, request.Params.Arguments), nil
 			case <-call.Done():
 				return nil, call.Err()
 			case <-ctx.Done():

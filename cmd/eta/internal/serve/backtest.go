@@ -14,24 +14,22 @@ import (
 const mostProgressEvents = 100
 
 // backtest streams a replay's progress and then its reply. The replay stops when the peer goes.
-func (api routes) backtest(w http.ResponseWriter, r *http.Request) {
-	withBody(func(w http.ResponseWriter, body []byte) {
-		w.Header().Set("Content-Type", "text/event-stream")
-		reply, err := api.replay(r.Context(), body, func(done, total int) {
-			if done%(total/mostProgressEvents+1) == 0 {
-				pushEvent(w, "progress", map[string]int{"done": done, "total": total})
-			}
-		})
-		if err == nil {
-			pushEvent(w, "reply", reply)
-			return
+func (api routes) backtest(w http.ResponseWriter, r *http.Request, body []byte) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	reply, err := api.replay(r.Context(), body, func(done, total int) {
+		if done%(total/mostProgressEvents+1) == 0 {
+			pushEvent(w, "progress", map[string]int{"done": done, "total": total})
 		}
-		failure, known := errors.AsType[*core.Error](err)
-		if !known {
-			failure = &core.Error{Message: err.Error(), Code: "internal"}
-		}
-		pushEvent(w, "error", failure)
-	})(w, r)
+	})
+	if err == nil {
+		pushEvent(w, "reply", reply)
+		return
+	}
+	failure, known := errors.AsType[*core.Error](err)
+	if !known {
+		failure = &core.Error{Message: err.Error(), Code: "internal"}
+	}
+	pushEvent(w, "error", failure)
 }
 
 func pushEvent(w http.ResponseWriter, name string, value any) {

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/eta/eta/cmd/eta/internal/bounded"
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/internal/interrupt"
 	"github.com/eta/eta/native"
 )
 
@@ -25,7 +27,7 @@ func newRoutes(host Host, options Options) http.Handler {
 	api := routes{host: host, options: options, calls: make(chan struct{}, maxCalls)}
 	mux := http.NewServeMux()
 	mux.Handle("/api/call", only(http.MethodPost, api.limited(withBody(api.call))))
-	mux.Handle("/api/backtest", only(http.MethodPost, api.limited(api.backtest)))
+	mux.Handle("/api/backtest", only(http.MethodPost, api.limited(withBody(api.backtest))))
 	mux.Handle("/api/live", only(http.MethodPost, api.limited(withBody(api.live))))
 	mux.Handle("/api/sessions", only(http.MethodGet, api.limited(api.sessions)))
 	mux.Handle("/api/events", only(http.MethodGet, newHub(host).stream))
@@ -58,7 +60,7 @@ func (api routes) limited(next http.HandlerFunc) http.HandlerFunc {
 }
 
 // withBody insists on JSON's content type, which no other page can send without asking first.
-func withBody(next func(http.ResponseWriter, []byte)) http.HandlerFunc {
+func withBody(next func(http.ResponseWriter, *http.Request, []byte)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind != "application/json" {
 			refuse(w, http.StatusUnsupportedMediaType, "bad_request", "send the request with Content-Type: application/json")
@@ -70,16 +72,30 @@ func withBody(next func(http.ResponseWriter, []byte)) http.HandlerFunc {
 		case err != nil:
 			refuse(w, http.StatusBadRequest, "bad_request", "the request did not arrive whole; send it again")
 		default:
-			next(w, bytes.Join(*body, nil))
+			next(w, r, bytes.Join(*body, nil))
 		}
 	}
 }
 
-func (api routes) call(w http.ResponseWriter, body []byte) {
-	send(w, http.StatusOK, core.Call(api.host, body))
+func (api routes) call(w http.ResponseWriter, r *http.Request, body []byte) {
+	host := interrupt.Host{Host: api.host, Err: clientLeft(r.Context())}
+	send(w, http.StatusOK, core.Call(host, body))
 }
 
-func (api routes) live(w http.ResponseWriter, body []byte) {
+// clientLeft gives a function that reports when nobody waits for a request's reply. A client such as nc closes
+// its sending side and still reads, which looks the same, so a short call is always answered.
+func clientLeft(request context.Context) func() error {
+	const shortCall = 250 * time.Millisecond
+	began := time.Now()
+	return func() error {
+		if request.Err() == nil || errors.Is(context.Cause(request), errStopping) || time.Since(began) < shortCall {
+			return nil
+		}
+		return request.Err()
+	}
+}
+
+func (api routes) live(w http.ResponseWriter, _ *http.Request, body []byte) {
 	row, err := applyEvent(api.host, body)
 	if err != nil {
 		fail(w, err)

@@ -4,6 +4,7 @@ package serve
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -24,6 +25,9 @@ const (
 	patience      = 30 * time.Second
 	shutdownGrace = 2 * time.Second
 )
+
+// errStopping tells the end of the server from that of one client.
+var errStopping = errors.New("the server is stopping")
 
 // Host is the part of a [native.Host] that a server uses.
 type Host interface {
@@ -77,8 +81,10 @@ func (s *Server) address() *net.TCPAddr { return s.listener.Addr().(*net.TCPAddr
 
 // Run serves until ctx ends, which closes the streams and gives calls under way a moment to finish.
 func (s *Server) Run(ctx context.Context) error {
+	requests, stopRequests := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer stopRequests(nil)
 	server := &http.Server{
-		Handler: s.handler, BaseContext: func(net.Listener) context.Context { return ctx },
+		Handler: s.handler, BaseContext: func(net.Listener) context.Context { return requests },
 		ReadTimeout: patience, WriteTimeout: patience, MaxHeaderBytes: maxHeaderBytes,
 	}
 	defer server.Close()
@@ -89,6 +95,7 @@ func (s *Server) Run(ctx context.Context) error {
 		return err
 	case <-ctx.Done():
 	}
+	stopRequests(errStopping)
 	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
 	defer cancel()
 	_ = server.Shutdown(grace) // what outlasts the grace is cut off by Close
