@@ -37,14 +37,14 @@ func (h *Host) Import(files []hostabi.Runs, progress func(done, total int)) (Imp
 	if err != nil {
 		return ImportReport{}, err
 	}
-	keep, err := h.prepareToStore()
+	keep, err := h.setup.PrepareToStore()
 	if err != nil {
 		return ImportReport{}, err
 	}
 	if progress == nil {
 		progress = func(int, int) {}
 	}
-	outcomes, err := h.store.Import(files, keep, progress)
+	outcomes, err := h.setup.Store.Import(files, keep, progress)
 	if err != nil {
 		return ImportReport{}, err
 	}

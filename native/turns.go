@@ -31,11 +31,11 @@ func (h *Host) ImportTurns(turns []PastTurn) (ImportReport, error) {
 	if len(turns) == 0 {
 		return reportOf(nil), nil
 	}
-	keep, err := h.prepareToStore()
+	keep, err := h.setup.PrepareToStore()
 	if err != nil {
 		return ImportReport{}, err
 	}
-	outcomes, err := h.store.ImportTurns(storable, keep)
+	outcomes, err := h.setup.Store.ImportTurns(storable, keep)
 	if err != nil {
 		return ImportReport{}, err
 	}

@@ -1,7 +1,9 @@
 package machine
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -65,4 +67,16 @@ func SameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
 	return a == b || errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// Absent reports whether a path is known to lead to no file. A broken link is absent.
+func Absent(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// Present reports whether a name is taken, even by a broken link.
+func Present(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

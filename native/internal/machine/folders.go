@@ -1,4 +1,4 @@
-// Package machine finds what eta needs from the computer it runs on: its folders, its settings file
+// Package machine finds what eta needs from the computer it runs on: its folders, file locks, processes
 // and the local time zone.
 package machine
 

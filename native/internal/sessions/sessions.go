@@ -69,6 +69,9 @@ func (k Key) group() string { return string(k[:2]) }
 // Folder is the path of the folder that holds live state.
 type Folder string
 
+// In gives the folder of live state within eta's own folder.
+func In(etaFolder string) Folder { return Folder(filepath.Join(etaFolder, "live")) }
+
 func (f Folder) path(part string, key Key) string {
 	return filepath.Join(string(f), part, string(key)+".json")
 }

@@ -1,34 +1,33 @@
-package native
+package driver
 
 import (
 	"slices"
 
 	"github.com/eta/eta/core"
-	"github.com/eta/eta/native/internal/machine"
 )
 
-// runningSeconds gives the working time of each live run that will be recorded in a lane of this store.
+// RunningSeconds gives the working time of each live run that will be recorded in a lane of this store.
 // A session that cannot be read only makes the answer less exact, so it is passed over.
-func (h *Host) runningSeconds(lane string) (seconds []float64) {
-	if h.noFolder != nil {
+func (d *Driver) RunningSeconds(lane string) (seconds []float64) {
+	if d.NoFolder != nil {
 		return nil
 	}
-	now := h.now()
-	lane = storedName(lane)
+	now := d.Now()
+	lane = core.LaneName(lane)
 	inLane := func(view core.RunEstimateView) bool {
 		return view.Lane == lane && view.Batch == nil && view.StartedAt <= float64(now.UnixMilli())
 	}
-	model, _ := h.readModelSettings()
-	keys, _ := h.liveFolder().Running()
+	modelOn := d.model().On
+	keys, _ := d.sessionFolder().Running()
 	for _, key := range keys {
-		session, _ := h.liveFolder().Load(key)
+		session, _ := d.sessionFolder().Load(key)
 		if !session.Running() || !slices.ContainsFunc(session.State.Views(), inLane) {
 			continue
 		}
-		if !machine.SameFile(session.Store, h.store.Path) {
+		if !d.isThisStore(session.Store) {
 			continue
 		}
-		session = h.tickIfDue(session, model.on) // which drops the runs that have died
+		session = d.tickIfDue(session, modelOn) // which drops the runs that have died
 		if !session.Running() {
 			continue
 		}

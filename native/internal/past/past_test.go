@@ -1,4 +1,4 @@
-package native
+package past
 
 import (
 	"bytes"
@@ -14,8 +14,12 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 
+	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/native/internal/driver"
 	"github.com/eta/eta/native/internal/hermes"
+	"github.com/eta/eta/native/internal/machine"
+	"github.com/eta/eta/native/internal/setup"
 )
 
 // All sessions and runs here are invented.
@@ -84,17 +88,23 @@ func (p pastHome) sql(path, script string, query ...string) (rows []string) {
 	return rows
 }
 
-func (p pastHome) host() *Host {
+func (p pastHome) setup() *setup.Setup {
 	p.Helper()
-	host, err := Open(Options{HermesHome: p.Path})
+	host, err := setup.Open(setup.Choices{HermesHome: p.Path})
 	p.must(err)
 	return host
+}
+
+func (p pastHome) set(key, value string) {
+	p.Helper()
+	_, err := p.setup().Settings.Set(key, value)
+	p.must(err)
 }
 
 // wantPast checks the imported runs, each as "role seconds ok", shortest first.
 func (p pastHome) wantPast(want ...string) {
 	p.Helper()
-	done := p.host().pastRuns()
+	done := ImportOnce(p.setup())
 	got := p.sql(p.StorePath(), "", `SELECT printf('%s %g %d', substr(lane, 10), duration_s, ok) FROM runs WHERE source = 'history' ORDER BY duration_s`)
 	if done == nil || done.Imported != len(want) || done.Partial || done.Reason != "" || !slices.Equal(got, want) {
 		p.Fatalf("got %+v and %q, want %q", done, got, want)
@@ -104,15 +114,15 @@ func (p pastHome) wantPast(want ...string) {
 // wantSkipped checks that nothing was written, and why; "" stands for no word at all.
 func (p pastHome) wantSkipped(reason string) {
 	p.Helper()
-	done := p.host().pastRuns()
-	if (done == nil) != (reason == "") || done != nil && !strings.Contains(done.Reason, reason) || present(filepath.Dir(p.StorePath())) {
+	done := ImportOnce(p.setup())
+	if (done == nil) != (reason == "") || done != nil && !strings.Contains(done.Reason, reason) || machine.Present(filepath.Dir(p.StorePath())) {
 		p.Fatalf("got %+v, want %q and no store", done, reason)
 	}
 }
 
 func TestPastRunsOfTheSampleHome(t *testing.T) {
-	const sample = "../../shared/hermes-home/"
-	if !present(sample) {
+	const sample = "../../../../shared/hermes-home/"
+	if !machine.Present(sample) {
 		t.Skip("no sample home")
 	}
 	p := newPastHome(t)
@@ -178,7 +188,7 @@ func TestPastRunsStopAtEachLimit(t *testing.T) {
 func TestPastRunsWaitUntilTheyCanBeRead(t *testing.T) {
 	p := newPastHome(t)
 	p.wantSkipped("")
-	if present(p.StatePath()) {
+	if machine.Present(p.StatePath()) {
 		t.Fatal("state.db was created")
 	}
 	p.must(os.WriteFile(p.StatePath(), []byte("a text file, not a database"), 0o600))
@@ -199,18 +209,18 @@ func TestPastRunsWaitUntilTheyCanBeRead(t *testing.T) {
 	p.must(os.WriteFile(p.ConfigPath(), []byte("plugins: {entries: {eta: {settings: {read_history: no}}}}"), 0o600))
 	p.wantSkipped("")
 	p.must(os.Remove(p.ConfigPath()))
-	p.must(p.host().SetSetting("read-history", "Off"))
+	p.set("read-history", "Off")
 	p.wantSkipped("")
-	p.must(p.host().SetSetting("read_history", ""))
+	p.set("read_history", "")
 
-	elsewhere, err := Open(Options{HermesHome: p.Path, Store: filepath.Join(t.TempDir(), "other.db")})
+	elsewhere, err := setup.Open(setup.Choices{HermesHome: p.Path, Store: filepath.Join(t.TempDir(), "other.db")})
 	p.must(err)
-	if done := elsewhere.pastRuns(); done != nil || present(elsewhere.StorePath()) {
+	if done := ImportOnce(elsewhere); done != nil || machine.Present(elsewhere.Store.Path) {
 		t.Fatal("read into a store that is not the home's:", done)
 	}
-	stopped, err := Open(Options{HermesHome: p.Path, Now: time.Unix(50, 0)})
+	stopped, err := setup.Open(setup.Choices{HermesHome: p.Path, Now: time.Unix(50, 0)})
 	p.must(err)
-	stopped.pastRuns()
+	ImportOnce(stopped)
 	p.wantPast("leaf 1 1")
 }
 
@@ -219,15 +229,15 @@ func TestPastRunsAreReadOnce(t *testing.T) {
 	p.sql(p.StatePath(), stateTables+delegated("a", 1, 100))
 	var callers sync.WaitGroup
 	for range 8 {
-		host := p.host()
-		callers.Go(func() { host.pastRuns() })
+		host := p.setup()
+		callers.Go(func() { ImportOnce(host) })
 	}
 	callers.Wait()
 	p.sql(p.StatePath(), delegated("b", 2, 200))
 	p.wantPast("leaf 1 1")
 
 	// A caller that found no mark, and then lost the race to write one.
-	done, err := p.host().importPast()
+	done, err := copyRuns(p.setup())
 	if err != nil || done.Imported != 1 {
 		t.Fatal(done, err)
 	}
@@ -244,7 +254,7 @@ func TestHermesEtasMarkIsHonoured(t *testing.T) {
 		p.sql(p.StatePath(), stateTables+delegated("a", 1, 100))
 		p.sql(p.StorePath(), hermesEtaTables+"INSERT INTO meta VALUES ('history_backfill', '"+mark+"')")
 		before := p.read(p.StorePath())
-		if done := p.host().pastRuns(); done == nil || *done != want || !bytes.Equal(before, p.read(p.StorePath())) {
+		if done := ImportOnce(p.setup()); done == nil || *done != want || !bytes.Equal(before, p.read(p.StorePath())) {
 			t.Errorf("%s: got %+v, or the store changed", mark, done)
 		}
 	}
@@ -257,12 +267,13 @@ func TestHermesEtaStillUsesItsStore(t *testing.T) {
 	const insert = "INSERT INTO runs (lane, started_at, duration_s, ok, source) VALUES "
 	p.sql(p.StorePath(), hermesEtaTables+insert+"('ci', 10, 1.5, 0, 'manual'), ('ci', 10, 1.5, 0, 'manual'), ('é', 20, 0, 1, 'kanban')")
 	twin := hostabi.Run{Lane: "ci", StartedAt: 10, DurationSeconds: 1.5, Source: "manual"}
-	runs, err := p.host().store.Runs(hostabi.RunsQuery{})
+	runs, err := p.setup().Store.Runs(hostabi.RunsQuery{})
 	if err != nil || !slices.Equal(runs, hostabi.Runs{twin, twin, {Lane: "é", StartedAt: 20, Success: true, Source: "kanban"}}) {
 		t.Fatal(runs, err)
 	}
 	p.wantPast("leaf 1 1")
-	p.must(p.host().AppendRun(hostabi.Run{Lane: "ci", StartedAt: 30, DurationSeconds: 2, Success: true, ID: "x", GuessSeconds: 5}))
+	ours := hostabi.Run{Lane: "ci", StartedAt: 30, DurationSeconds: 2, Success: true, ID: "x", GuessSeconds: 5}
+	p.must(p.setup().StoreRun(ours, p.setup().Store.Append))
 
 	got := p.sql(p.StorePath(), hermesEtaTables+insert+`('ci', 40, 3, 1, 'manual'), ('ci', 40, 3, 1, 'manual');
 		DELETE FROM runs WHERE lane = 'ci' AND id NOT IN (SELECT id FROM runs WHERE lane = 'ci' ORDER BY started_at DESC LIMIT 3)`,
@@ -282,22 +293,33 @@ func TestHermesEtaStillUsesItsStore(t *testing.T) {
 func BenchmarkPastRuns(b *testing.B) {
 	p := newPastHome(b)
 	var script strings.Builder
-	for i := range pastLimits.Sessions {
+	for i := range limits.Sessions {
 		script.WriteString(delegated(fmt.Sprint(i), i+1, 1e6+i))
 	}
 	p.sql(p.StatePath(), stateTables+"BEGIN;"+script.String()+"COMMIT")
-	host := p.host()
+	host := p.setup()
 	b.Run("first", func(b *testing.B) {
 		for b.Loop() {
 			p.must(os.RemoveAll(filepath.Dir(p.StorePath())))
-			if done := host.pastRuns(); done.Imported == 0 || done.Partial {
+			if done := ImportOnce(host); done.Imported == 0 || done.Partial {
 				b.Fatal(done)
 			}
 		}
 	})
 	b.Run("later", func(b *testing.B) {
 		for b.Loop() {
-			host.pastRuns()
+			ImportOnce(host)
 		}
 	})
+}
+
+func TestLiveStepImportsNoPastRuns(t *testing.T) {
+	p := newPastHome(t)
+	p.sql(p.StatePath(), stateTables+delegated("parent", 60, 1_700_000_000))
+	_, err := (&driver.Driver{Setup: p.setup()}).Apply(core.LiveEvent{Type: "start", SessionID: "a", AtOnce: true})
+	p.must(err)
+	if !machine.Absent(p.StorePath()) {
+		t.Error("a live step wrote to the store")
+	}
+	p.wantPast("leaf 60 1")
 }

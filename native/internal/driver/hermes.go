@@ -1,4 +1,4 @@
-package native
+package driver
 
 import (
 	"cmp"
@@ -26,26 +26,17 @@ type hermesCountdown struct {
 	state     *core.LiveState
 }
 
-// withHermesWork adds a row for each running task and job, whose turns the plugin does not report.
-func (h *Host) withHermesWork(rows []core.SessionRow) []core.SessionRow {
-	for _, countdown := range h.hermesCountdowns() {
-		row := core.SessionRow{SessionID: countdown.state.SessionID, RunEstimates: countdown.state.Views()}
-		rows = append(rows, row)
-	}
-	return rows
-}
-
-func (h *Host) hermesCountdowns() []hermesCountdown {
-	work := &h.hermesWork
+func (d *Driver) hermesCountdowns() []hermesCountdown {
+	work := &d.hermesWork
 	work.mutex.Lock()
 	defer work.mutex.Unlock()
-	if h.noHermes != nil || time.Since(work.readAt) < hermesReadEvery {
+	if d.NoHermes != nil || time.Since(work.readAt) < hermesReadEvery {
 		return work.countdowns
 	}
-	boards, jobs, locked := h.hermes.Running()
+	boards, jobs, locked := d.Hermes.Running()
 	// Rows must not blink out because Hermes was writing.
 	if !locked || len(work.countdowns) == 0 {
-		now := h.now()
+		now := d.Now()
 		work.countdowns = countDown(core.HermesRuns(boards, jobs, now), work.countdowns, now)
 	}
 	work.readAt = time.Now()
@@ -58,7 +49,7 @@ func countDown(running []core.HermesRun, before []hermesCountdown, now time.Time
 	for _, countdown := range before {
 		earlier[countdown.state.SessionID] = countdown
 	}
-	for _, run := range running[:min(len(running), maxSessions)] {
+	for _, run := range running[:min(len(running), MaxSessions)] {
 		id := strings.Replace(run.Name, " ", ":", 1)
 		if run.Board != "" {
 			id += "@" + run.Board

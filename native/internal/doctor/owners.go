@@ -1,4 +1,4 @@
-package native
+package doctor
 
 import (
 	"os"
@@ -10,17 +10,17 @@ import (
 )
 
 // checkOwners has a finding only where files shut out the user whose folder they lie in.
-func (h *Host) checkOwners() []Check {
-	model := h.folder
+func (d doctor) checkOwners() []Check {
+	ownerOf := d.Folder
 	home, err := os.UserHomeDir()
-	if err == nil && strings.HasPrefix(h.folder, home+string(filepath.Separator)) {
-		model = home
+	if err == nil && strings.HasPrefix(d.Folder, home+string(filepath.Separator)) {
+		ownerOf = home
 	}
-	found := []owner.Strays{owner.FindStrays(model, h.folder)}
-	databases := []string{h.store.Path}
-	if h.noHermes == nil {
-		found = append(found, owner.FindStrays(h.hermes.Path, filepath.Dir(h.hermes.StorePath()), h.hermes.PluginPath()))
-		databases = append(databases, h.hermes.Databases()...)
+	found := []owner.Strays{owner.FindStrays(ownerOf, d.Folder)}
+	databases := []string{d.Store.Path}
+	if d.NoHermes == nil {
+		found = append(found, owner.FindStrays(d.Hermes.Path, filepath.Dir(d.Hermes.StorePath()), d.Hermes.PluginPath()))
+		databases = append(databases, d.Hermes.Databases()...)
 	}
 	for _, path := range databases {
 		if target, err := filepath.EvalSymlinks(path); err == nil {

@@ -1,4 +1,4 @@
-package native
+package installer
 
 import (
 	"errors"
@@ -12,6 +12,7 @@ import (
 
 	"github.com/eta/eta/internal/owner"
 	"github.com/eta/eta/native/internal/hermes"
+	"github.com/eta/eta/native/internal/machine"
 )
 
 // pluginFolders moves plugins in and out of a home. A plugin only ever arrives or leaves by a
@@ -23,16 +24,20 @@ func (p pluginFolders) data(name ...string) string {
 	return filepath.Join(filepath.Dir(p.home.StorePath()), filepath.Join(name...))
 }
 
-func (p pluginFolders) binaryRecord() string { return p.data("binary") }
-func (p pluginFolders) scratch() string      { return p.data(".installing") }
+func (p pluginFolders) scratch() string { return p.data(".installing") }
 
-// shelf holds the nth hermes-eta that was set aside, under its own name.
-func (p pluginFolders) shelf(n int) string { return p.data("set-aside", strconv.Itoa(n)) }
+// BinaryRecord names the file that tells the plugin where the eta program is.
+func BinaryRecord(home hermes.Home) string { return pluginFolders{home}.data("binary") }
+
+// backup names the folder that holds the nth hermes-eta that was set aside, under its own name.
+func (p pluginFolders) backup(n int) string { return p.data("set-aside", strconv.Itoa(n)) }
 
 // checkPlace refuses when the plugin's place is taken by something that is neither plugin.
 func (p pluginFolders) checkPlace() error {
 	place := p.home.PluginPath()
-	if entries, err := os.ReadDir(place); !present(place) || err == nil && len(entries) == 0 || isEta(place) || isHermesEta(place) {
+	entries, err := os.ReadDir(place)
+	empty := err == nil && len(entries) == 0
+	if !machine.Present(place) || empty || IsEta(place) || isHermesEta(place) {
 		return nil
 	}
 	return fmt.Errorf("%s is neither eta's plugin nor hermes-eta; move it elsewhere and try again", place)
@@ -45,7 +50,7 @@ func (p pluginFolders) install(files fs.FS, binary string) (setAside []string, e
 	}
 	defer restore()
 	// This comes first because it creates the data folder for this user alone.
-	if err := owner.ReplaceFile(p.binaryRecord(), []byte(binary+"\n")); err != nil {
+	if err := owner.ReplaceFile(BinaryRecord(p.home), []byte(binary+"\n")); err != nil {
 		return nil, err
 	}
 	if err := os.RemoveAll(p.scratch()); err != nil {
@@ -57,12 +62,12 @@ func (p pluginFolders) install(files fs.FS, binary string) (setAside []string, e
 		return nil, err
 	}
 	setAside = []string{}
-	for _, folder := range hermesEtaIn(p.home) {
-		shelved := filepath.Join(p.shelf(p.shelves()+1), filepath.Base(folder))
-		if err := move(folder, shelved); err != nil {
+	for _, folder := range HermesEtaIn(p.home) {
+		target := filepath.Join(p.backup(p.lastBackup()+1), filepath.Base(folder))
+		if err := move(folder, target); err != nil {
 			return nil, err
 		}
-		setAside = append(setAside, shelved)
+		setAside = append(setAside, target)
 	}
 	if _, err := p.takeOut(); err != nil {
 		return nil, err
@@ -80,15 +85,16 @@ func (p pluginFolders) uninstall() (removed bool, err error) {
 	if err := os.RemoveAll(p.scratch()); err != nil {
 		return false, err
 	}
-	if removed, err = p.takeOut(); err != nil {
+	removed, err = p.takeOut()
+	if err != nil {
 		return false, err
 	}
-	return removed, errors.Join(os.RemoveAll(p.scratch()), os.RemoveAll(p.binaryRecord()))
+	return removed, errors.Join(os.RemoveAll(p.scratch()), os.RemoveAll(BinaryRecord(p.home)))
 }
 
 // takeOut moves eta's plugin, and nothing else, to the scratch folder.
 func (p pluginFolders) takeOut() (bool, error) {
-	if !isEta(p.home.PluginPath()) {
+	if !IsEta(p.home.PluginPath()) {
 		return false, nil
 	}
 	return true, move(p.home.PluginPath(), filepath.Join(p.scratch(), "old"))
@@ -96,33 +102,35 @@ func (p pluginFolders) takeOut() (bool, error) {
 
 // restore puts back the latest hermes-eta that was set aside, unless the home has one again.
 func (p pluginFolders) restore() (string, error) {
-	shelf := p.shelf(p.shelves())
-	name := shelved(shelf)
+	backup := p.backup(p.lastBackup())
+	name := pluginIn(backup)
 	place := filepath.Join(filepath.Dir(p.home.PluginPath()), name)
-	if name == "" || present(place) || len(hermesEtaIn(p.home)) > 0 {
+	if name == "" || machine.Present(place) || len(HermesEtaIn(p.home)) > 0 {
 		return "", nil
 	}
-	if err := move(filepath.Join(shelf, name), place); err != nil {
+	if err := move(filepath.Join(backup, name), place); err != nil {
 		return "", err
 	}
-	_, _ = os.Remove(shelf), os.Remove(filepath.Dir(shelf)) // each goes only if empty
+	// Each goes only if it is empty.
+	_ = os.Remove(backup)
+	_ = os.Remove(filepath.Dir(backup))
 	return place, nil
 }
 
-// shelves gives the highest number of a shelf in use.
-func (p pluginFolders) shelves() (highest int) {
-	entries, _ := os.ReadDir(filepath.Dir(p.shelf(0)))
+// lastBackup gives the highest number of a backup in use.
+func (p pluginFolders) lastBackup() (highest int) {
+	entries, _ := os.ReadDir(filepath.Dir(p.backup(0)))
 	for _, entry := range entries {
-		if n, err := strconv.Atoi(entry.Name()); err == nil && shelved(p.shelf(n)) != "" {
+		if n, err := strconv.Atoi(entry.Name()); err == nil && pluginIn(p.backup(n)) != "" {
 			highest = max(highest, n)
 		}
 	}
 	return highest
 }
 
-// shelved names the folder or link on a shelf, passing over files that a file manager leaves.
-func shelved(shelf string) string {
-	entries, _ := os.ReadDir(shelf)
+// pluginIn names the folder or link in a backup, passing over files that a file manager leaves.
+func pluginIn(backup string) string {
+	entries, _ := os.ReadDir(backup)
 	for _, entry := range entries {
 		if !entry.Type().IsRegular() {
 			return entry.Name()
@@ -131,8 +139,8 @@ func shelved(shelf string) string {
 	return ""
 }
 
-// hermesEtaIn looks at every plugin, because one cloned by hand has its repository's name.
-func hermesEtaIn(home hermes.Home) (folders []string) {
+// HermesEtaIn looks at every plugin, because one cloned by hand has its repository's name.
+func HermesEtaIn(home hermes.Home) (folders []string) {
 	plugins := filepath.Dir(home.PluginPath())
 	entries, _ := os.ReadDir(plugins)
 	for _, entry := range entries {
@@ -143,11 +151,12 @@ func hermesEtaIn(home hermes.Home) (folders []string) {
 	return folders
 }
 
-// Both plugins are named eta. Only eta's has a tools.json.
-func isEta(folder string) bool       { return namedEta(folder) && hasToolsFile(folder) }
+// IsEta reports whether a folder holds eta's plugin. hermes-eta has the same name, but no tools.json.
+func IsEta(folder string) bool { return namedEta(folder) && hasToolsFile(folder) }
+
 func isHermesEta(folder string) bool { return namedEta(folder) && !hasToolsFile(folder) }
 
-func hasToolsFile(folder string) bool { return present(filepath.Join(folder, "tools.json")) }
+func hasToolsFile(folder string) bool { return machine.Present(filepath.Join(folder, "tools.json")) }
 
 func namedEta(folder string) bool {
 	var manifest struct{ Name string }
@@ -165,10 +174,4 @@ func move(from, to string) error {
 		return err
 	}
 	return os.Rename(from, to)
-}
-
-// present is true of a broken link too.
-func present(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
