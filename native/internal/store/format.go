@@ -25,6 +25,7 @@ type migration struct {
 var migrations = []migration{
 	{func(l layout) bool { return l.version < 1 }, addGuessAndID},
 	{func(l layout) bool { return !l.has("item", "batch", "tags") }, addNames},
+	{func(l layout) bool { return !l.hasObject("runs_batch") }, addBatchIndex},
 }
 
 var errForeign = errors.New("not an eta store")
@@ -37,6 +38,7 @@ func (e newerFormatError) Error() string { return fmt.Sprintf("format %d", int(e
 type layout struct {
 	version int
 	columns []string // of the runs table
+	objects []string // the names of its tables and indexes
 }
 
 func (l layout) empty() bool { return len(l.columns) == 0 }
@@ -45,12 +47,16 @@ func (l layout) has(columns ...string) bool {
 	return !slices.ContainsFunc(columns, func(name string) bool { return !slices.Contains(l.columns, name) })
 }
 
+func (l layout) hasObject(name string) bool { return slices.Contains(l.objects, name) }
+
 // inspect refuses a file that this version of eta must not use. Call it inside a transaction.
 func inspect(conn *sqlite3.Conn) (layout, error) {
 	var found layout
-	var owner, objects int
+	var owner int
 	// This query takes the read lock, so only it can wait.
-	err := eachRow(conn, "SELECT count(*) FROM sqlite_schema", func(row *sqlite3.Stmt) { objects = row.ColumnInt(0) })
+	err := eachRow(conn, "SELECT name FROM sqlite_schema", func(row *sqlite3.Stmt) {
+		found.objects = append(found.objects, row.ColumnText(0))
+	})
 	if err != nil {
 		return found, err
 	}
@@ -63,7 +69,7 @@ func inspect(conn *sqlite3.Conn) (layout, error) {
 	switch {
 	case err != nil:
 		return found, err
-	case owner == 0 && objects == 0 && found.version == 0:
+	case owner == 0 && len(found.objects) == 0 && found.version == 0:
 		return found, nil
 	case owner != applicationID && (owner != 0 || !hasRuns):
 		return found, errForeign
@@ -123,4 +129,9 @@ func addNames(conn *sqlite3.Conn, found layout) error {
 		}
 	}
 	return conn.Exec(script + "CREATE INDEX IF NOT EXISTS runs_item ON runs(item, lane, started_at) WHERE item IS NOT NULL")
+}
+
+// addBatchIndex finds a batch without its lane. SQLite keeps it up to date, whichever program writes.
+func addBatchIndex(conn *sqlite3.Conn, _ layout) error {
+	return conn.Exec("CREATE INDEX runs_batch ON runs(batch, lane, started_at) WHERE batch IS NOT NULL")
 }

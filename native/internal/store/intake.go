@@ -5,13 +5,11 @@ import (
 	"errors"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
 
 	"github.com/eta/eta/hostabi"
-	"github.com/eta/eta/internal/owner"
 )
 
 // spoolAfter is how long a writer tries the store before it may leave its run pending.
@@ -101,54 +99,6 @@ func (s Store) takeIn(conn *sqlite3.Conn) (spent []string, err error) {
 		}
 	}
 	return spent, nil
-}
-
-// pendingFor gives the pending runs that a query selects, after taking in what it can without waiting.
-// Call it before reading the store: a run's file goes only after its row has come.
-func (s Store) pendingFor(query hostabi.RunsQuery) (runs hostabi.Runs) {
-	if s.Path == "" || !s.hasPending() {
-		return nil
-	}
-	if !s.Hurried && !owner.Shared(s.Path) {
-		s.takeInStragglers()
-	}
-	all, _ := s.pending()
-	for _, pending := range all {
-		if selects(query, pending.Run) {
-			runs = append(runs, pending.Run)
-		}
-	}
-	return runs
-}
-
-func selects(query hostabi.RunsQuery, run hostabi.Run) bool {
-	anyLane := query.Lane == "" && query.Prefix == ""
-	inLanes := anyLane || run.Lane == query.Lane || query.Prefix != "" && strings.HasPrefix(run.Lane, query.Prefix)
-	if query.Items != nil {
-		return inLanes && slices.Contains(*query.Items, run.Item)
-	}
-	return inLanes && strings.Contains(run.Lane, query.Contains)
-}
-
-// withPending adds the pending runs that were not taken in while the stored ones were read.
-func withPending(stored, pending hostabi.Runs) hostabi.Runs {
-	if len(pending) == 0 {
-		return stored
-	}
-	type identity struct{ lane, id string }
-	known := make(map[identity]bool, len(stored))
-	for _, run := range stored {
-		known[identity{run.Lane, run.ID}] = true
-	}
-	for _, run := range pending {
-		if !known[identity{run.Lane, run.ID}] {
-			stored = append(stored, run)
-		}
-	}
-	slices.SortStableFunc(stored, func(a, b hostabi.Run) int {
-		return cmp.Or(strings.Compare(a.Lane, b.Lane), cmp.Compare(a.StartedAt, b.StartedAt))
-	})
-	return stored
 }
 
 // isBusy includes PROTOCOL, which SQLite gives a process that keeps losing the race for the log's locks.

@@ -19,13 +19,14 @@ func insertArgs(run *hostabi.Run) []any {
 	}
 }
 
-const allRunColumns = "id, lane, started_at, duration_s, ok, source, guess_s, run_id, item, batch, tags"
+const (
+	timeColumns   = "started_at, duration_s, ok"
+	allRunColumns = timeColumns + ", source, guess_s, run_id, item, batch, tags, lane, id"
+)
 
 // The places in allRunColumns.
 const (
-	rowColumn = iota
-	laneColumn
-	startColumn
+	startColumn = iota
 	durationColumn
 	okColumn
 	sourceColumn
@@ -34,7 +35,15 @@ const (
 	itemColumn
 	batchColumn
 	tagsColumn
+	laneColumn
+	rowColumn
 )
+
+// storedRun is a run and its row.
+type storedRun struct {
+	hostabi.Run
+	row int64
+}
 
 // runColumns selects NULL for a column that the file lacks, because reading never migrates it.
 func runColumns(found layout) string {
@@ -53,20 +62,29 @@ type runReader struct {
 	tags tagsReader
 }
 
-func (r *runReader) read(row *sqlite3.Stmt) hostabi.Run {
-	r.last = hostabi.Run{
-		Lane:            sharedText(row, laneColumn, r.last.Lane),
+func (r *runReader) read(row *sqlite3.Stmt) storedRun {
+	run := readTimes(row, sharedText(row, laneColumn, r.last.Lane))
+	r.readDetails(row, &run)
+	return storedRun{run, row.ColumnInt64(rowColumn)}
+}
+
+func readTimes(row *sqlite3.Stmt, lane string) hostabi.Run {
+	return hostabi.Run{
+		Lane:            lane,
 		StartedAt:       hostabi.Instant(row.ColumnFloat(startColumn)),
 		DurationSeconds: row.ColumnFloat(durationColumn),
 		Success:         row.ColumnBool(okColumn),
-		Source:          sharedText(row, sourceColumn, r.last.Source),
-		GuessSeconds:    row.ColumnFloat(guessColumn),
-		ID:              row.ColumnText(idColumn),
-		Item:            sharedText(row, itemColumn, r.last.Item),
-		Batch:           sharedText(row, batchColumn, r.last.Batch),
-		Tags:            r.tags.read(row.ColumnRawText(tagsColumn)),
 	}
-	return r.last
+}
+
+func (r *runReader) readDetails(row *sqlite3.Stmt, run *hostabi.Run) {
+	run.Source = sharedText(row, sourceColumn, r.last.Source)
+	run.GuessSeconds = row.ColumnFloat(guessColumn)
+	run.ID = row.ColumnText(idColumn)
+	run.Item = sharedText(row, itemColumn, r.last.Item)
+	run.Batch = sharedText(row, batchColumn, r.last.Batch)
+	run.Tags = r.tags.read(row.ColumnRawText(tagsColumn))
+	r.last = *run
 }
 
 // sharedText reuses the previous row's string when the column has not changed.

@@ -19,12 +19,6 @@ type Turn struct {
 	ProjectGone bool
 }
 
-// storedRun is a run and its row.
-type storedRun struct {
-	hostabi.Run
-	row int64
-}
-
 // ImportTurns adds the turns that neither an earlier import nor the tracker has stored, in one transaction.
 // It may change the turns.
 func (s Store) ImportTurns(turns []Turn, keep int) (outcomes []Outcome, err error) {
@@ -124,7 +118,7 @@ func readStored(conn *sqlite3.Conn, condition string, args ...any) ([]storedRun,
 	var reader runReader
 	sql := "SELECT " + allRunColumns + " FROM runs WHERE " + condition + " ORDER BY started_at, id"
 	err := eachRow(conn, sql, func(row *sqlite3.Stmt) {
-		runs = append(runs, storedRun{reader.read(row), row.ColumnInt64(rowColumn)})
+		runs = append(runs, reader.read(row))
 	}, args...)
 	return runs, err
 }

@@ -1,0 +1,146 @@
+package store
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/internal/runquery"
+)
+
+// Lanes are listed by a skip scan: one seek in the index for each lane, where DISTINCT would visit every run.
+// Every store has that index, so this needs no write and no cache.
+
+const (
+	countLane = "SELECT count(*) FROM runs WHERE lane = ?"
+
+	// No UTF-8 text holds the byte 0xff, so the names with a prefix sort before the prefix followed by these.
+	afterAllText = "\xff\xff\xff\xff"
+	// A name followed by this is the first text that sorts after the name.
+	nextText = "\x00"
+)
+
+// laneRange holds the names from its first up to, and not including, its end.
+type laneRange struct{ first, end string }
+
+const inLaneRange = "lane >= ? AND lane < ?"
+
+func rangeOfLane(lane string) laneRange     { return laneRange{lane, lane + nextText} }
+func rangeOfPrefix(prefix string) laneRange { return laneRange{prefix, prefix + afterAllText} }
+
+// laneRanges covers the lanes that a query names, in order. It leaves Contains to the caller.
+func laneRanges(query hostabi.RunsQuery) []laneRange {
+	var ranges []laneRange
+	switch {
+	case query.Lanes != nil:
+		selects := laneSelector(query)
+		for _, lane := range slices.Compact(slices.Sorted(slices.Values(*query.Lanes))) {
+			if selects(lane) {
+				ranges = append(ranges, rangeOfLane(lane))
+			}
+		}
+	case query.Lane != "" && query.Prefix == "":
+		ranges = []laneRange{rangeOfLane(query.Lane)}
+	case query.Lane == "" || strings.HasPrefix(query.Lane, query.Prefix):
+		ranges = []laneRange{rangeOfPrefix(query.Prefix)}
+	default:
+		ranges = []laneRange{rangeOfLane(query.Lane), rangeOfPrefix(query.Prefix)}
+		slices.SortFunc(ranges, func(a, b laneRange) int { return strings.Compare(a.first, b.first) })
+	}
+	if query.After != "" {
+		for i := range ranges {
+			ranges[i].first = max(ranges[i].first, query.After+nextText)
+		}
+	}
+	return ranges
+}
+
+func laneSelector(query hostabi.RunsQuery) func(lane string) bool {
+	query.Items = nil
+	query.Batch = ""
+	selects := runquery.Selector(query)
+	var probe hostabi.Run
+	return func(lane string) bool {
+		probe.Lane = lane
+		return selects(&probe)
+	}
+}
+
+// eachLaneUntil shows visit the selected lanes in order, until it says that it is done.
+func eachLaneUntil(conn *sqlite3.Conn, query hostabi.RunsQuery, visit func(lane string) (done bool, err error)) error {
+	firstLane, err := prepare(conn, "SELECT lane FROM runs WHERE "+inLaneRange+" ORDER BY lane LIMIT 1")
+	if err != nil {
+		return err
+	}
+	defer firstLane.Close()
+	selects := laneSelector(query)
+	for _, left := range laneRanges(query) {
+		for left.first < left.end {
+			var lane string
+			var found bool
+			err := firstLane.eachRow(func(row *sqlite3.Stmt) { lane, found = row.ColumnText(0), true }, left.first, left.end)
+			if err != nil {
+				return err
+			}
+			if !found {
+				break
+			}
+			left.first = lane + nextText
+			if !selects(lane) {
+				continue
+			}
+			done, err := visit(lane)
+			if done || err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// listLanes gives the selected lanes in order, uncounted. It goes backwards, so that the seek that
+// finds a lane lands on its last run.
+func listLanes(conn *sqlite3.Conn, query hostabi.RunsQuery) ([]hostabi.LaneSummary, error) {
+	lastRun, err := prepare(conn, "SELECT lane, started_at FROM runs WHERE lane < ? ORDER BY lane DESC, started_at DESC")
+	if err != nil {
+		return nil, err
+	}
+	defer lastRun.Close()
+	var lanes []hostabi.LaneSummary
+	selects := laneSelector(query)
+	for _, left := range slices.Backward(laneRanges(query)) {
+		for left.first < left.end {
+			var found string // with no row, the empty name ends the range
+			err := lastRun.eachRowUntil(func(row *sqlite3.Stmt) bool {
+				lane := row.ColumnText(0)
+				if lane >= left.first && selects(lane) {
+					lanes = append(lanes, hostabi.LaneSummary{Lane: lane, LastStartedAt: hostabi.Instant(row.ColumnFloat(1))})
+				}
+				found = lane
+				return true
+			}, left.end)
+			if err != nil {
+				return nil, err
+			}
+			left.end = found
+		}
+	}
+	slices.Reverse(lanes)
+	return lanes, nil
+}
+
+func countRuns(conn *sqlite3.Conn, lanes []hostabi.LaneSummary) error {
+	count, err := prepare(conn, countLane)
+	if err != nil {
+		return err
+	}
+	defer count.Close()
+	for i := range lanes {
+		if err := count.eachRow(func(row *sqlite3.Stmt) { lanes[i].Runs = row.ColumnInt(0) }, lanes[i].Lane); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,81 @@
+package store
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/internal/runquery"
+)
+
+// maxRunsPerItem is how many of an item's latest runs in one lane a query for items gives.
+const maxRunsPerItem = 500
+
+// readNamed answers a query for items or a batch. Each has an index, so the cost is that of the runs that bear the name.
+func readNamed(conn *sqlite3.Conn, found layout, query hostabi.RunsQuery) (hostabi.History, error) {
+	ranges := laneRanges(query)
+	if len(ranges) == 0 || !found.has("item", "batch", "tags") {
+		return hostabi.History{Runs: hostabi.Runs{}}, nil
+	}
+	lanes := laneRange{ranges[0].first, ranges[len(ranges)-1].end}
+	search := searchFor(found, query)
+	stmt, err := prepare(conn, "SELECT "+runColumns(found)+" FROM "+search.source+" AND "+inLaneRange+
+		" ORDER BY lane DESC, started_at DESC, id DESC")
+	if err != nil {
+		return hostabi.History{}, err
+	}
+	defer stmt.Close()
+
+	var stored []storedRun
+	var reader runReader
+	selects := runquery.Selector(query)
+	for _, name := range search.names {
+		inLane := 0
+		err := stmt.eachRow(func(row *sqlite3.Stmt) {
+			if string(row.ColumnRawText(laneColumn)) != reader.last.Lane {
+				inLane = 0
+			}
+			if inLane >= search.perLane {
+				return
+			}
+			run := reader.read(row)
+			if selects(&run.Run) {
+				stored = append(stored, run)
+				inLane++
+			}
+		}, name, lanes.first, lanes.end)
+		if err != nil {
+			return hostabi.History{}, err
+		}
+	}
+	slices.SortFunc(stored, func(a, b storedRun) int { return cmp.Compare(a.row, b.row) })
+	runs := make(hostabi.Runs, len(stored))
+	for i := range stored {
+		runs[i] = stored[i].Run
+	}
+	return runquery.Answer(query, runs), nil
+}
+
+// nameSearch is where to look each name up, and how many runs to take from each lane.
+type nameSearch struct {
+	source  string
+	names   []string
+	perLane int
+}
+
+func searchFor(found layout, query hostabi.RunsQuery) nameSearch {
+	if query.Items != nil {
+		items := slices.Compact(slices.Sorted(slices.Values(*query.Items)))
+		return nameSearch{"runs INDEXED BY runs_item WHERE item = ?", items, maxRunsPerItem}
+	}
+	search := nameSearch{"runs WHERE batch = ?", []string{query.Batch}, math.MaxInt}
+	everyLane := query.Lane == "" && query.Prefix == "" && query.Lanes == nil
+	if everyLane && !found.hasObject("runs_batch") {
+		// Until a write adds the index, reading the table in its own order beats visiting it lane by lane.
+		search.source = "runs NOT INDEXED WHERE batch = ?"
+	}
+	return search
+}
