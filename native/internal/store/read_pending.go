@@ -52,7 +52,11 @@ func withPending(stored hostabi.History, pending hostabi.Runs, query hostabi.Run
 	if len(pending) == 0 {
 		return stored
 	}
-	history := runquery.Answer(query, slices.Concat(stored.Runs, pending))
+	// Both lists are already selected, and the stored runs may have come without their names.
+	cut := query
+	cut.Items = nil
+	cut.Batch = ""
+	history := runquery.Answer(cut, slices.Concat(stored.Runs, pending))
 	history.More = history.More || stored.More
 	history.Lanes = stored.Lanes
 	for _, added := range runquery.Answer(query, pending).Lanes {

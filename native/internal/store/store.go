@@ -41,10 +41,10 @@ func (s Store) read(use func(*sqlite3.Conn, layout) error) error {
 		return s.readAsGuest(use)
 	}
 	conn, found, err := s.begin(url.Values{"mode": {"ro"}, "modeof": {s.Path}}, beginRead)
-	if lacksWALFiles(err) && s.logIsEmpty() {
-		// The log's files cannot be made or written, and hold nothing: the main file is all there is.
-		conn, found, err = s.begin(url.Values{"mode": {"ro"}, "immutable": {"1"}}, beginRead)
-	} else if errors.Is(err, sqlite3.IOERR_SHMSIZE) {
+	if cannotWriteLog(err) {
+		return s.readAsGuest(use)
+	}
+	if errors.Is(err, sqlite3.IOERR_SHMSIZE) {
 		conn, found, err = s.begin(url.Values{"mode": {"rw"}, "modeof": {s.Path}}, beginReadAlone)
 	}
 	if err != nil {
@@ -57,6 +57,7 @@ func (s Store) read(use func(*sqlite3.Conn, layout) error) error {
 	return s.explain(use(conn, found))
 }
 
+// readAsGuest makes and writes no file.
 func (s Store) readAsGuest(use func(*sqlite3.Conn, layout) error) error {
 	return s.explain(guest.Read(s.Path, s.Wait, func(conn *sqlite3.Conn) error {
 		found, err := inspect(conn)
@@ -193,11 +194,6 @@ func (s Store) uri(options url.Values) string {
 	return "file:" + url.PathEscape(s.Path) + "?" + query
 }
 
-func (s Store) logIsEmpty() bool {
-	log, err := os.Stat(s.Path + "-wal")
-	return errors.Is(err, fs.ErrNotExist) || err == nil && log.Size() == 0
-}
-
 func (s Store) missing() bool { return !exists(s.Path) }
 
 // blank is true when there is nothing to change: no store, and no run that waits for one.
@@ -209,6 +205,7 @@ func exists(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-func lacksWALFiles(err error) bool {
+// cannotWriteLog is how a read-only folder fails: even a reader makes or writes the log's files.
+func cannotWriteLog(err error) bool {
 	return errors.Is(err, sqlite3.READONLY_DIRECTORY) || errors.Is(err, sqlite3.CANTOPEN)
 }
