@@ -7,7 +7,7 @@ import (
 	"github.com/eta/eta/native/internal/driver"
 )
 
-// Live applies an event to its session, which is kept in eta's folder (docs/install.md#files), records the runs
+// Live applies an event to its session, which is kept in eta's folder (docs/install.md#live-state), records the runs
 // that it finishes and hands on any questions for the model. When only the recording fails, the session
 // is still saved, and the reply comes with the error.
 func (h *Host) Live(event core.LiveEvent) (core.LiveStepReply, error) {

@@ -1,5 +1,5 @@
 // Package owner keeps files usable by the user whose folder they lie in, whoever runs eta
-// (docs/install.md#files).
+// (docs/install.md#other-users).
 package owner
 
 import (

@@ -1,4 +1,4 @@
-// Package sessions keeps live state in one small file for each session (docs/install.md#files). A file is
+// Package sessions keeps live state in one small file for each session (docs/install.md#live-state). A file is
 // replaced in one step, so readers take no lock, and nothing is synced: a power cut ends the runs anyway.
 package sessions
 
