@@ -15,14 +15,15 @@ import (
 // It has one step that writes: before a Hermes home's store is first read, that home's past subagent
 // runs are imported, unless read_history is off. The reply's Import says how that went.
 func (h *Host) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
-	var history hostabi.History
-	reader := h.setup.Store
-	if h.setup.UsesHermesStore() {
-		history.Import = past.ImportOnce(h.setup)
-		reader = h.setup.ImpatientStore(setup.AgentReadWait)
+	reader, imported := h.reader()
+	history, err := reader.History(query)
+	nothing := len(history.Runs) == 0 && len(history.Lanes) == 0
+	if name := storedName(query.Lane); err == nil && nothing && name != query.Lane {
+		renamed := query
+		renamed.Lane = name
+		history, err = reader.History(renamed)
 	}
-	runs, err := readRuns(reader, query)
-	history.Runs = runs
+	history.Import = imported
 	if query.Lane != "" {
 		history.Usage = usage.Read(h.setup.Folder)
 		history.RunningSeconds = h.driver.RunningSeconds(query.Lane)
@@ -30,13 +31,28 @@ func (h *Host) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
 	return history, err
 }
 
-func readRuns(from store.Store, query hostabi.RunsQuery) (hostabi.Runs, error) {
-	runs, err := from.Runs(query)
-	if name := storedName(query.Lane); err == nil && len(runs) == 0 && name != query.Lane {
-		query.Lane = name
-		return from.Runs(query)
+// ScanRuns shows visit what [Host.Runs] gives for a lane, or for all lanes, a page at a time and from one
+// snapshot. It reuses the page. named says whether a run in any page has an item, a batch or tags.
+func (h *Host) ScanRuns(lane string, visit func(page hostabi.Runs, named bool) error) error {
+	reader, _ := h.reader()
+	if name := storedName(lane); name != lane {
+		asGiven, err := reader.History(hostabi.RunsQuery{Lane: lane, NamesOnly: true})
+		if err != nil {
+			return err
+		}
+		if len(asGiven.Lanes) == 0 {
+			lane = name
+		}
 	}
-	return runs, err
+	return reader.Scan(lane, visit)
+}
+
+// reader gives the store, once it has a Hermes home's past runs.
+func (h *Host) reader() (store.Store, *hostabi.Import) {
+	if !h.setup.UsesHermesStore() {
+		return h.setup.Store, nil
+	}
+	return h.setup.ImpatientStore(setup.AgentReadWait), past.ImportOnce(h.setup)
 }
 
 // storedName is tried after the name as given, under which an earlier eta or hermes-eta may have stored runs.

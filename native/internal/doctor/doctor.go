@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/eta/eta/core"
-	"github.com/eta/eta/hostabi"
 	"github.com/eta/eta/native/internal/hermes"
 	"github.com/eta/eta/native/internal/machine"
 	"github.com/eta/eta/native/internal/setup"
@@ -70,7 +69,7 @@ func (d doctor) checkStore(noStore error) Check {
 		return failed("store", cmp.Or(noStore, d.NoFolder))
 	}
 	path := d.Store.Path
-	runs, err := d.Store.Runs(hostabi.RunsQuery{})
+	runs, err := d.Store.Count()
 	if err != nil {
 		return failed("store", err)
 	}
@@ -81,5 +80,5 @@ func (d doctor) checkStore(noStore error) Check {
 	case info.Mode().Perm()&0o222 == 0:
 		return problem("store", path+" is read-only, so no run can be recorded", "make it writable, or choose another file with --store")
 	}
-	return fine("store", "%s holds %s", path, core.FormatPlural(len(runs), "run"))
+	return fine("store", "%s holds %s", path, core.FormatPlural(runs, "run"))
 }

@@ -120,6 +120,5 @@ func (l liveHost) Now() (time.Time, error) { return l.now, nil }
 
 func (l liveHost) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
 	l.runs.Wait = min(l.runs.Wait, setup.AgentReadWait)
-	runs, err := l.runs.Runs(query)
-	return hostabi.History{Runs: runs}, err
+	return l.runs.History(query)
 }

@@ -164,22 +164,41 @@ func copyRunsTo(s *setup.Setup, path string) ([]store.Outcome, error) {
 	if _, err := target.Past(); err != nil { // never point the setting at a file that cannot be used
 		return nil, err
 	}
-	var files []hostabi.Runs
+	var outcomes []store.Outcome
 	for _, path := range slices.Compact([]string{setting, s.Store.Path}) {
 		if machine.SameFile(path, target.Path) {
 			continue
 		}
-		runs, err := store.Store{Path: path, Wait: s.Store.Wait}.Runs(hostabi.RunsQuery{})
+		copied, err := copyRuns(store.Store{Path: path, Wait: s.Store.Wait}, target, keep)
 		if err != nil {
 			return nil, err
 		}
-		if _, ofAnotherHome := hermes.HomeOfStore(path); ofAnotherHome {
+		outcomes = append(outcomes, copied...)
+	}
+	return outcomes, nil
+}
+
+// copyRuns goes a page of lanes at a time, to bound its memory. If it fails midway, doing it again adds only the rest.
+func copyRuns(from, to store.Store, keep int) ([]store.Outcome, error) {
+	_, ofAnotherHome := hermes.HomeOfStore(from.Path)
+	var outcomes []store.Outcome
+	query := hostabi.RunsQuery{PageSize: 50_000}
+	for {
+		page, err := from.History(query)
+		if err != nil || len(page.Runs) == 0 {
+			return outcomes, err
+		}
+		query.After = page.Runs[len(page.Runs)-1].Lane
+		if ofAnotherHome {
 			// Its subagents are not this home's, and would move the cut-off for this home's past runs.
-			runs = slices.DeleteFunc(runs, func(run hostabi.Run) bool {
+			page.Runs = slices.DeleteFunc(page.Runs, func(run hostabi.Run) bool {
 				return run.Source == hermes.PastSource || run.Source == hermes.HookSource
 			})
 		}
-		files = append(files, runs)
+		added, err := to.Import([]hostabi.Runs{page.Runs}, keep, func(int, int) {})
+		outcomes = append(outcomes, added...)
+		if err != nil || !page.More {
+			return outcomes, err
+		}
 	}
-	return target.Import(files, keep, func(int, int) {})
 }

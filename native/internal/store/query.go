@@ -30,6 +30,21 @@ func (s Store) Runs(query hostabi.RunsQuery) (hostabi.Runs, error) {
 	return history.Runs, err
 }
 
+// Count gives the number of runs. It reads every page of the table, so that it meets any damage there.
+func (s Store) Count() (count int, err error) {
+	pending := s.pendingFor(hostabi.RunsQuery{})
+	err = s.read(func(conn *sqlite3.Conn, found layout) (err error) {
+		pending, err = notYetStored(conn, found, pending)
+		if err != nil {
+			return err
+		}
+		// The index's pages are read too, since every query goes through them.
+		const sql = "SELECT max((SELECT count(*) FROM runs NOT INDEXED), (SELECT count(*) FROM runs))"
+		return eachRow(conn, sql, func(row *sqlite3.Stmt) { count = row.ColumnInt(0) })
+	})
+	return count + len(pending), err
+}
+
 func answer(conn *sqlite3.Conn, found layout, query hostabi.RunsQuery) (history hostabi.History, err error) {
 	if query.Items != nil || query.Batch != "" {
 		return readNamed(conn, found, query)

@@ -197,7 +197,7 @@ func (l *commandLine) pathOrEstimate() []string {
 
 func findFlag(flags []cli.Flag, name string) cli.Flag {
 	for _, flag := range flags {
-		if slices.Contains(flag.Names(), name) {
+		if hasName(flag, name) {
 			return flag
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -12,6 +11,7 @@ import (
 	"github.com/eta/eta/cmd/eta/internal/term"
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/internal/runcsv"
 )
 
 func exportCommand() *cli.Command {
@@ -28,23 +28,42 @@ func export(in invocation) error {
 	if err := in.wantArguments(0, 1); err != nil {
 		return err
 	}
-	history, err := in.host.Runs(hostabi.RunsQuery{Lane: in.lane()})
+	var table *runcsv.Writer
+	empty := true
+	err := in.host.ScanRuns(in.lane(), func(page hostabi.Runs, named bool) error {
+		empty = false
+		if in.Bool("json") {
+			return exportJSONLines(in.out, page)
+		}
+		if table == nil {
+			table = runcsv.NewWriter(in.out, named)
+		}
+		if in.out.Terminal { // CSV has no escapes, so only a file or a pipe gets the text as it is
+			escapeRuns(page)
+		}
+		return table.Write(page)
+	})
 	switch {
-	case err != nil:
+	case err != nil || !empty:
 		return err
-	case len(history.Runs) == 0 && in.lane() != "":
+	case in.lane() != "":
 		return in.noSuchLane(in.lane())
 	case in.Bool("json"):
-		return exportJSONLines(in.out, history.Runs)
-	case in.out.Terminal: // CSV has no escapes, so only a file or a pipe gets the text as it is
-		for i := range history.Runs {
-			run := &history.Runs[i]
-			run.Lane, run.ID, run.Source = term.Escape(run.Lane), term.Escape(run.ID), term.Escape(run.Source)
-			run.Item, run.Batch = term.Escape(run.Item), term.Escape(run.Batch)
-			run.Tags = escapeTags(run.Tags)
-		}
+		return nil
 	}
-	return core.WriteRunsCSV(in.out, history.Runs)
+	return core.WriteRunsCSV(in.out, nil) // the header alone
+}
+
+func escapeRuns(runs hostabi.Runs) {
+	for i := range runs {
+		run := &runs[i]
+		run.Lane = term.Escape(run.Lane)
+		run.ID = term.Escape(run.ID)
+		run.Source = term.Escape(run.Source)
+		run.Item = term.Escape(run.Item)
+		run.Batch = term.Escape(run.Batch)
+		run.Tags = escapeTags(run.Tags)
+	}
 }
 
 func escapeTags(tags hostabi.Tags) hostabi.Tags {
@@ -60,14 +79,12 @@ func escapeTags(tags hostabi.Tags) hostabi.Tags {
 }
 
 func exportJSONLines(out *term.Screen, runs hostabi.Runs) error {
-	for some := range slices.Chunk(runs, 1000) {
-		var lines strings.Builder
-		if err := core.WriteRunsJSONLines(&lines, some); err != nil {
-			return err
-		}
-		out.Put(escapeJSON(lines.String()))
+	var lines strings.Builder
+	if err := core.WriteRunsJSONLines(&lines, runs); err != nil {
+		return err
 	}
-	return nil
+	_, err := out.WriteString(escapeJSON(lines.String()))
+	return err
 }
 
 func forgetCommand() *cli.Command {

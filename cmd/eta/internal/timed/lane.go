@@ -82,9 +82,10 @@ func (n namer) batchLaneName(former string) string {
 	return cmp.Or(agreed, n.program())
 }
 
-// runsOf takes a store that fails for an empty one. Recording the run reports the fault.
+// runsOf gives the latest runs, which show how a lane is used. It takes a store that fails for an empty one.
+// Recording the run reports the fault.
 func (n namer) runsOf(name string) hostabi.Runs {
-	history, _ := n.host.Runs(hostabi.RunsQuery{Lane: n.prefix + name})
+	history, _ := n.host.Runs(hostabi.RunsQuery{Lane: n.prefix + name, Newest: 2000})
 	return history.Runs
 }
 
