@@ -58,7 +58,7 @@ func (t *tally) add(truth float64, simulated, formula forecast.Forecast) {
 		t.simulation.add(truth, simulated)
 		t.formula.add(truth, formula)
 		for level := range t.held {
-			t.held[level] += doneBy(truth, simulated.Spread.Quantile(promised(level)))
+			t.held[level] += doneBy(truth, simulated.Finishes.Quantile(promised(level)))
 		}
 	}
 }

@@ -49,7 +49,7 @@ func (p *planner) addBatch() (learned []dependency) {
 	}
 	underway := p.underway()
 	if p.Length == 0 {
-		underway.Pace = learnPace(p.args.Batch, p.own)
+		underway.Slowdown = learnPace(p.args.Batch, p.own)
 	}
 	outlook := precedent.Learn(underway)
 	p.Batch = &Batch{ID: p.args.Batch, Finished: outlook.Finished, Earlier: outlook.Earlier}
@@ -74,9 +74,7 @@ func (p *planner) addBatch() (learned []dependency) {
 			item.Item = from.Name
 			item.Tags = from.Tags
 		}
-		for _, scenario := range from.Precedents {
-			item.Scenarios = append(item.Scenarios, plan.Scenario(scenario))
-		}
+		item.Scenarios = append(item.Scenarios, from.Scenarios...)
 		for _, after := range from.After {
 			learned = append(learned, dependency{itemOf[i], itemOf[after]})
 		}

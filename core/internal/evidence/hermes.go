@@ -29,14 +29,14 @@ func (s Source) addKanban(work *Work, args request.EstimateArgs) error {
 	if err != nil || unavailable != nil {
 		return err
 	}
-	share := board.Share(args.KanbanAssignee)
-	work.Kanban = share
+	workload := board.Workload(args.KanbanAssignee)
+	work.Kanban = workload
 	work.Sources = append(work.Sources, "kanban")
 	work.Impossible += board.Impossible
-	work.Items += len(share.Work)
-	work.Running = append(work.Running, share.Running()...)
-	work.Lanes = share.Lanes
-	work.Counted = share.Known
+	work.Items += len(workload.Work)
+	work.Running = append(work.Running, workload.Running()...)
+	work.Lanes = workload.Lanes
+	work.Counted = workload.Known
 	return nil
 }
 

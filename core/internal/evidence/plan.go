@@ -49,11 +49,11 @@ func (s Source) addPlan(work *Work, args request.EstimateArgs) error {
 	p := &planner{Work: work, source: s, args: args, now: hostabi.InstantOf(s.Now)}
 	p.own = &model.History{Runs: work.Runs, Length: work.Length, SuccessRate: work.SuccessRate}
 	if work.Kanban != nil {
-		p.own.Runs = pooled(work.Runs, work.Kanban.Attempts)
+		p.own.Runs = pooled(work.Runs, work.Kanban.SimulationRuns)
 		work.Runs = pooled(work.Runs, work.Kanban.Runs)
 	}
 	if work.Cron != nil && work.Cron.Found {
-		p.own.Runs = pooled(p.own.Runs, work.Cron.Attempts)
+		p.own.Runs = pooled(p.own.Runs, work.Cron.SimulationRuns)
 		work.Runs = pooled(work.Runs, work.Cron.Runs)
 	}
 	// Beside a known length, only history or the caller can say that runs fail.

@@ -53,7 +53,7 @@ type Work struct {
 	MisspeltItem, MeantItem string
 
 	// Kanban and Cron are nil when they were not asked for, or were unavailable for the reason given.
-	Kanban                             *hermes.Share
+	Kanban                             *hermes.Workload
 	Cron                               *hermes.Cron
 	KanbanUnavailable, CronUnavailable error
 }
@@ -192,7 +192,7 @@ func (s Source) lookAtOtherLanes(work *Work, laneGiven bool) error {
 	}
 	work.Others = slices.DeleteFunc(all.Runs, func(run hostabi.Run) bool { return run.Lane == work.Name })
 	if work.Kanban != nil && len(work.Others) == 0 {
-		work.Others = work.Kanban.PooledAttempts()
+		work.Others = work.Kanban.PooledRuns()
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package forecast
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/eta/eta/core/internal/evidence"
 	"github.com/eta/eta/core/internal/history"
@@ -27,52 +26,12 @@ const (
 	farOff = 1.5
 )
 
-// assumption is what a run is taken to be like when its lane gives it no length.
-type assumption struct {
-	origin verdict.Origin
-	// history is nil when there is nothing to go on.
-	history *model.History
-	// others are the runs of other lanes that it rests on.
-	others history.Summary
-}
-
-func assume(work *evidence.Work) assumption {
-	past := &model.History{SuccessRate: work.SuccessRate, Rough: true}
-	others := history.Summarise(history.Newest(work.Others, history.Memory))
-	guessed := slices.IndexFunc(work.Plan.Items, func(item plan.Item) bool { return item.GuessSeconds > 0 })
-	switch {
-	case len(work.Running) > 0 && work.Running[0] >= minElapsed:
-		// A run seen at a random moment is as likely to be in its first half as in its second.
-		past.Length = 2 * work.Running[0]
-		return assumption{origin: verdict.FromElapsed, history: past}
-	case others.Typical > 0:
-		past.Length = others.Typical
-		past.SuccessRate = cmp.Or(past.SuccessRate, new(max(others.Rate(), history.LowestRate)))
-		return assumption{origin: verdict.FromOtherLanes, history: past, others: others}
-	case guessed >= 0:
-		past.Length = work.Plan.Items[guessed].GuessSeconds
-		return assumption{origin: verdict.FromGuess, history: past}
-	}
-	return assumption{}
-}
-
 // describe states what the simulation takes a run of the work to be like.
 func (f *Forecast) describe(work *evidence.Work, fitted *fitted, assumed assumption) {
-	// The lead lane is the first of the work's that has runs, and speaks for them all.
-	var lead *model.History
-	var outcomes history.Summary
-	for _, lane := range fitted.awaitedLanes(func(*plan.Item) bool { return true }) {
-		past := fitted.Lanes[lane].History
-		count, successes := fitted.model(past).Runs()
-		outcomes.Count += count
-		outcomes.Successes += successes
-		if lead == nil && history.HasLength(past.Runs) {
-			lead = past
-		}
-	}
+	lead, outcomes := fitted.pastOfWork()
 	first := f.countItems(fitted)
 	if first < 0 || !fitted.complete {
-		f.setRates(outcomes, work.SuccessRate)
+		f.SetRates(outcomes, work.SuccessRate)
 		return
 	}
 
@@ -85,15 +44,18 @@ func (f *Forecast) describe(work *evidence.Work, fitted *fitted, assumed assumpt
 	case work.Length > 0:
 		f.Origin = verdict.FromArgument
 		f.Typical = work.Length
-	case work.Guess > 0 || lead == nil && fitted.Items[first].GuessSeconds > 0:
+	case work.Guess > 0 || (lead == nil && fitted.Items[first].GuessSeconds > 0):
 		f.Origin = verdict.FromGuess
 		f.Guesses = typical.Guesses()
 	case lead != nil:
+		f.Origin = verdict.FromHistory
 		typical = cmp.Or(fitted.model(lead).Predict(model.Evidence{}), typical)
-		f.Typical = cmp.Or(f.Trend.Recent, history.Summarise(history.Newest(lead.Runs, typicalOf)).Typical)
+		latest := history.Summarise(history.Newest(lead.Runs, typicalOf))
+		f.Typical = cmp.Or(f.Trend.Recent, latest.Typical)
 	case !fitted.isAssumed(first):
 		f.Origin = verdict.FromOtherLanes
-		outcomes = history.Summarise(fitted.Lanes[fitted.Items[first].Lane].History.Others)
+		lane := fitted.Lanes[fitted.Items[first].Lane]
+		outcomes = history.Summarise(lane.History.Others)
 		f.OtherRuns = outcomes.Count
 	default:
 		f.Origin = assumed.origin
@@ -102,11 +64,31 @@ func (f *Forecast) describe(work *evidence.Work, fitted *fitted, assumed assumpt
 		f.Assumed = 0
 		outcomes = assumed.others
 	}
-	f.setRates(outcomes, work.SuccessRate)
+	f.SetRates(outcomes, work.SuccessRate)
 	f.Rough = lead == nil && f.Origin != verdict.FromArgument
-	f.Wide = f.Rough ||
-		f.Origin == verdict.FromHistory && f.RunsUsed < verdict.FewRuns ||
-		f.Origin == verdict.FromGuess && f.Guesses < verdict.FewRuns
+	f.describeLengths(typical)
+}
+
+// pastOfWork counts the outcomes in the lanes of the awaited items. Lead is the history of the first of
+// those lanes that shows a length, and stands for them all. It is nil when none does.
+func (f *fitted) pastOfWork() (lead *model.History, outcomes history.Summary) {
+	for _, lane := range f.awaitedLanes(anyItem) {
+		past := f.Lanes[lane].History
+		count, successes := f.model(past).Runs()
+		outcomes.Count += count
+		outcomes.Successes += successes
+		if lead == nil && history.HasLength(past.Runs) {
+			lead = past
+		}
+	}
+	return lead, outcomes
+}
+
+// describeLengths sets the slow length, and the typical one unless it is set.
+func (f *Forecast) describeLengths(typical *model.Prediction) {
+	fewRuns := f.Origin == verdict.FromHistory && f.RunsUsed < verdict.FewRuns
+	fewGuesses := f.Origin == verdict.FromGuess && f.Guesses < verdict.FewRuns
+	f.Wide = f.Rough || fewRuns || fewGuesses
 	if f.Typical == 0 {
 		f.Typical = typical.Quantile(0.5)
 	}
@@ -127,7 +109,7 @@ func (f *Forecast) countItems(fitted *fitted) (first int) {
 			continue
 		}
 		assumed := fitted.isAssumed(i)
-		if first < 0 || !assumed && fitted.isAssumed(first) {
+		if first < 0 || (!assumed && fitted.isAssumed(first)) {
 			first = i
 		}
 		if !item.Expected() {
@@ -144,20 +126,6 @@ func (f *Forecast) countItems(fitted *fitted) (first int) {
 		}
 	}
 	return first
-}
-
-func (f *Forecast) setRates(outcomes history.Summary, given *float64) {
-	f.RunsUsed = outcomes.Count
-	f.RateKnown = given != nil || outcomes.Count > 0
-	switch {
-	case given != nil:
-		f.Observed = *given
-	case outcomes.Count > 0:
-		f.Observed = outcomes.Rate()
-	default:
-		f.Observed = 1
-	}
-	f.Rate = f.Observed
 }
 
 // markOverdue finds the running items that have passed their slow mark. An item of which something is
@@ -186,8 +154,9 @@ func (f *Forecast) markOverdue(work *evidence.Work, fitted *fitted) {
 	}
 }
 
-// findExtreme serves a reader who multiplies the typical length by the work, and gets a very different finish.
-func (f *Forecast) findExtreme(work *evidence.Work, fitted *fitted) {
+// findExtremeRun is for a reader who multiplies the typical length by the work, and gets a very different
+// finish. It finds the longest or the shortest run, which shows why.
+func (f *Forecast) findExtremeRun(work *evidence.Work, fitted *fitted) {
 	waits := work.Kanban != nil || len(work.Plan.Allowances) > 0 || work.Plan.Review > 0
 	if f.Origin != verdict.FromHistory || waits {
 		return
@@ -197,8 +166,9 @@ func (f *Forecast) findExtreme(work *evidence.Work, fitted *fitted) {
 	if len(work.Running) > 0 {
 		elapsed = work.Running[0]
 	}
-	shortest, longest := math.Inf(1), 0.0
-	for _, lane := range fitted.awaitedLanes(func(*plan.Item) bool { return true }) {
+	shortest := math.Inf(1)
+	longest := 0.0
+	for _, lane := range fitted.awaitedLanes(anyItem) {
 		for _, run := range history.Newest(fitted.Lanes[lane].History.Runs, history.Memory) {
 			if run.DurationSeconds > 0 {
 				shortest = min(shortest, run.DurationSeconds)

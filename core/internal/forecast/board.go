@@ -10,9 +10,9 @@ import (
 
 // Board is a whole board's forecast. It covers the tasks that will get done with nobody stepping in.
 type Board struct {
-	// Finish is nil when there is no such task, and so is an assignee's spread.
-	Finish    Spread
-	Assignees map[string]Spread
+	// Finish is nil when there is no such task, and so is an assignee's entry.
+	Finish    Finishes
+	Assignees map[string]Finishes
 	// Tasks has an entry for each of the board's tasks.
 	Tasks []Timing
 	// Chain holds the ids of the tasks that decide the finish, each waiting for the one before.
@@ -23,25 +23,38 @@ type Board struct {
 
 // MakeBoard plays the board.
 func MakeBoard(board *hermes.Board) Board {
-	made := Board{Assignees: map[string]Spread{}, Tasks: make([]Timing, len(board.Tasks))}
+	made := Board{Assignees: map[string]Finishes{}, Tasks: make([]Timing, len(board.Tasks))}
 	planned := board.Plan()
 	fitted := fit(&planned.Plan, nil)
 	if !fitted.complete || !slices.ContainsFunc(planned.Items, func(item plan.Item) bool { return item.Awaited }) {
 		return made
 	}
-	played := play(fitted, record{spans: true})
-	made.Finish = played.spread(0)
+	played := play(fitted, details{spans: true})
+	made.Finish = played.finishesFrom(0)
 	made.GiveUp = played.giveUp()
 
+	made.addAssignees(board, planned, played)
+	timeline := played.timeline()
+	for task, item := range planned.ItemOf {
+		if planned.Finishes(task) {
+			made.Tasks[task] = timeline[item]
+		}
+	}
+	made.Chain = made.chainToLast(board)
+	return made
+}
+
+// addAssignees takes, on each path, the end of each assignee's last task. It needs the spans unsorted.
+func (b *Board) addAssignees(board *hermes.Board, planned *hermes.BoardPlan, played *paths) {
 	for task, item := range planned.ItemOf {
 		if !planned.Finishes(task) {
 			continue
 		}
 		assignee := board.Tasks[task].Assignee
-		if made.Assignees[assignee] == nil {
-			made.Assignees[assignee] = make(Spread, len(made.Finish))
+		if b.Assignees[assignee] == nil {
+			b.Assignees[assignee] = make(Finishes, len(b.Finish))
 		}
-		finishes := made.Assignees[assignee]
+		finishes := b.Assignees[assignee]
 		ends := played.ends[item]
 		// A task that some path never reached lies beyond the horizon, like that path's finish.
 		if len(ends) < len(finishes) {
@@ -51,18 +64,10 @@ func MakeBoard(board *hermes.Board) Board {
 			finishes[path] = max(finishes[path], end)
 		}
 	}
-	for _, finishes := range made.Assignees {
+	for _, finishes := range b.Assignees {
 		slices.Sort(finishes)
 		finishes.smooth()
 	}
-	timeline := played.timeline()
-	for task, item := range planned.ItemOf {
-		if planned.Finishes(task) {
-			made.Tasks[task] = timeline[item]
-		}
-	}
-	made.Chain = made.chainToLast(board)
-	return made
 }
 
 // chainToLast ends with the task that likely ends last, and goes back through the parents that hold it longest.

@@ -14,18 +14,19 @@ const unlikeDensity = 0.15
 // countDownItems gives the posterior of the time left: the count's outlook is the likelihood, and the prior
 // is a mixture of history's sorted finishes, of which there may be none, and a flat part.
 func countDownItems(outlook model.Outlook, finishes []float64) Countdown {
-	passed := make([]float64, len(finishes)+1)
+	cumulative := make([]float64, len(finishes)+1)
 	for i, finish := range finishes {
-		passed[i+1] = passed[i] + outlook.Density(finish)/float64(len(finishes))
+		cumulative[i+1] = cumulative[i] + outlook.Density(finish)/float64(len(finishes))
 	}
-	total := passed[len(finishes)] + unlikeDensity
-	within := func(share float64) float64 {
+	total := cumulative[len(finishes)] + unlikeDensity
+	quantile := func(share float64) float64 {
 		// Bisection on log time.
-		low, high := outlook.Median/1000, float64(outlook.Median*1000)
+		low := outlook.Median / 1000
+		high := float64(outlook.Median * 1000)
 		for range 24 {
 			middle := math.Sqrt(low * high)
 			at, _ := slices.BinarySearch(finishes, middle)
-			if passed[at]+float64(unlikeDensity*outlook.Below(middle)) < share*total {
+			if cumulative[at]+float64(unlikeDensity*outlook.Below(middle)) < share*total {
 				low = middle
 			} else {
 				high = middle
@@ -33,10 +34,10 @@ func countDownItems(outlook model.Outlook, finishes []float64) Countdown {
 		}
 		return low
 	}
-	left := model.Left{Likely: within(0.5), High: within(0.8)}
+	left := model.Left{Likely: quantile(0.5), High: quantile(0.8)}
 	return Countdown{
 		Left:      left,
 		Stale:     outlook.Overdue,
-		MayRunOut: left.Likely < outlook.Overdue && within(0.95)-left.Likely < almostDone,
+		MayRunOut: left.Likely < outlook.Overdue && quantile(0.95)-left.Likely < almostDone,
 	}
 }

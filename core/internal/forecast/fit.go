@@ -80,10 +80,13 @@ func (f *fitted) awaitedLanes(test func(*plan.Item) bool) (lanes []int) {
 	listed := make([]bool, len(f.Lanes))
 	for i := range f.Items {
 		item := &f.Items[i]
-		if lane := item.CurrentLane(); item.Awaited && !listed[lane] && test(item) {
+		lane := item.CurrentLane()
+		if item.Awaited && !listed[lane] && test(item) {
 			listed[lane] = true
 			lanes = append(lanes, lane)
 		}
 	}
 	return lanes
 }
+
+func anyItem(*plan.Item) bool { return true }

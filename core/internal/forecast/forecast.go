@@ -22,7 +22,7 @@ const (
 
 const (
 	day = 24 * 60 * 60
-	// farthest is how far off a finish may be and still count as an ETA.
+	// farthest is how far off a finish may be and still count as an ETA. Chosen.
 	farthest = 366 * day
 )
 
@@ -36,7 +36,7 @@ type Forecast struct {
 	NextLikely, NextWorst float64
 
 	// The rest is set only by a simulation.
-	Spread Spread
+	Finishes Finishes
 	// Chance is that of finishing by the deadline, if there is one.
 	Chance float64
 	// RiskCost is the time that the risk takes in a late finish.
@@ -44,7 +44,7 @@ type Forecast struct {
 	Trend    Trend
 	// Extreme is the longest or the shortest run, when runs toward it take the finish far from what Typical suggests.
 	Extreme float64
-	// Record says how well the odds have held on the runs that the first item goes by.
+	// Exceedances say how well the odds have held on the runs that the first item goes by.
 	Exceedances model.Exceedances
 	// GiveUp is the chance that an item reaches its failure limit and waits for a person.
 	GiveUp float64
@@ -99,9 +99,10 @@ func Make(work evidence.Work) Forecast {
 	return f
 }
 
-// restsOnMistake spares the formula that was asked for by name, as its rules pool the other lanes whatever the name.
+// restsOnMistake reports whether the lane's name looks like a slip and only unrelated runs give a length.
+// It is false when the formula was asked for by name, as its rules pool the other lanes whatever the name.
 func (f *Forecast) restsOnMistake(work *evidence.Work) bool {
-	unrelated := f.Origin == verdict.FromOtherLanes && f.Seen == 0 || f.Refusal == verdict.NoLength
+	unrelated := (f.Origin == verdict.FromOtherLanes && f.Seen == 0) || f.Refusal == verdict.NoLength
 	return work.Mistake != nil && work.Method != Formula && unrelated
 }
 

@@ -7,25 +7,25 @@ import (
 	"github.com/eta/eta/core/internal/sim"
 )
 
-// record says what to keep of each path beside its outcome.
-type record struct{ chain, spans bool }
+// details says what to keep of each path beside its outcome.
+type details struct{ chain, spans bool }
 
 // paths is a plan that has been played.
 type paths struct {
 	plan     *plan.Plan
 	outcomes []sim.Outcome
 	// finishes are sorted.
-	finishes Spread
+	finishes Finishes
 	// critical holds the seconds for which each item held up the finish, over all paths.
 	critical []float64
 	// starts and ends hold those of each awaited item, on the paths on which it ran.
 	starts, ends [][]float64
 }
 
-func play(fitted *fitted, keep record) *paths {
+func play(fitted *fitted, keep details) *paths {
 	simulator := sim.New(fitted.Plan, fitted.runs)
 	count := simulator.Paths()
-	p := &paths{plan: fitted.Plan, outcomes: make([]sim.Outcome, count), finishes: make(Spread, count)}
+	p := &paths{plan: fitted.Plan, outcomes: make([]sim.Outcome, count), finishes: make(Finishes, count)}
 	if keep.chain {
 		p.critical = make([]float64, len(fitted.Items))
 	}
@@ -60,17 +60,18 @@ func table(rows, columns int) [][]float64 {
 	return table
 }
 
-// spread gives the finishes from some time on.
-func (p *paths) spread(from float64) Spread {
-	spread := make(Spread, len(p.finishes))
+// finishesFrom gives the finishes as seconds after some time.
+func (p *paths) finishesFrom(from float64) Finishes {
+	finishes := make(Finishes, len(p.finishes))
 	for i, finish := range p.finishes {
-		spread[i] = finish - from
+		finishes[i] = finish - from
 	}
 	// An allowance leaves hours in which nothing can finish, and smoothing would put a time there.
-	if !slices.ContainsFunc(p.outcomes, func(o sim.Outcome) bool { return o.Held != [plan.Limits]float64{} }) {
-		spread.smooth()
+	wasHeld := func(o sim.Outcome) bool { return o.Held != [plan.Limits]float64{} }
+	if !slices.ContainsFunc(p.outcomes, wasHeld) {
+		finishes.smooth()
 	}
-	return spread
+	return finishes
 }
 
 // around averages the tenth of the outcomes that lies around a quantile.
@@ -139,58 +140,4 @@ func (p *paths) atOnce() int {
 	}
 	slices.Sort(counts)
 	return counts[len(counts)/2]
-}
-
-// Timing is an item's median start and end, if it is Expected.
-type Timing struct {
-	Expected   bool
-	Start, End float64
-}
-
-// timeline is nil unless spans were kept. It sorts them, so that they no longer go by path.
-func (p *paths) timeline() (timings []Timing) {
-	for i, starts := range p.starts {
-		var timing Timing
-		if p.plan.Items[i].Expected() && len(starts) > 0 {
-			timing = Timing{Expected: true, Start: median(starts), End: median(p.ends[i])}
-		}
-		timings = append(timings, timing)
-	}
-	return timings
-}
-
-// chain finds the awaited items, each waiting for the one before, that hold up the finish longest: the
-// longest path through the dependencies, with time on the critical path as each item's length. It gives
-// those of them that pass a test.
-func (p *paths) chain(shown func(*plan.Item) bool) (chain []int) {
-	if p.critical == nil {
-		return nil
-	}
-	const none = -1
-	items := p.plan.Items
-	totals := make([]float64, len(items))
-	before := make([]int, len(items))
-	last := none
-	for _, i := range p.plan.Dependencies().Sorted() {
-		before[i] = none
-		for _, parent := range items[i].After {
-			if !items[i].Running && totals[parent] > totals[i] {
-				totals[i] = totals[parent]
-				before[i] = parent
-			}
-		}
-		if items[i].Awaited {
-			totals[i] += p.critical[i]
-		}
-		if last == none || totals[i] > totals[last] {
-			last = i
-		}
-	}
-	for i := last; i != none; i = before[i] {
-		if items[i].Expected() && shown(&items[i]) {
-			chain = append(chain, i)
-		}
-	}
-	slices.Reverse(chain)
-	return chain
 }

@@ -36,7 +36,7 @@ type RunningItem struct {
 	Name              string
 	Elapsed, Usual    float64
 	Overdue, Inferred bool
-	// index is the item's place in the plan.
+	// index is the item's index in the plan.
 	index int
 }
 
@@ -110,7 +110,12 @@ func runningItems(fitted *fitted) (running []RunningItem) {
 		if !started || !item.Awaited {
 			continue
 		}
-		one := RunningItem{Name: cmp.Or(item.Item, item.Label), Elapsed: elapsed, Inferred: item.Inferred || !item.Running, index: i}
+		one := RunningItem{
+			Name:     cmp.Or(item.Item, item.Label),
+			Elapsed:  elapsed,
+			Inferred: item.Inferred || !item.Running,
+			index:    i,
+		}
 		running = append(running, slices.Repeat([]RunningItem{one}, min(item.Count, mostRunningShown))...)
 	}
 	slices.SortStableFunc(running, func(a, b RunningItem) int { return cmp.Compare(b.Elapsed, a.Elapsed) })

@@ -38,7 +38,7 @@ func (f *Forecast) nameRisk(work *evidence.Work, typical, late sim.Outcome) {
 		}
 	}
 	// Failures that this lane has never shown are part of having too few runs, or of bad luck.
-	if f.Observed < 1 {
+	if f.ObservedRate < 1 {
 		consider(verdict.RiskFailures, late.FailureDelay)
 	}
 	consider(waiting, late.Idle)

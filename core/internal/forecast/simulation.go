@@ -5,14 +5,11 @@ import (
 	"slices"
 
 	"github.com/eta/eta/core/internal/evidence"
-	"github.com/eta/eta/core/internal/history"
 	"github.com/eta/eta/core/internal/plan"
-	"github.com/eta/eta/core/internal/portable"
 	"github.com/eta/eta/core/internal/sim"
-	"github.com/eta/eta/core/internal/verdict"
-	"github.com/eta/eta/hostabi"
 )
 
+// simulate fits the models, plays the plan and reads the forecast off the paths.
 func (f *Forecast) simulate(work *evidence.Work) {
 	// The range is for work that may start now. A scheduled job's next run is played apart.
 	unscheduled := work.Plan
@@ -26,11 +23,16 @@ func (f *Forecast) simulate(work *evidence.Work) {
 		return
 	}
 	f.markOverdue(work, fitted)
+	played := play(fitted, details{chain: f.Named > 0, spans: work.Timeline})
+	f.readPaths(work, played)
+	f.findExtremeRun(work, fitted)
+	f.playSchedule(work, fitted)
+}
 
-	played := play(fitted, record{chain: f.Named > 0, spans: work.Timeline})
-	f.Spread = played.spread(0)
-	f.Likely = f.Spread.Quantile(0.5)
-	f.Worst = f.Spread.Quantile(0.9)
+func (f *Forecast) readPaths(work *evidence.Work, played *paths) {
+	f.Finishes = played.finishesFrom(0)
+	f.Likely = f.Finishes.Quantile(0.5)
+	f.Worst = f.Finishes.Quantile(0.9)
 	typical := played.around(0.5)
 	late := played.around(0.9)
 	f.refuseHeldWork(work, late)
@@ -44,79 +46,21 @@ func (f *Forecast) simulate(work *evidence.Work) {
 	if !work.LanesGiven && (work.Kanban != nil || work.Batch != nil) {
 		f.AtOnce = max(played.atOnce(), 1)
 	}
-	f.findExtreme(work, fitted)
+}
 
-	fromOpening := f.Spread
-	if work.Plan.Opens > 0 {
+// playSchedule finds when the work ends, and its chance by the deadline, given that it waits for its
+// scheduled start. Allowances may reset during that wait, so the plan is played again and not just shifted.
+func (f *Forecast) playSchedule(work *evidence.Work, fitted *fitted) {
+	opens := work.Plan.Opens
+	fromOpening := f.Finishes
+	if opens > 0 {
 		fitted.Plan = &work.Plan
-		fromOpening = play(fitted, record{}).spread(work.Plan.Opens)
+		fromOpening = play(fitted, details{}).finishesFrom(opens)
 	}
-	f.NextLikely = work.Plan.Opens + fromOpening.Quantile(0.5)
-	f.NextWorst = work.Plan.Opens + fromOpening.Quantile(0.9)
+	f.NextLikely = opens + fromOpening.Quantile(0.5)
+	f.NextWorst = opens + fromOpening.Quantile(0.9)
 	if !work.Deadline.IsZero() {
-		f.Chance = fromOpening.ChanceBy(work.Deadline.Sub(work.Now).Seconds() - work.Plan.Opens)
-	}
-}
-
-// refuseToPlay finds the reasons for no range that need no path.
-func (f *Forecast) refuseToPlay(work *evidence.Work, fitted *fitted) {
-	for _, index := range fitted.awaitedLanes(func(item *plan.Item) bool { return item.Retried }) {
-		lane := fitted.Lanes[index]
-		runs := lane.History.Runs
-		if index == plan.Own {
-			// These count a hand-off that was sent back as a failure.
-			runs = work.Runs
-		}
-		f.refuseFailures(history.JudgeFailures(runs, hostabi.InstantOf(work.Now)), work.SuccessRate)
-		if f.Refusal != 0 {
-			f.FailingLane = lane.Name
-			return
-		}
-	}
-	awaited := slices.ContainsFunc(fitted.Items, func(item plan.Item) bool { return item.Awaited })
-	switch {
-	case work.Reach.FailingAssignee != "":
-		f.Refusal = verdict.BehindFailures
-		f.FailingLane = work.Reach.FailingAssignee
-	case !awaited && history.HasLength(work.Runs):
-		f.Refusal = verdict.NotDispatched
-	case !awaited || !fitted.complete:
-		f.Refusal = verdict.NoLength
-	case work.Cron != nil && work.Cron.Stalled:
-		f.Refusal = verdict.Stalled
-	}
-}
-
-func (f *Forecast) refuseFailures(failing history.Failing, givenRate *float64) {
-	switch {
-	case failing.Streak > 0:
-		f.Refusal = verdict.FailureStreak
-		f.Streak = failing.Streak
-	case givenRate != nil && *givenRate < history.LowestRate:
-		f.Refusal = verdict.RarelySucceeds
-	case givenRate == nil && failing.Broken():
-		f.Refusal = verdict.RarelySucceeds
-		f.Rate = failing.Rate
-	}
-}
-
-// refuseHeldWork names the allowance that keeps the work from ending within a year, or at all.
-func (f *Forecast) refuseHeldWork(work *evidence.Work, late sim.Outcome) {
-	if f.Worst >= sim.Never {
-		f.Refusal = verdict.RunExceedsWindow
-		if work.Cap.Each == 0 {
-			f.Refusal = verdict.CapIsZero
-		}
-		return
-	}
-	byCap := late.Held[plan.DailyCap]
-	byWindows := late.Held[plan.UsageWindow]
-	switch {
-	case f.Likely <= farthest || late.Finish-byCap-byWindows > farthest:
-	case byCap >= byWindows:
-		f.Refusal = verdict.CappedForAYear
-	default:
-		f.Refusal = verdict.WindowsForAYear
+		f.Chance = fromOpening.ChanceBy(work.Deadline.Sub(work.Now).Seconds() - opens)
 	}
 }
 
@@ -126,12 +70,7 @@ func (f *Forecast) countRuns(work *evidence.Work, played *paths, typical, late s
 	f.WorstRuns = items + late.Failures
 	retried := slices.ContainsFunc(work.Plan.Items, func(item plan.Item) bool { return item.Awaited && item.Retried })
 	if retried && work.SuccessRate == nil && f.RateKnown {
-		f.Rate = items / (items + played.mean(0, math.Inf(1)).Failures)
+		meanFailures := played.mean(0, math.Inf(1)).Failures
+		f.ExpectedRate = items / (items + meanFailures)
 	}
-}
-
-// median sorts its values.
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return portable.Quantile(values, 0.5)
 }

@@ -11,7 +11,7 @@ import (
 // All chosen. Among independent runs, seven of eight fall beyond the same quartile under 1 time in 1,000.
 const (
 	RecentRuns, earlierRuns = 8, 32
-	// A change of pace is worth saying from this factor up.
+	// A change of speed is worth saying from this factor up.
 	changeFactor = 1.5
 	// History is old when its newest run ended this long ago.
 	oldHistory = 7 * day
@@ -19,7 +19,7 @@ const (
 
 // Trend is what a reader should know about how well the past speaks for now.
 type Trend struct {
-	// Recent and Earlier are typical lengths after and before a change of pace; zero with no change.
+	// Recent and Earlier are typical lengths after and before a change of speed; zero with no change.
 	Recent, Earlier float64
 	// Age is the time since the newest run, when that is long.
 	Age float64

@@ -13,21 +13,21 @@ import (
 )
 
 // UsualRun gives the basis of a simulated answer about one more item of a lane, from its newest sorted runs.
-// It gives no range, and plays futures only where they may expect another success rate than the one seen.
+// It gives no range, and plays paths only where they may expect another success rate than the one seen.
 func UsualRun(runs []hostabi.Run, now time.Time) Forecast {
 	var f Forecast
 	runs = history.Newest(runs, history.Memory)
 	if !history.HasLength(runs) {
-		f.setRates(history.Summarise(runs), nil)
+		f.SetRates(history.Summarise(runs), nil)
 		return f
 	}
 	work := evidence.Work{Now: now, Items: 1, Plan: plan.New("", &model.History{Runs: runs})}
 	work.Plan.Add(plan.Item{Count: 1, Awaited: true, Retried: true})
 	fitted := fit(&work.Plan, nil)
 	f.describe(&work, fitted, assumption{})
-	if rateStrays(runs, f.Observed) && !history.JudgeFailures(runs, hostabi.InstantOf(now)).Broken() {
-		played := play(fitted, record{})
-		f.Spread = played.spread(0)
+	if rateStrays(runs, f.ObservedRate) && !history.JudgeFailures(runs, hostabi.InstantOf(now)).Broken() {
+		played := play(fitted, details{})
+		f.Finishes = played.finishesFrom(0)
 		f.countRuns(&work, played, played.around(0.5), played.around(0.9))
 	}
 	return f
@@ -35,8 +35,9 @@ func UsualRun(runs []hostabi.Run, now time.Time) Forecast {
 
 // rateStrays reports whether any window of newest runs that the model copies from is far off a success rate.
 func rateStrays(runs []hostabi.Run, rate float64) bool {
+	// Chosen.
 	const far = 0.2
-	return slices.ContainsFunc([]int{1, 4, 16, 64}, func(count int) bool {
+	return slices.ContainsFunc(model.ShortWindows(), func(count int) bool {
 		return math.Abs(history.Summarise(history.Newest(runs, count)).Rate()-rate) >= far
 	})
 }

@@ -45,6 +45,7 @@ func basisOf(q Question) verdict.Basis {
 		typical := q.Guess * factor
 		lengths = history.Summary{Typical: typical, P90: typical * givenSlowFactor}
 	case lengths.Typical > 0:
+		basis.Origin = verdict.FromHistory
 	case len(q.Running) > 0 && q.Running[0] >= minElapsed:
 		// A run seen at a random moment is as likely to be in its first half as in its second, and
 		// in its first quarter one time in four.
@@ -61,7 +62,10 @@ func basisOf(q Question) verdict.Basis {
 			outcomes = others
 		}
 	}
-	setRates(&basis, outcomes, q.SuccessRate)
+	basis.SetRates(outcomes, q.SuccessRate)
+	if q.SuccessRate == nil && outcomes.Count > 0 && outcomes.Count < fewRuns {
+		basis.ExpectedRate = (float64(outcomes.Successes) + priorRate*priorRuns) / float64(outcomes.Count+priorRuns)
+	}
 	basis.Wide = basis.Rough ||
 		basis.Origin == verdict.FromHistory && lengths.Count < fewRuns ||
 		basis.Origin == verdict.FromGuess && basis.Guesses == 0
@@ -71,23 +75,6 @@ func basisOf(q Question) verdict.Basis {
 		basis.Slow = max(basis.Slow, lengths.Longest, 2*lengths.Typical)
 	}
 	return basis
-}
-
-func setRates(basis *verdict.Basis, outcomes history.Summary, given *float64) {
-	basis.RunsUsed = outcomes.Count
-	basis.RateKnown = given != nil || outcomes.Count > 0
-	switch {
-	case given != nil:
-		basis.Observed = *given
-	case outcomes.Count > 0:
-		basis.Observed = outcomes.Rate()
-	default:
-		basis.Observed = 1
-	}
-	basis.Rate = basis.Observed
-	if given == nil && outcomes.Count > 0 && outcomes.Count < fewRuns {
-		basis.Rate = (float64(outcomes.Successes) + priorRate*priorRuns) / float64(outcomes.Count+priorRuns)
-	}
 }
 
 // guessFactor gives the correction for a guess, and the number of earlier guesses that it rests on.
@@ -101,7 +88,7 @@ func guessFactor(runs []hostabi.Run) (factor float64, guesses int) {
 	if len(ratios) < fewRuns {
 		return 1, 0
 	}
-	ratios = ratios[max(len(ratios)-guessRatios, 0):]
+	ratios = history.Newest(ratios, guessRatios)
 	slices.Sort(ratios)
 	return min(max(portable.Quantile(ratios, 0.5), minFactor), maxFactor), len(ratios)
 }

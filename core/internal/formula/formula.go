@@ -44,6 +44,9 @@ type Question struct {
 func Apply(q Question) verdict.Verdict {
 	v := verdict.Verdict{Basis: basisOf(q), Streak: q.Stats.Streak}
 	v.Refusal = q.refusal(v.Basis)
+	if v.Refusal == verdict.RarelySucceeds {
+		v.FailingRate = v.ExpectedRate
+	}
 	if v.Refusal != 0 {
 		return v
 	}
@@ -77,7 +80,7 @@ func (q Question) refusal(basis verdict.Basis) verdict.Refusal {
 		return verdict.CapIsZero
 	case q.Retried && q.Stats.Streak >= stuckStreak:
 		return verdict.FailureStreak
-	case q.Retried && basis.Rate < lowestRate:
+	case q.Retried && basis.ExpectedRate < lowestRate:
 		return verdict.RarelySucceeds
 	case basis.Typical == 0:
 		return verdict.NoLength
@@ -92,14 +95,14 @@ func (q Question) countRuns(basis verdict.Basis) (likely, worst float64) {
 	}
 	// From one half up, the median item succeeds on its first run.
 	likely = items
-	if basis.Rate < 0.5 {
-		likely = items / basis.Rate
+	if basis.ExpectedRate < 0.5 {
+		likely = items / basis.ExpectedRate
 	}
 	drop := rateDrop
 	if basis.Wide {
 		drop = wideRateDrop
 	}
-	return likely, math.Ceil(items / max(basis.Rate-drop, lowestRate))
+	return likely, math.Ceil(items / max(basis.ExpectedRate-drop, lowestRate))
 }
 
 // firstRisk takes the risks in a fixed order.
@@ -111,7 +114,7 @@ func (q Question) firstRisk(v verdict.Verdict) verdict.Risk {
 		return verdict.RiskDailyCap
 	case q.Ahead > v.RunsNeeded():
 		return verdict.RiskQueue
-	case q.Retried && v.Rate < riskyRate:
+	case q.Retried && v.ExpectedRate < riskyRate:
 		return verdict.RiskFailures
 	case v.Wide:
 		return verdict.RiskFewRuns

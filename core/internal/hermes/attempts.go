@@ -10,11 +10,13 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// Record is what a board's closed attempts say of one profile.
-type Record struct {
-	// Runs count a hand-off that was sent back as a failure. Attempts count it as a success, for a
-	// simulation that plays the review itself. Only there does a crash have a length.
-	Runs, Attempts []hostabi.Run
+// ProfileHistory is what a board's closed attempts say of one profile.
+type ProfileHistory struct {
+	// Runs count a hand-off that was sent back as a failure, and give a crash no length.
+	Runs []hostabi.Run
+	// SimulationRuns count such a hand-off as a success, since a simulation plays the review itself. They
+	// give a crash a length.
+	SimulationRuns []hostabi.Run
 	// Failing says that the profile's Runs leave its tasks no honest ETA.
 	Failing bool
 	// Neither counts the attempts that say nothing of the work, such as an operator's reclaim.
@@ -27,15 +29,15 @@ type Record struct {
 	crashes crashes
 }
 
-type verdict int
+type judgement int
 
 const (
-	neither verdict = iota
+	neither judgement = iota
 	succeeded
 	failed
 )
 
-func judge(attempt hostabi.Attempt) verdict {
+func judge(attempt hostabi.Attempt) judgement {
 	switch attempt.Outcome {
 	case "completed", "review_requested", "changes_requested":
 		// Closing a task that nobody claimed writes an attempt of no length.
@@ -70,21 +72,22 @@ func attemptsByTask(board hostabi.Board) map[string][]hostabi.Attempt {
 	return byTask
 }
 
-// records credits each attempt to the profile that made it, whoever has the task now.
-type records struct {
-	byProfile map[string]*Record
+// histories credits each attempt to the profile that made it, whoever has the task now.
+type histories struct {
+	byProfile map[string]*ProfileHistory
 	// reviewed is when each profile's Reviewer was seen.
 	reviewed   map[string]hostabi.Instant
 	impossible int
 }
 
-func readRecords(byTask map[string][]hostabi.Attempt, now hostabi.Instant) records {
-	r := records{byProfile: map[string]*Record{}, reviewed: map[string]hostabi.Instant{}}
+func readHistories(byTask map[string][]hostabi.Attempt, now hostabi.Instant) histories {
+	r := histories{byProfile: map[string]*ProfileHistory{}, reviewed: map[string]hostabi.Instant{}}
 	for _, attempts := range byTask {
 		for i, attempt := range attempts {
 			run := hostabi.Run{StartedAt: attempt.StartedAt, DurationSeconds: float64(attempt.EndedAt - attempt.StartedAt)}
 			switch {
 			case attempt.EndedAt == 0:
+				// It is still running.
 			case request.FlawOf(run, now) == request.NoFlaw:
 				r.add(run, attempt, attempts[:i], attempts[i+1:])
 			default:
@@ -92,28 +95,29 @@ func readRecords(byTask map[string][]hostabi.Attempt, now hostabi.Instant) recor
 			}
 		}
 	}
-	for _, record := range r.byProfile {
-		record.Runs = record.crashes.addOutcomes(record.Runs)
-		record.Attempts = record.crashes.addStandIns(record.Attempts)
-		record.Failing = history.JudgeFailures(record.Runs, now).Broken()
+	for _, past := range r.byProfile {
+		past.Runs = past.crashes.addOutcomes(past.Runs)
+		past.SimulationRuns = past.crashes.addStandIns(past.SimulationRuns)
+		past.Failing = history.JudgeFailures(past.Runs, now).Broken()
 	}
 	return r
 }
 
-func (r *records) add(run hostabi.Run, attempt hostabi.Attempt, before, after []hostabi.Attempt) {
+func (r *histories) add(run hostabi.Run, attempt hostabi.Attempt, before, after []hostabi.Attempt) {
 	profile := ProfileName(attempt.Profile)
 	if r.byProfile[profile] == nil {
-		r.byProfile[profile] = &Record{}
+		r.byProfile[profile] = &ProfileHistory{}
 	}
-	record, verdict := r.byProfile[profile], judge(attempt)
-	if verdict == neither {
-		record.Neither++
+	past := r.byProfile[profile]
+	judged := judge(attempt)
+	if judged == neither {
+		past.Neither++
 		return
 	}
-	run.Success = verdict == succeeded
+	run.Success = judged == succeeded
 	switch attempt.Outcome {
 	case "crashed", "stale", "reclaimed", "gave_up":
-		record.crashes = append(record.crashes, run)
+		past.crashes = append(past.crashes, run)
 		return
 	case "timed_out":
 		// A timeout may be found late too, but its limit is known.
@@ -121,28 +125,31 @@ func (r *records) add(run hostabi.Run, attempt hostabi.Attempt, before, after []
 			run.DurationSeconds = min(run.DurationSeconds, float64(attempt.MaxRuntimeSeconds))
 		}
 	}
-	record.Attempts = append(record.Attempts, run)
+	past.SimulationRuns = append(past.SimulationRuns, run)
 	if _, reviewing := pendingHandOff(before); run.Success && !reviewing {
-		record.Finished++
+		past.Finished++
 	}
 	if attempt.Outcome == "review_requested" {
-		record.HandedOff++
+		past.HandedOff++
 		if at := slices.IndexFunc(after, endsReview); at >= 0 {
 			run.Success = after[at].Outcome == "completed"
 			r.noteReview(profile, after[at])
 		}
 	}
-	record.Runs = append(record.Runs, run)
+	past.Runs = append(past.Runs, run)
 }
 
-func (r *records) noteReview(profile string, review hostabi.Attempt) {
-	record, reviewer := r.byProfile[profile], ProfileName(review.Profile)
+func (r *histories) noteReview(profile string, review hostabi.Attempt) {
+	past := r.byProfile[profile]
+	reviewer := ProfileName(review.Profile)
 	if review.Outcome == "changes_requested" {
-		record.SentBack++
+		past.SentBack++
 	}
 	// The tie is broken by name because tasks are visited in no fixed order.
-	if judge(review) == succeeded && cmp.Or(cmp.Compare(review.StartedAt, r.reviewed[profile]), strings.Compare(reviewer, record.Reviewer)) > 0 {
-		record.Reviewer, r.reviewed[profile] = reviewer, review.StartedAt
+	later := cmp.Or(cmp.Compare(review.StartedAt, r.reviewed[profile]), strings.Compare(reviewer, past.Reviewer)) > 0
+	if later && judge(review) == succeeded {
+		past.Reviewer = reviewer
+		r.reviewed[profile] = review.StartedAt
 	}
 }
 
@@ -152,9 +159,9 @@ func endsReview(attempt hostabi.Attempt) bool {
 
 // pendingHandOff names who handed a task to a review that has not ended.
 func pendingHandOff(attempts []hostabi.Attempt) (implementer string, pending bool) {
-	// A review that fails more often than this has long been blocked.
+	// A review that fails more often than this has long been blocked. Chosen.
 	const longestReview = 32
-	for _, attempt := range slices.Backward(attempts[max(len(attempts)-longestReview, 0):]) {
+	for _, attempt := range slices.Backward(history.Newest(attempts, longestReview)) {
 		if endsReview(attempt) {
 			break
 		}

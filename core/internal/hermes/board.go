@@ -5,7 +5,6 @@ package hermes
 import (
 	"cmp"
 	"slices"
-	"sort"
 
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
@@ -55,9 +54,9 @@ type Task struct {
 type Board struct {
 	Name string
 	// Tasks are in the order in which the dispatcher claims them.
-	Tasks    []Task
-	Records  map[string]*Record
-	Dispatch Dispatch
+	Tasks     []Task
+	Histories map[string]*ProfileHistory
+	Dispatch  Dispatch
 	// Others share the cap on running tasks.
 	Others     []Board
 	Unreadable []string
@@ -68,7 +67,7 @@ type Board struct {
 	Impossible         int
 }
 
-// maxTasks is far above any real board, and keeps a forecast within seconds.
+// maxTasks is far above any real board, and keeps a forecast within seconds. Chosen.
 const maxTasks = 100_000
 
 // ReadBoard applies Hermes's rules to a stored board, which was asked for by a name.
@@ -85,36 +84,45 @@ func ReadBoard(stored hostabi.Board, name string, now hostabi.Instant) (*Board, 
 	board.Unreadable = stored.Unreadable
 	board.Unparsed = slices.Concat(board.Dispatch.Unparsed, stored.Unparsed)
 	// Without a shared cap the other boards make no difference.
-	for i := 0; i < len(stored.Others) && board.Dispatch.MaxInProgress > 0; i++ {
-		board.Others = append(board.Others, readOneBoard(stored.Others[i], board.Dispatch, now))
+	if board.Dispatch.MaxInProgress == 0 {
+		return &board, nil
+	}
+	for _, other := range stored.Others {
+		board.Others = append(board.Others, readOneBoard(other, board.Dispatch, now))
 	}
 	return &board, nil
 }
 
 func readOneBoard(stored hostabi.Board, dispatch Dispatch, now hostabi.Instant) Board {
 	byTask := attemptsByTask(stored)
-	records := readRecords(byTask, now)
+	histories := readHistories(byTask, now)
 	board := Board{
-		Dispatch: dispatch, Records: records.byProfile, Impossible: records.impossible,
-		Sampled: len(stored.Shown) > 0, Truncated: stored.Truncated,
+		Dispatch:   dispatch,
+		Histories:  histories.byProfile,
+		Impossible: histories.impossible,
+		Sampled:    len(stored.Shown) > 0,
+		Truncated:  stored.Truncated,
 	}
 	for _, task := range stored.Tasks {
 		if task.Status != "done" && task.Status != "archived" {
 			board.Tasks = append(board.Tasks, board.openTask(task, byTask[task.ID], now))
 		}
 	}
-	sort.SliceStable(board.Tasks, func(i, j int) bool {
-		a, b := &board.Tasks[i], &board.Tasks[j]
-		return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.CreatedAt, b.CreatedAt), cmp.Compare(a.ID, b.ID)) < 0
-	})
+	slices.SortStableFunc(board.Tasks, func(a, b Task) int { return claimOrder(&a, &b) })
 	for i, task := range board.Tasks {
-		if record := board.Records[task.Assignee]; task.Silent && record != nil && stalled(task.Elapsed, record.Runs) {
+		past := board.Histories[task.Assignee]
+		if task.Silent && past != nil && stalled(task.Elapsed, past.Runs) {
 			board.Tasks[i].Hold = Stalled
 		}
 	}
 	link(board.Tasks)
 	passHoldsDown(board.Tasks)
 	return board
+}
+
+// claimOrder is the dispatcher's: by priority, then by age.
+func claimOrder(a, b *Task) int {
+	return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.CreatedAt, b.CreatedAt), cmp.Compare(a.ID, b.ID))
 }
 
 func (b *Board) openTask(stored hostabi.Task, attempts []hostabi.Attempt, now hostabi.Instant) Task {
@@ -125,12 +133,13 @@ func (b *Board) openTask(stored hostabi.Task, attempts []hostabi.Attempt, now ho
 		task.Assignee = cmp.Or(task.Assignee, "default")
 	}
 	// The task's own start is its first claim, so only the open attempt tells how long this one has run.
-	if last := len(attempts) - 1; task.Running && last >= 0 && attempts[last].EndedAt == 0 {
+	last := len(attempts) - 1
+	if task.Running && last >= 0 && attempts[last].EndedAt == 0 {
 		task.ClaimedAt = attempts[last].StartedAt
 		task.Elapsed = max(float64(now-task.ClaimedAt), 0)
 	}
 	implementer, pending := pendingHandOff(attempts)
-	task.Reviewing = task.Status == "review" || task.Running && pending
+	task.Reviewing = task.Status == "review" || (task.Running && pending)
 	task.Implementer = cmp.Or(implementer, task.Assignee)
 	task.Silent = task.Running && now-task.HeartbeatAt >= heartbeatGap
 	// Hermes's kanban tools may leave the heartbeat out, so there a missing one says nothing.

@@ -26,9 +26,9 @@ type Cron struct {
 	// Found is false when there is no such job; Nearest may be the one meant.
 	Found   bool
 	Nearest string
-	// Attempts are the Runs for a simulation, in which a crash has a length.
-	Runs, Attempts []hostabi.Run
-	crashes        crashes
+	// A crash has no length in Runs, and has one in SimulationRuns.
+	Runs, SimulationRuns []hostabi.Run
+	crashes              crashes
 	// Skipped executions say nothing of the job, and Impossible ones cannot be true.
 	Skipped, Impossible int
 	// Running holds the seconds that each execution in progress has lasted. Quiet counts those that have
@@ -57,7 +57,8 @@ func ReadCron(stored hostabi.Cron, asked string, now hostabi.Instant) (*Cron, er
 	if !cron.Found {
 		return cron, nil
 	}
-	cron.Paused = !request.Or(job.Enabled, true) && job.State != "completed" || job.State == "paused" || job.PausedAt != 0
+	disabled := !request.Or(job.Enabled, true) && job.State != "completed"
+	cron.Paused = disabled || job.State == "paused" || job.PausedAt != 0
 	if !cron.Paused && job.State != "completed" && job.NextRunAt > 0 && job.NextRunAt < now+latestNextRun {
 		cron.NextRunAt = job.NextRunAt
 	}
@@ -67,7 +68,7 @@ func ReadCron(stored hostabi.Cron, asked string, now hostabi.Instant) (*Cron, er
 	for _, execution := range latest(job.Executions) {
 		cron.addExecution(execution, now)
 	}
-	cron.Attempts = cron.crashes.addStandIns(cron.Runs)
+	cron.SimulationRuns = cron.crashes.addStandIns(cron.Runs)
 	cron.Runs = cron.crashes.addOutcomes(cron.Runs)
 	cron.Stalled = cron.Quiet > 0 && stalled(slices.Max(cron.Running), cron.Runs)
 	return cron, nil

@@ -40,8 +40,8 @@ func dependencies(tasks []Task) plan.Graph {
 // comes first, as that is what a reader can act on.
 func passHoldsDown(tasks []Task) {
 	graph := dependencies(tasks)
-	for i, tangled := range graph.OnCycle() {
-		if tangled {
+	for i, onCycle := range graph.OnCycle() {
+		if onCycle {
 			tasks[i].Hold = Cycle
 		}
 	}
@@ -51,12 +51,22 @@ func passHoldsDown(tasks []Task) {
 			if held.Hold == "" || held.Behind != "" || held.Hold.OnPerson() != onPerson {
 				continue
 			}
-			for next := slices.Clone(children[origin]); len(next) > 0; next = next[1:] {
-				if child := &tasks[next[0]]; child.Hold == "" {
-					child.Hold, child.Behind = held.Hold, held.ID
-					next = append(next, children[next[0]]...)
-				}
-			}
+			holdDescendants(tasks, children, origin)
 		}
+	}
+}
+
+// holdDescendants gives a task's hold to those behind it that have none, breadth first.
+func holdDescendants(tasks []Task, children plan.Graph, origin int) {
+	queue := slices.Clone(children[origin])
+	for len(queue) > 0 {
+		next := queue[0]
+		queue = queue[1:]
+		if tasks[next].Hold != "" {
+			continue
+		}
+		tasks[next].Hold = tasks[origin].Hold
+		tasks[next].Behind = tasks[origin].ID
+		queue = append(queue, children[next]...)
 	}
 }

@@ -27,10 +27,12 @@ func newDispatch(given *hostabi.Dispatch) Dispatch {
 	d.BoardCap = max(request.Or(d.MaxSpawn, 0), 0)
 	d.FromMemory = d.MaxInProgress == 0 && d.MemoryMiB > 0
 	if d.FromMemory {
+		// Hermes allows a worker for each 512 MiB, from 2 to 8.
 		d.MaxInProgress = min(max(d.MemoryMiB/512, 2), 8)
 	}
 	// The bounds on the interval are eta's own, and keep the count of ticks finite.
-	d.IntervalSeconds = min(max(cmp.Or(max(d.IntervalSeconds, 0), 60), 0.001), 86400)
+	interval := cmp.Or(max(d.IntervalSeconds, 0), 60)
+	d.IntervalSeconds = min(max(interval, 0.001), 86400)
 	d.FailureLimit = cmp.Or(max(d.FailureLimit, 0), 2)
 	d.AutoDecomposePerTick = cmp.Or(max(d.AutoDecomposePerTick, 0), 3)
 	return d

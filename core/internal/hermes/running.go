@@ -27,21 +27,25 @@ func (b *Board) RunningTasks() (running []Underway) {
 		}
 		lane := "kanban:" + task.Assignee
 		if pasts[lane] == nil {
-			pasts[lane] = timedIn(lane, b.attemptsOrPooled(task.Assignee))
+			pasts[lane] = timedIn(lane, b.ownOrPooledRuns(task.Assignee))
 		}
 		running = append(running, Underway{
-			Name: "kanban " + task.ID, Board: b.Name, Label: "@" + task.Assignee + " " + cmp.Or(task.Title, task.ID),
-			Lane: lane, StartedAt: cmp.Or(task.ClaimedAt, task.StartedAt), Past: pasts[lane],
+			Name:      "kanban " + task.ID,
+			Board:     b.Name,
+			Label:     "@" + task.Assignee + " " + cmp.Or(task.Title, task.ID),
+			Lane:      lane,
+			StartedAt: cmp.Or(task.ClaimedAt, task.StartedAt),
+			Past:      pasts[lane],
 		})
 	}
 	return running
 }
 
-func (b *Board) attemptsOrPooled(profile string) []hostabi.Run {
-	if record := b.Records[profile]; record != nil && history.HasLength(record.Attempts) {
-		return record.Attempts
+func (b *Board) ownOrPooledRuns(profile string) []hostabi.Run {
+	if past := b.Histories[profile]; past != nil && history.HasLength(past.SimulationRuns) {
+		return past.SimulationRuns
 	}
-	return b.PooledAttempts()
+	return b.PooledRuns()
 }
 
 // RunningJob gives the latest execution in progress, and reports false when there is none that looks alive.
@@ -60,8 +64,11 @@ func RunningJob(job hostabi.CronJob, now hostabi.Instant) (Underway, bool) {
 		history.Sort(cron.Runs)
 		name := cmp.Or(job.Name, job.ID)
 		running := Underway{
-			Name: "cron " + job.ID, Label: "cron " + name, Lane: "cron:" + name,
-			StartedAt: cmp.Or(execution.StartedAt, execution.ClaimedAt), Past: timedIn("cron:"+name, cron.Runs),
+			Name:      "cron " + job.ID,
+			Label:     "cron " + name,
+			Lane:      "cron:" + name,
+			StartedAt: cmp.Or(execution.StartedAt, execution.ClaimedAt),
+			Past:      timedIn("cron:"+name, cron.Runs),
 		}
 		return running, !quiet || !stalled(cron.Running[0], cron.Runs)
 	}

@@ -20,8 +20,14 @@ func SubagentLane(role string) string {
 	return request.LaneName(SubagentPrefix + cmp.Or(strings.TrimSpace(role), "leaf"))
 }
 
-// SubagentRun reports false for a child that is no sample.
+// SubagentRun reports false for a child that says nothing of how long one takes.
 func SubagentRun(role, status string, seconds float64, ended hostabi.Instant) (hostabi.Run, bool) {
-	run := hostabi.Run{Lane: SubagentLane(role), StartedAt: ended - hostabi.Instant(seconds), DurationSeconds: seconds, Success: status == "completed"}
-	return run, seconds > 0 && run.StartedAt > 0 && slices.Contains([]string{"completed", "failed", "error", "timeout"}, status)
+	run := hostabi.Run{
+		Lane:            SubagentLane(role),
+		StartedAt:       ended - hostabi.Instant(seconds),
+		DurationSeconds: seconds,
+		Success:         status == "completed",
+	}
+	ranToItsEnd := slices.Contains([]string{"completed", "failed", "error", "timeout"}, status)
+	return run, ranToItsEnd && seconds > 0 && run.StartedAt > 0
 }

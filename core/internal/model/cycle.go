@@ -1,5 +1,7 @@
 package model
 
+import "github.com/eta/eta/core/internal/portable"
+
 // Work often comes round again in the same order: a test suite, a pipeline's stages, a job that is slow
 // every Monday. Without names that shows only in the lengths. A hidden Markov model follows it: each run is
 // like the one that lies some lag before it, and the lag tends to stay the same from one run to the next.
@@ -63,7 +65,7 @@ func (c cycle) after(runs int) lagBelief {
 // cases gives equally likely lags that stand for the belief.
 func (b lagBelief) cases() (lags [lagCases]int32) {
 	chanceOf := func(lag int) float64 { return float64(b[lag]) }
-	for i, lag := range resample(len(b), chanceOf, lagCases) {
+	for i, lag := range portable.Resample(len(b), chanceOf, lagCases) {
 		lags[i] = int32(lag)
 	}
 	return lags

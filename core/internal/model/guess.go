@@ -130,7 +130,7 @@ func equallyLikely(runs []weightedRun) []observation {
 	slices.SortFunc(runs, func(a, b weightedRun) int { return cmp.Compare(a.seconds, b.seconds) })
 	cases := make([]observation, guessCases)
 	chanceOf := func(index int) float64 { return runs[index].chance }
-	for i, index := range resample(len(runs), chanceOf, guessCases) {
+	for i, index := range portable.Resample(len(runs), chanceOf, guessCases) {
 		cases[i] = assumed(runs[index].seconds)
 	}
 	return cases

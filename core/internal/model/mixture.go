@@ -29,6 +29,14 @@ func windowSize(window int) int {
 	return 1 << (2 * window)
 }
 
+// ShortWindows gives the size of each window but the one of all runs.
+func ShortWindows() (sizes []int) {
+	for window := range windows - 1 {
+		sizes = append(sizes, windowSize(window))
+	}
+	return sizes
+}
+
 // weights has a number for each source of each pool.
 type weights [poolKinds][sources]float64
 

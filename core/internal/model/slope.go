@@ -29,7 +29,8 @@ func fitSlope(runs []residual, read feature[float64], prior float64) slope {
 	if len(xs) == 0 {
 		return slope{read: read, coefficient: prior}
 	}
-	meanX, meanY := mean(xs), mean(ys)
+	meanX := mean(xs)
+	meanY := mean(ys)
 	var xx, xy, yy float64
 	for i := range xs {
 		x := xs[i] - meanX

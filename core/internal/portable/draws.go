@@ -46,3 +46,19 @@ func Middle(slice, slices int) float64 {
 
 // Uniform takes a share from the lowest 16 bits.
 func Uniform(random uint64) float64 { return float64(float64(random&0xffff) / 0x10000) }
+
+// Resample is systematic resampling. It turns weighted values, whose chances sum to one, into some
+// equally likely cases, and gives the index of each case's value.
+func Resample(values int, chanceOf func(index int) float64, cases int) []int {
+	indexes := make([]int, cases)
+	index := 0
+	cumulative := chanceOf(0)
+	for i := range indexes {
+		for index < values-1 && cumulative < Middle(i, cases) {
+			index++
+			cumulative += chanceOf(index)
+		}
+		indexes[i] = index
+	}
+	return indexes
+}

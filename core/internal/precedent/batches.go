@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/eta/eta/core/internal/history"
 	"github.com/eta/eta/hostabi"
 )
 
-// maxEarlier bounds the batches that are read, and with them the work for each item.
+// maxEarlier bounds the batches that are read, and with them the work for each item. Chosen.
 const maxEarlier = 64
 
 // batch is the runs that share an id.
@@ -48,7 +49,7 @@ func (b *batch) end() float64 { return b.ends[len(b.ends)-1] }
 // split gives the runs of the batch under way, and the newest other batches, newest first.
 func split(runs []hostabi.Run, id string) (own []*hostabi.Run, others []*batch) {
 	var groups [][]*hostabi.Run
-	places := map[string]int{}
+	indexes := map[string]int{}
 	for i := range runs {
 		run := &runs[i]
 		if run.Batch == "" {
@@ -58,15 +59,15 @@ func split(runs []hostabi.Run, id string) (own []*hostabi.Run, others []*batch) 
 			own = append(own, run)
 			continue
 		}
-		place, seen := places[run.Batch]
+		index, seen := indexes[run.Batch]
 		if !seen {
-			place = len(groups)
-			places[run.Batch] = place
+			index = len(groups)
+			indexes[run.Batch] = index
 			groups = append(groups, nil)
 		}
-		groups[place] = append(groups[place], run)
+		groups[index] = append(groups[index], run)
 	}
-	for _, group := range slices.Backward(groups[max(len(groups)-maxEarlier, 0):]) {
+	for _, group := range slices.Backward(history.Newest(groups, maxEarlier)) {
 		others = append(others, batchOf(group))
 	}
 	return own, others

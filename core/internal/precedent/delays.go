@@ -16,8 +16,8 @@ func (l *lane) delaysIn(b *batch) []float64 {
 		run := int(b.runOf[job])
 		passed[job] = b.spans[run].end
 		if l.pool {
-			// The wait for a worker is the simulation's, and the usual idle time is Handover's. One batch
-			// alone cannot tell a job's delay from a pause.
+			// The simulation plays the wait for a worker, and Handover gives the usual idle time, so neither is
+			// a delay. One batch alone cannot tell a job's delay from a pause.
 			if len(l.jobs[job].after) == 0 || !b.heldBack(run) || l.jobs[job].seen == 1 {
 				continue
 			}

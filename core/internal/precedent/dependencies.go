@@ -3,8 +3,11 @@ package precedent
 import (
 	"math"
 	"slices"
+
+	"github.com/eta/eta/core/internal/history"
 )
 
+// Both chosen.
 const (
 	// maxMisses ends the search back from a job's start after so many runs in a row that add nothing.
 	// It is also what each job adds to the budget of comparisons, which keeps the cost linear.
@@ -13,16 +16,16 @@ const (
 	maxGates = 4
 )
 
-// search finds what waits for what. A job waits for another that always ended before it started,
+// search infers the dependency graph, with a partial transitive reduction. A job waits for another that always ended before it started,
 // unless waiting for a worker explains that.
 type search struct {
 	*lane
 	// cleared is, by job and then batch, when the job stopped holding others back: its earliest end, or
 	// if it was absent, that of what it waits for.
 	cleared [][]float64
-	// held jobs mostly waited for something other than a worker. Gates mostly let such a run start.
+	// A held job mostly waited for something other than a worker. A gate is a job whose end mostly let such a run start.
 	held, gate []bool
-	// tried holds, for each job, one more than the last job that it was tried for or is implied for.
+	// tried[before] is job+1 once job is known to wait for before, directly or through another job.
 	tried  []int
 	budget int
 }
@@ -34,17 +37,17 @@ func (l *lane) findDependencies() {
 	stageStarts := l.stageStarts()
 	var gates, lastStage []int
 	stageStart := 0
-	for place, job := range l.sequence {
-		if stageStarts[place] {
-			lastStage = l.sequence[stageStart:place]
-			stageStart = place
+	for index, job := range l.sequence {
+		if stageStarts[index] {
+			lastStage = l.sequence[stageStart:index]
+			stageStart = index
 		}
 		s.budget += maxMisses
 		if s.held[job] {
 			s.tryEndedBefore(job)
 		}
 		s.tryStage(lastStage, job)
-		for _, gate := range slices.Backward(gates[max(len(gates)-maxGates, 0):]) {
+		for _, gate := range slices.Backward(history.Newest(gates, maxGates)) {
 			s.try(gate, job)
 		}
 		s.cleared[job] = table[:len(l.earlier)]
@@ -103,7 +106,8 @@ func (s *search) tryEndedBefore(job int) {
 		}
 		s.budget--
 		misses++
-		if s.try(newest.jobs[run], job) {
+		added := s.try(newest.jobs[run], job)
+		if added {
 			misses = 0
 		}
 	}
@@ -120,7 +124,7 @@ func (s *search) tryStage(stage []int, job int) {
 
 // try makes job wait for before, if it always did and no dependency that it has implies that.
 func (s *search) try(before, job int) (added bool) {
-	// Jobs later in the sequence are not cleared yet. Leaving them out rules out circles.
+	// Jobs later in the sequence are not cleared yet. Leaving them out rules out cycles.
 	if s.cleared[before] == nil {
 		return false
 	}

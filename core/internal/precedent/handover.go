@@ -1,9 +1,9 @@
 package precedent
 
 import (
+	"cmp"
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/eta/eta/core/internal/plan"
 	"github.com/eta/eta/hostabi"
@@ -23,15 +23,16 @@ func Handover(now hostabi.Instant, runs []hostabi.Run, running []float64, worker
 		return plan.Handover{}
 	}
 	// The gaps of a pipeline are its items' delays.
-	if batched && inPipeline(runs, float64(now)-slices.Max(append([]float64{0}, running...))) {
+	longestRunning := slices.Max(append([]float64{0}, running...))
+	if batched && inPipeline(runs, float64(now)-longestRunning) {
 		return plan.Handover{}
 	}
 	batches, newest := byBatch(now, recent, running)
 	var gaps []float64
-	for place, spans := range batches {
+	for index, spans := range batches {
 		t := timelineOf(spans)
 		goesOn := batched || t.spans[t.byEnd[len(spans)-1]].end == never
-		if place == newest && goesOn && t.limitedByStarts() {
+		if index == newest && goesOn && t.limitedByStarts() {
 			return t.handoverAtItsRate(workers)
 		}
 		for _, one := range t.handovers() {
@@ -123,17 +124,17 @@ func inPipeline(runs []hostabi.Run, started float64) bool {
 // byBatch keeps the breaks between batches out. Runs in progress join the newest run's batch if they
 // went beside it, since their workers would otherwise seem idle.
 func byBatch(now hostabi.Instant, runs []hostabi.Run, running []float64) (batches [][]span, newest int) {
-	places := map[string]int{}
+	indexes := map[string]int{}
 	for i := range runs {
-		place, seen := places[runs[i].Batch]
+		index, seen := indexes[runs[i].Batch]
 		if !seen {
-			place = len(batches)
-			places[runs[i].Batch] = place
+			index = len(batches)
+			indexes[runs[i].Batch] = index
 			batches = append(batches, nil)
 		}
-		batches[place] = append(batches[place], spanOf(&runs[i]))
+		batches[index] = append(batches[index], spanOf(&runs[i]))
 	}
-	newest = places[runs[len(runs)-1].Batch]
+	newest = indexes[runs[len(runs)-1].Batch]
 	var lastEnd float64
 	for _, run := range batches[newest] {
 		lastEnd = max(lastEnd, run.end)
@@ -145,7 +146,7 @@ func byBatch(now hostabi.Instant, runs []hostabi.Run, running []float64) (batche
 		}
 	}
 	for _, spans := range batches {
-		sort.SliceStable(spans, func(a, b int) bool { return spans[a].start < spans[b].start })
+		slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	}
 	return batches, newest
 }

@@ -48,7 +48,7 @@ func TestAPipelinesGapsAreNotCountedTwice(t *testing.T) {
 	slow := benchmark(10, 1)
 	slow.handover = 80
 	for _, earlier := range []int{1, 10} {
-		runs := slow.history(earlier)
+		runs := slow.inventedHistory(earlier)
 		wantBetween(t, "delay", Learn(slow.underway(runs, 1)).meanDelay("task5"), 79, 81)
 		wantBetween(t, "handover", Handover(now, runs, []float64{1}, 1).Seconds, 0, 0)
 	}

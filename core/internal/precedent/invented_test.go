@@ -104,7 +104,7 @@ func readyTime(one step, ends map[string]float64) float64 {
 }
 
 // history plays one batch a day until yesterday, oldest first.
-func history(count int, each func(i int) pipeline) []hostabi.Run {
+func inventedHistory(count int, each func(i int) pipeline) []hostabi.Run {
 	random := rand.New(rand.NewPCG(1, 2))
 	var runs []hostabi.Run
 	for i := range count {
@@ -113,8 +113,8 @@ func history(count int, each func(i int) pipeline) []hostabi.Run {
 	return runs
 }
 
-func (p pipeline) history(count int) []hostabi.Run {
-	return history(count, func(int) pipeline { return p })
+func (p pipeline) inventedHistory(count int) []hostabi.Run {
+	return inventedHistory(count, func(int) pipeline { return p })
 }
 
 // underway is what can be seen of one more batch, some seconds after it began.
@@ -152,9 +152,9 @@ func (o Outlook) chance(name string) float64 { return o.find(name).expected() }
 
 func (item Item) expected() float64 {
 	count := float64(item.Count)
-	for _, precedent := range item.Precedents {
+	for _, precedent := range item.Scenarios {
 		if precedent.Absent {
-			count -= float64(item.Count) / float64(len(item.Precedents))
+			count -= float64(item.Count) / float64(len(item.Scenarios))
 		}
 	}
 	return count
@@ -170,9 +170,9 @@ func (o Outlook) expected() float64 {
 
 func (o Outlook) meanDelay(name string) float64 {
 	var mean float64
-	precedents := o.find(name).Precedents
-	for _, precedent := range precedents {
-		mean += precedent.Delay / float64(len(precedents))
+	scenarios := o.find(name).Scenarios
+	for _, precedent := range scenarios {
+		mean += precedent.Delay / float64(len(scenarios))
 	}
 	return mean
 }
@@ -188,8 +188,8 @@ func (o Outlook) edges() int {
 func wantAfter(t *testing.T, outlook Outlook, name string, want ...string) {
 	t.Helper()
 	var got []string
-	for _, place := range outlook.find(name).After {
-		got = append(got, outlook.Items[place].Name)
+	for _, index := range outlook.find(name).After {
+		got = append(got, outlook.Items[index].Name)
 	}
 	slices.Sort(got)
 	if !slices.Equal(got, slices.Sorted(slices.Values(want))) {

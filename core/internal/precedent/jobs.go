@@ -11,7 +11,8 @@ type job struct {
 	name string
 	// repeat is the job that is the next run of this name, or 0.
 	repeat int
-	// A name's first job keeps the batch that is being numbered, and the last job of the name that it has.
+	// Only a name's first job uses these two. numbering is the batch whose runs are being given jobs, and
+	// lastGiven the job that its latest run of this name got.
 	numbering *batch
 	lastGiven int
 	// seen counts the earlier batches that had the job.
@@ -23,8 +24,8 @@ type job struct {
 // lane is the earlier batches and the one under way, job by job.
 type lane struct {
 	now float64
-	// pace is at least 1.
-	pace float64
+	// slowdown is at least 1.
+	slowdown float64
 	// earlier is newest first.
 	earlier []*batch
 	current *batch
@@ -46,7 +47,7 @@ type lane struct {
 // namesRecur reports whether one earlier batch had at least half of the names that this one has shown.
 // Until it has shown a few, the newest earlier batch is asked the same.
 func namesRecur(shown []string, earlier []*batch) bool {
-	const few = 3
+	const few = 3 // chosen
 	if len(shown) < few && len(earlier) > 1 {
 		var newest []string
 		for _, run := range earlier[0].runs {
@@ -68,12 +69,12 @@ func shareNames(names []string, batches []*batch) bool {
 	for _, name := range names {
 		counted[name] = -1
 	}
-	for place, b := range batches {
+	for index, b := range batches {
 		shared := 0
 		for _, run := range b.runs {
 			last, wanted := counted[run.Item]
-			if wanted && last != place {
-				counted[run.Item] = place
+			if wanted && last != index {
+				counted[run.Item] = index
 				shared++
 			}
 		}
@@ -116,11 +117,11 @@ func (l *lane) addJob(name string) int {
 // numberEarlier stops at the batch that would leave the table of batches and jobs mostly empty, which
 // keeps the cost linear when old batches had other names.
 func (l *lane) numberEarlier() {
-	const smallTable = 1 << 14
+	const smallTable = 1 << 14 // chosen
 	runs := 0
-	for place, b := range l.earlier {
-		if place*len(l.jobs) > smallTable+8*runs {
-			l.earlier = l.earlier[:place]
+	for index, b := range l.earlier {
+		if index*len(l.jobs) > smallTable+8*runs {
+			l.earlier = l.earlier[:index]
 			return
 		}
 		runs += len(b.runs)
@@ -135,19 +136,19 @@ func (l *lane) numberEarlier() {
 // mergeOrders follows the newest batch. A job that it lacks comes after all that started before that
 // job in the newest batch that had it.
 func (l *lane) mergeOrders() {
-	places := slices.Repeat([]int{-1}, len(l.jobs))
+	indexes := slices.Repeat([]int{-1}, len(l.jobs))
 	for age, b := range l.earlier {
 		furthest := 0
 		for i, job := range b.jobs {
-			if places[job] < 0 {
+			if indexes[job] < 0 {
 				l.sequence = append(l.sequence, job)
-				places[job] = furthest
+				indexes[job] = furthest
 			}
 			if age == 0 {
-				places[job] = i + 1
+				indexes[job] = i + 1
 			}
-			furthest = max(furthest, places[job])
+			furthest = max(furthest, indexes[job])
 		}
 	}
-	slices.SortStableFunc(l.sequence, func(a, b int) int { return cmp.Compare(places[a], places[b]) })
+	slices.SortStableFunc(l.sequence, func(a, b int) int { return cmp.Compare(indexes[a], indexes[b]) })
 }

@@ -8,10 +8,10 @@ import (
 
 // laneOf needs at least one earlier batch.
 func laneOf(underway Underway, earlier []*batch, current *batch, running []*hostabi.Run) *lane {
-	l := &lane{now: float64(underway.Now), pace: max(underway.Pace, 1), earlier: earlier, current: current}
+	l := &lane{now: float64(underway.Now), slowdown: max(underway.Slowdown, 1), earlier: earlier, current: current}
 	l.first = make(map[string]int, len(earlier[0].runs))
 	l.jobs = make([]job, 0, len(earlier[0].runs))
-	l.watched = underway.Watched || len(current.runs) > 0 && current.end() == never
+	l.watched = underway.Watched || (len(current.runs) > 0 && current.end() == never)
 	l.followed = underway.Followed
 	l.named = namesRecur(shownNames(underway, current), earlier)
 	l.numberEarlier()
@@ -43,10 +43,10 @@ func shownNames(underway Underway, current *batch) []string {
 // numberCurrent finds the jobs of the batch under way: first those that have started, then those listed.
 func (l *lane) numberCurrent(underway Underway, running []*hostabi.Run) {
 	l.current.jobs = make([]int, len(l.current.runs))
-	places := make(map[*hostabi.Run]int, len(l.current.runs))
+	indexes := make(map[*hostabi.Run]int, len(l.current.runs))
 	for i, run := range l.current.runs {
 		l.current.jobs[i] = l.nextJob(run.Item, l.current)
-		places[run] = i
+		indexes[run] = i
 	}
 	l.listed = make([]int, len(underway.Listed))
 	for i, listed := range underway.Listed {
@@ -59,7 +59,7 @@ func (l *lane) numberCurrent(underway Underway, running []*hostabi.Run) {
 		if run == nil {
 			l.waiting[l.listed[i]] = true
 		} else {
-			l.listed[i] = l.current.jobs[places[run]]
+			l.listed[i] = l.current.jobs[indexes[run]]
 		}
 	}
 }

@@ -3,6 +3,7 @@ package precedent
 import (
 	"slices"
 
+	"github.com/eta/eta/core/internal/plan"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -65,12 +66,13 @@ func (l *lane) learnOrder(workers int) bool {
 
 // items completes the listed items and adds those still to come.
 func (r *rest) items(items []Item) []Item {
-	precedents := r.scenarios()
-	// standIns are the places of the items that are waited for in a job's stead: its own, if it is left.
+	scenarios := r.scenarios()
+	// standIns has, for each job, the items that those after it must wait for. That is the job's own item,
+	// or for a job that never comes, the items that it would have waited for.
 	standIns := make([][]int, len(r.jobs))
-	for place, job := range r.listed {
-		standIns[job] = []int{place}
-		items[place].Precedents = precedents[job]
+	for index, job := range r.listed {
+		standIns[job] = []int{index}
+		items[index].Scenarios = scenarios[job]
 	}
 	awaited := make([]bool, len(r.jobs))
 	for _, job := range r.jobs {
@@ -78,7 +80,7 @@ func (r *rest) items(items []Item) []Item {
 			awaited[before] = true
 		}
 	}
-	likest := r.earlier[slices.Index(r.weights, slices.Max(r.weights))]
+	closest := r.earlier[slices.Index(r.weights, slices.Max(r.weights))]
 	mergeable := false
 	for _, job := range r.sequence {
 		if r.current.has(job) {
@@ -88,14 +90,20 @@ func (r *rest) items(items []Item) []Item {
 		switch {
 		case r.waiting[job]:
 			// The caller's list is in the order in which it starts, whatever earlier batches did.
-			place := standIns[job][0]
-			items[place].After = slices.DeleteFunc(after, func(other int) bool {
-				return other > place && other < len(r.listed) && r.waiting[r.listed[other]]
+			index := standIns[job][0]
+			items[index].After = slices.DeleteFunc(after, func(other int) bool {
+				return other > index && other < len(r.listed) && r.waiting[r.listed[other]]
 			})
-		case neverComes(precedents[job]):
+		case neverComes(scenarios[job]):
 			standIns[job] = after[:min(len(after), maxMisses)]
 		default:
-			item := Item{Name: r.jobs[job].name, Tags: r.tagsOf(job, likest), Count: 1, After: after, Precedents: precedents[job]}
+			item := Item{
+				Name:      r.jobs[job].name,
+				Tags:      r.tagsOf(job, closest),
+				Count:     1,
+				After:     after,
+				Scenarios: scenarios[job],
+			}
 			if mergeable && !awaited[job] && alike(items[len(items)-1], item) {
 				items[len(items)-1].Count++
 				continue
@@ -117,22 +125,22 @@ func (l *lane) waitsFor(job int, standIns [][]int) []int {
 	return slices.Compact(after)
 }
 
-func neverComes(precedents []Precedent) bool {
-	return precedents != nil && !slices.ContainsFunc(precedents, func(one Precedent) bool { return !one.Absent })
+func neverComes(scenarios []plan.Scenario) bool {
+	return scenarios != nil && !slices.ContainsFunc(scenarios, func(one plan.Scenario) bool { return !one.Absent })
 }
 
-// tagsOf gives a job's tags in the likest batch, or else in the newest that had it. Where names say
-// nothing, neither does a run's place say what its tags will be.
-func (l *lane) tagsOf(job int, likest *batch) hostabi.Tags {
+// tagsOf gives a job's tags in the closest batch, or else in the newest that had it. Where names say
+// nothing, neither does a run's position say what its tags will be.
+func (l *lane) tagsOf(job int, closest *batch) hostabi.Tags {
 	if l.jobs[job].name == "" {
 		return hostabi.Tags{}
 	}
-	if !likest.has(job) {
-		likest = l.earlier[slices.IndexFunc(l.earlier, func(b *batch) bool { return b.has(job) })]
+	if !closest.has(job) {
+		closest = l.earlier[slices.IndexFunc(l.earlier, func(b *batch) bool { return b.has(job) })]
 	}
-	return likest.runs[likest.runOf[job]].Tags
+	return closest.runs[closest.runOf[job]].Tags
 }
 
 func alike(a, b Item) bool {
-	return a.Name == b.Name && a.Tags == b.Tags && slices.Equal(a.After, b.After) && slices.Equal(a.Precedents, b.Precedents)
+	return a.Name == b.Name && a.Tags == b.Tags && slices.Equal(a.After, b.After) && slices.Equal(a.Scenarios, b.Scenarios)
 }

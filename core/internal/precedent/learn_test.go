@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/eta/eta/core/internal/plan"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -26,7 +27,7 @@ func benchmark(tasks, workers int) pipeline {
 }
 
 func TestAPipelinesShapeIsLearned(t *testing.T) {
-	outlook := Learn(release().underway(release().history(20), 100))
+	outlook := Learn(release().underway(release().inventedHistory(20), 100))
 	wantAfter(t, outlook, "unit", "build")
 	wantAfter(t, outlook, "e2e", "build")
 	wantAfter(t, outlook, "deploy", "e2e", "lint", "unit")
@@ -42,10 +43,10 @@ func TestAPoolIsAWidthAndNotEdges(t *testing.T) {
 			for _, shuffled := range []bool{false, true} {
 				pool := benchmark(200, workers)
 				pool.shuffled = shuffled
-				underway := pool.underway(pool.history(earlier), 500)
+				underway := pool.underway(pool.inventedHistory(earlier), 500)
 				underway.Watched = true
 				outlook := Learn(underway)
-				delayed := slices.ContainsFunc(outlook.Items, func(item Item) bool { return item.Precedents != nil })
+				delayed := slices.ContainsFunc(outlook.Items, func(item Item) bool { return item.Scenarios != nil })
 				if outlook.Workers != workers || outlook.edges() > 0 || delayed || len(outlook.Items)+outlook.Finished != 200 {
 					t.Errorf("%d workers, %d earlier, shuffled %v: got %d workers, %d edges, %d items, delays %v",
 						workers, earlier, shuffled, outlook.Workers, outlook.edges(), len(outlook.Items), delayed)
@@ -56,7 +57,7 @@ func TestAPoolIsAWidthAndNotEdges(t *testing.T) {
 }
 
 func TestAPoolGoesByThisBatchsWidth(t *testing.T) {
-	earlier := benchmark(100, 8).history(4)
+	earlier := benchmark(100, 8).inventedHistory(4)
 	for _, workers := range []int{2, 16} {
 		pool := benchmark(100, workers)
 		pool.handover = 0
@@ -73,7 +74,7 @@ func TestAMatrixOnFewRunners(t *testing.T) {
 	tests := steps("test", 9, 200, namesOf(builds)...)
 	ends := []step{{name: "setup", seconds: 200}, {name: "report", seconds: 60, after: namesOf(tests)}}
 	matrix := pipeline{steps: slices.Concat(ends, builds, tests), workers: 3, shuffled: true, jitter: 0.3}
-	outlook := Learn(matrix.underway(matrix.history(20), 10))
+	outlook := Learn(matrix.underway(matrix.inventedHistory(20), 10))
 	for _, one := range matrix.steps {
 		wantAfter(t, outlook, one.name, one.after...)
 	}
@@ -85,7 +86,7 @@ func TestAWideFanIn(t *testing.T) {
 	for _, workers := range []int{8, 0} {
 		merge := step{name: "merge", seconds: 50, after: namesOf(shards)}
 		fan := pipeline{steps: append(slices.Clone(shards), merge), workers: workers, shuffled: true, jitter: 0.4}
-		wantAfter(t, Learn(Underway{Now: now, Batch: "now", Runs: fan.history(8)}), "merge", merge.after...)
+		wantAfter(t, Learn(Underway{Now: now, Batch: "now", Runs: fan.inventedHistory(8)}), "merge", merge.after...)
 	}
 }
 
@@ -98,7 +99,7 @@ func chain() pipeline {
 }
 
 func TestAnItemThatIsReadyHasWaitedAlready(t *testing.T) {
-	outlook := Learn(chain().underway(chain().history(20), 400))
+	outlook := Learn(chain().underway(chain().inventedHistory(20), 400))
 	wantAfter(t, outlook, "load", "clean")
 	wantBetween(t, "what is left of clean's delay", outlook.meanDelay("clean"), 250, 350)
 	wantBetween(t, "load's delay", outlook.meanDelay("load"), 80, 100)
@@ -112,7 +113,7 @@ func TestALongWaitPointsToTheBatchesThatWaitedLong(t *testing.T) {
 		}
 		return p
 	}
-	outlook := Learn(queued(0).underway(history(30, queued), 800))
+	outlook := Learn(queued(0).underway(inventedHistory(30, queued), 800))
 	wantBetween(t, "e2e's delay", outlook.meanDelay("e2e"), 2000, 3000)
 	wantBetween(t, "e2e's chance", outlook.chance("e2e"), 1, 1)
 }
@@ -120,7 +121,7 @@ func TestALongWaitPointsToTheBatchesThatWaitedLong(t *testing.T) {
 func TestOptionalJobs(t *testing.T) {
 	docs := step{name: "docs", seconds: 500, after: []string{"build"}, delay: 5}
 	publish := step{name: "publish", seconds: 100, after: []string{"docs", "deploy"}, delay: 5}
-	earlier := history(40, func(i int) pipeline {
+	earlier := inventedHistory(40, func(i int) pipeline {
 		if i%4 == 1 {
 			return release(docs, publish)
 		}
@@ -128,8 +129,8 @@ func TestOptionalJobs(t *testing.T) {
 	})
 	early := Learn(release().underway(earlier, 100))
 	wantBetween(t, "docs, before it could start", early.chance("docs"), 0.15, 0.35)
-	together := slices.EqualFunc(early.find("docs").Precedents, early.find("publish").Precedents,
-		func(a, b Precedent) bool { return a.Absent == b.Absent })
+	together := slices.EqualFunc(early.find("docs").Scenarios, early.find("publish").Scenarios,
+		func(a, b plan.Scenario) bool { return a.Absent == b.Absent })
 	if !together {
 		t.Error("docs and publish come together, but not in the scenarios")
 	}
@@ -153,14 +154,14 @@ func TestAChainWithAnOptionalBranchIsNoPool(t *testing.T) {
 		}
 		return p
 	}
-	earlier := history(20, each)
+	earlier := inventedHistory(20, each)
 	wantAfter(t, Learn(each(0).underway(earlier, 500)), "deploy", "unit", "e2e")
 	wantBetween(t, "e2e, when it would have started", Learn(each(1).underway(earlier, 500)).chance("e2e"), 0, 0)
 }
 
 func TestTagsTellKindsOfBatchApart(t *testing.T) {
 	nightly := release(step{name: "soak", seconds: 5000, after: []string{"deploy"}})
-	earlier := history(30, func(i int) pipeline { return []pipeline{nightly, release()}[i%2] })
+	earlier := inventedHistory(30, func(i int) pipeline { return []pipeline{nightly, release()}[i%2] })
 	for kind, want := range []float64{1, 0} {
 		underway := release().underway(earlier, 600)
 		for i, run := range underway.Runs {
@@ -182,19 +183,19 @@ func TestJobsSkippedAfterAFailure(t *testing.T) {
 		return p
 	}
 	const none, lint, unit = -1, 1, 2
-	earlier := history(40, func(i int) pipeline { return failing([]int{none, none, lint, none, unit}[i%5]) })
+	earlier := inventedHistory(40, func(i int) pipeline { return failing([]int{none, none, lint, none, unit}[i%5]) })
 	wantBetween(t, "deploy after unit failed", Learn(failing(unit).underway(earlier, 950)).chance("deploy"), 0, 0.1)
 	wantBetween(t, "deploy after lint failed", Learn(failing(lint).underway(earlier, 950)).chance("deploy"), 0.95, 1)
 	wantBetween(t, "deploy before unit ends", Learn(failing(none).underway(earlier, 100)).chance("deploy"), 0.7, 0.9)
 
-	firstFailure := Learn(failing(unit).underway(failing(none).history(10), 3000))
+	firstFailure := Learn(failing(unit).underway(failing(none).inventedHistory(10), 3000))
 	wantBetween(t, "items long after the first failure ever", firstFailure.expected(), 0, 0)
 }
 
 func TestAJobAddedOrRemovedForGood(t *testing.T) {
 	versions := []pipeline{release(), release(step{name: "smoke", seconds: 100, after: []string{"deploy"}})}
 	for newest, want := range []float64{0, 1} {
-		earlier := history(40, func(i int) pipeline {
+		earlier := inventedHistory(40, func(i int) pipeline {
 			if i >= 37 {
 				return versions[newest]
 			}
@@ -218,7 +219,7 @@ func TestRepeatedUnnamedAndEverNewItemsAreCounted(t *testing.T) {
 			return p
 		}
 		for _, earlier := range []int{1, 6} {
-			outlook := Learn(each(99).underway(history(earlier, each), 500))
+			outlook := Learn(each(99).underway(inventedHistory(earlier, each), 500))
 			wantBetween(t, kind, outlook.expected()+float64(outlook.Finished), 60, 60)
 			if kind != "repeated" && len(outlook.Items) > 5 {
 				t.Errorf("%s: alike items are not one with a count: %d items", kind, len(outlook.Items))
@@ -231,12 +232,12 @@ func TestABatchLargerThanSomeGoesByTheRest(t *testing.T) {
 	each := func(i int) pipeline {
 		return pipeline{steps: slices.Repeat([]step{{seconds: 100}}, 20+i%2*40), workers: 1}
 	}
-	wantBetween(t, "left at 10", Learn(each(1).underway(history(20, each), 1050)).expected(), 25, 35)
-	wantBetween(t, "left at 30", Learn(each(1).underway(history(20, each), 3050)).expected(), 29, 30)
+	wantBetween(t, "left at 10", Learn(each(1).underway(inventedHistory(20, each), 1050)).expected(), 25, 35)
+	wantBetween(t, "left at 30", Learn(each(1).underway(inventedHistory(20, each), 3050)).expected(), 29, 30)
 }
 
 func TestUnnamedRunningItemsAreNotCountedTwice(t *testing.T) {
-	underway := release().underway(release().history(10), 600)
+	underway := release().underway(release().inventedHistory(10), 600)
 	for i := range underway.Listed {
 		underway.Listed[i].Item = ""
 	}
@@ -261,7 +262,7 @@ func TestBatchesThatOverlapOrAreCutOff(t *testing.T) {
 
 func TestABatchAtEitherEnd(t *testing.T) {
 	for _, earlier := range []int{1, 10} {
-		runs := release().history(earlier)
+		runs := release().inventedHistory(earlier)
 		wantBetween(t, "items before it starts", Learn(Underway{Now: now, Batch: "now", Runs: runs}).expected(), 5, 5)
 		ended := Learn(release().underway(runs, 5000))
 		if len(ended.Items) != 0 || ended.Finished != 5 {
@@ -278,7 +279,7 @@ func TestWithNoEarlierBatchOnlyTheListIsLeft(t *testing.T) {
 }
 
 func TestRunningItemsThatAreNotListedStillCome(t *testing.T) {
-	underway := release().underway(release().history(10), 600)
+	underway := release().underway(release().inventedHistory(10), 600)
 	underway.Listed = nil
 	wantBetween(t, "items", Learn(underway).expected(), 3, 3)
 	underway.Now += 100 * day
@@ -288,7 +289,7 @@ func TestRunningItemsThatAreNotListedStillCome(t *testing.T) {
 }
 
 func TestTheCallersOrderWins(t *testing.T) {
-	earlier := chain().history(10)
+	earlier := chain().inventedHistory(10)
 	listed := Learn(Underway{Now: now, Batch: "now", Runs: earlier, Listed: []Listed{{Item: "load"}, {Item: "clean"}}})
 	wantAfter(t, listed, "load")
 	wantAfter(t, listed, "clean", "extract")
@@ -304,7 +305,7 @@ func TestTheCallersOrderWins(t *testing.T) {
 }
 
 func TestACompleteListGainsOrderButNoItems(t *testing.T) {
-	underway := release().underway(release().history(20), 100)
+	underway := release().underway(release().inventedHistory(20), 100)
 	underway.Listed = append(underway.Listed, Listed{Item: "deploy"}, Listed{Item: "new"})
 	underway.Complete = true
 	outlook := Learn(underway)
@@ -356,26 +357,26 @@ func faultIn(underway Underway, outlook Outlook) string {
 		return "wrong size"
 	}
 	scenarios := 0
-	for place, item := range outlook.Items {
-		scenarios = max(scenarios, len(item.Precedents))
-		listed := place < len(underway.Listed)
-		if listed && (item.Name != underway.Listed[place].Item || item.expected() != 1) {
+	for index, item := range outlook.Items {
+		scenarios = max(scenarios, len(item.Scenarios))
+		listed := index < len(underway.Listed)
+		if listed && (item.Name != underway.Listed[index].Item || item.expected() != 1) {
 			return "a listed item changed"
 		}
-		if listed && underway.Listed[place].Running && (item.After != nil || item.Precedents != nil) {
+		if listed && underway.Listed[index].Running && (item.After != nil || item.Scenarios != nil) {
 			return "a running item waits"
 		}
 	}
 	for _, item := range outlook.Items {
-		odd := func(one Precedent) bool { return one.Delay < 0 || one.Delay > 1000 || math.IsNaN(one.Delay) }
-		if item.Precedents != nil && len(item.Precedents) != scenarios || slices.ContainsFunc(item.Precedents, odd) {
+		odd := func(one plan.Scenario) bool { return one.Delay < 0 || one.Delay > 1000 || math.IsNaN(one.Delay) }
+		if item.Scenarios != nil && len(item.Scenarios) != scenarios || slices.ContainsFunc(item.Scenarios, odd) {
 			return "bad precedents"
 		}
 	}
 	ended := make([]bool, len(outlook.Items))
 	for range outlook.Items {
-		for place, item := range outlook.Items {
-			ended[place] = !slices.ContainsFunc(item.After, func(before int) bool { return !ended[before] })
+		for index, item := range outlook.Items {
+			ended[index] = !slices.ContainsFunc(item.After, func(before int) bool { return !ended[before] })
 		}
 	}
 	if slices.Contains(ended, false) {

@@ -1,9 +1,16 @@
 // Package precedent learns a batch under way from its lane's earlier batches: which items are still to
 // come, what waits for what, how long an item waits to start, and how many go at once. It says nothing
 // about how long an item runs. docs/method.md#batches gives the rules.
+//
+// Batches are of two kinds. In a pool, runs wait for a worker, as tests do. In a pipeline, they wait for
+// each other, as CI jobs do. A batch's width is the most runs that went at once, and its age is how many
+// earlier batches are newer.
 package precedent
 
-import "github.com/eta/eta/hostabi"
+import (
+	"github.com/eta/eta/core/internal/plan"
+	"github.com/eta/eta/hostabi"
+)
 
 // Underway is what is known of a batch that has not ended.
 type Underway struct {
@@ -22,8 +29,8 @@ type Underway struct {
 	Followed bool
 	// Workers is 0 unless the caller gave it.
 	Workers int
-	// Pace is how many times longer than before this batch's items may run. Less than 1 counts as 1.
-	Pace float64
+	// Slowdown is how many times longer than before this batch's items may run. Less than 1 counts as 1.
+	Slowdown float64
 }
 
 // Listed is an item that the caller knows to be left. Its name may be empty.
@@ -56,19 +63,9 @@ type Item struct {
 	Name  string
 	Tags  hostabi.Tags
 	Count int
-	// After are the places in Outlook.Items of the items that must end first. They form no circle.
+	// After are the indexes in Outlook.Items of the items that must end first. They form no cycle.
 	After []int
-	// Precedents are equally likely scenarios. They are nil or as many for every item, and a simulated
+	// Scenarios are equally likely. They are nil or as many for every item, and a simulated
 	// path follows the same one for all items.
-	Precedents []Precedent
-}
-
-// Precedent is what becomes of an item in one scenario.
-type Precedent struct {
-	// Absent items take no time and no worker, but still pass their dependencies on.
-	Absent bool
-	// Delay is the seconds between the item's being ready and its being able to start. It holds no worker.
-	Delay float64
-	// Elapsed is the seconds for which the item has already run, though the caller did not say so.
-	Elapsed float64
+	Scenarios []plan.Scenario
 }

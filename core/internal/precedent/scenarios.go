@@ -3,15 +3,19 @@ package precedent
 import (
 	"math"
 	"slices"
+
+	"github.com/eta/eta/core/internal/plan"
+	"github.com/eta/eta/core/internal/portable"
 )
 
-// scenariosPerBatch leaves room to repeat the batches that weigh more, up to maxScenarios.
+// scenariosPerBatch leaves room to repeat the batches that weigh more, up to maxScenarios. Both chosen.
 const (
 	scenariosPerBatch = 8
 	maxScenarios      = 64
 )
 
-// rest plays earlier batches forward from where the one under way stands.
+// rest is what is left of the batch under way. A scenario for it follows one earlier batch, from where
+// this one stands.
 type rest struct {
 	*lane
 	complete bool
@@ -60,7 +64,8 @@ func (l *lane) overtakenJobs() []bool {
 	return overtaken
 }
 
-// workerFreeSince is cautious where jobs take turns: only since the last start or end, and a handover.
+// workerFreeSince is since when a worker has surely been free. Where jobs take turns on the workers, that
+// is only since one handover after the last start or end.
 func (l *lane) workerFreeSince(workers int, takeTurns bool) float64 {
 	var running int
 	var latest float64
@@ -114,50 +119,44 @@ func (r *rest) overdue(job, age int, ready float64) bool {
 	return r.waited(ready) > shows
 }
 
-// scenarios gives the precedents of each job that has not started, nil where all are to start at once.
-func (r *rest) scenarios() [][]Precedent {
+// scenarios gives those of each job that has not started. They are nil for a job that starts at once in all.
+func (r *rest) scenarios() [][]plan.Scenario {
 	count := min(scenariosPerBatch*len(r.earlier), maxScenarios)
-	precedents := make([][]Precedent, len(r.jobs))
-	age := 0
-	reached := r.weights[0]
-	for scenario := range count {
-		// Systematic resampling.
-		for reached < (float64(scenario)+0.5)/float64(count) && age < len(r.earlier)-1 {
-			age++
-			reached += r.weights[age]
-		}
-		// The golden ratio spreads each batch's scenarios evenly over what chance decides.
+	scenarios := make([][]plan.Scenario, len(r.jobs))
+	weightOf := func(age int) float64 { return r.weights[age] }
+	for scenario, age := range portable.Resample(len(r.earlier), weightOf, count) {
+		// A golden-ratio sequence, which has low discrepancy, covers each batch's chances evenly.
 		_, chance := math.Modf(float64((float64(scenario) + 0.5) * (math.Phi - 1)))
 		unseen := r.unseenStarts
 		for _, job := range r.sequence {
 			ready := r.readyAt(job, r.passed)
 			precedent, delay := r.precedent(job, age, ready, chance)
-			if len(unseen) > 0 && ready != never && precedent == (Precedent{}) && !r.current.has(job) {
+			if len(unseen) > 0 && ready != never && precedent == (plan.Scenario{}) && !r.current.has(job) {
 				precedent.Elapsed = r.ranUnseen(job, max(ready+delay, unseen[0]))
 				unseen = unseen[1:]
 			}
 			r.pass(job, ready, precedent.Absent)
-			if precedent == (Precedent{}) {
+			if precedent == (plan.Scenario{}) {
 				continue
 			}
-			if precedents[job] == nil {
-				precedents[job] = make([]Precedent, count)
+			if scenarios[job] == nil {
+				scenarios[job] = make([]plan.Scenario, count)
 			}
-			precedents[job][scenario] = precedent
+			scenarios[job][scenario] = precedent
 		}
 	}
-	return precedents
+	return scenarios
 }
 
 // precedent is what a job did in an earlier batch. If what this batch has shown rules that out, it is
 // what the job did in another, picked by chance, which lies between 0 and 1. Delay is the whole of the
 // job's delay, with the part that has passed.
-func (r *rest) precedent(job, age int, ready, chance float64) (precedent Precedent, delay float64) {
+func (r *rest) precedent(job, age int, ready, chance float64) (precedent plan.Scenario, delay float64) {
 	if r.current.has(job) {
-		return Precedent{}, 0
+		return plan.Scenario{}, 0
 	}
 	if r.complete && !r.waiting[job] {
-		return Precedent{Absent: true}, 0
+		return plan.Scenario{Absent: true}, 0
 	}
 	followed := age
 	if !r.possible(job, age, ready) {
@@ -167,10 +166,10 @@ func (r *rest) precedent(job, age int, ready, chance float64) (precedent Precede
 		return r.unprecedented(job, ready, chance), r.delays[age][job]
 	}
 	if !r.earlier[followed].has(job) {
-		return Precedent{Absent: true}, 0
+		return plan.Scenario{Absent: true}, 0
 	}
 	delay = r.delays[followed][job]
-	return Precedent{Delay: max(delay-max(r.now-ready, 0), 0)}, delay
+	return plan.Scenario{Delay: max(delay-max(r.now-ready, 0), 0)}, delay
 }
 
 func (r *rest) possible(job, age int, ready float64) bool {
@@ -200,18 +199,18 @@ func (r *rest) pickPossible(job int, ready, chance float64) int {
 }
 
 // unprecedented is for a job that every earlier batch would have shown by now.
-func (r *rest) unprecedented(job int, ready, chance float64) Precedent {
+func (r *rest) unprecedented(job int, ready, chance float64) plan.Scenario {
 	waited := max(r.waited(ready), 0)
 	if !r.waiting[job] {
 		skipped := slices.ContainsFunc(r.jobs[job].after, r.current.failed)
 		doubted := (r.watched || r.overtaken[job]) && chance*waited > r.patience
 		if skipped || doubted {
-			return Precedent{Absent: true}
+			return plan.Scenario{Absent: true}
 		}
 	}
 	if !r.watched || r.pool || r.overtaken[job] {
-		return Precedent{}
+		return plan.Scenario{}
 	}
 	// Nothing but the wait so far gives a scale, so the wait to come is as long, give or take.
-	return Precedent{Delay: 2 * chance * min(waited, r.patience)}
+	return plan.Scenario{Delay: 2 * chance * min(waited, r.patience)}
 }

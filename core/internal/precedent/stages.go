@@ -2,7 +2,7 @@ package precedent
 
 import "slices"
 
-// stageStarts marks the places in the sequence where a pool drains: in every earlier batch, all jobs
+// stageStarts marks the indexes in the sequence where a pool drains: in every earlier batch, all jobs
 // before had ended when the first of the rest started. The jobs of a stage may start in any order, so
 // no single one of them shows this.
 func (l *lane) stageStarts() []bool {
@@ -11,21 +11,21 @@ func (l *lane) stageStarts() []bool {
 	firstRun := make([]int, len(l.sequence)+1)
 	for _, b := range l.earlier {
 		firstRun[len(l.sequence)] = len(b.runs)
-		for place, job := range slices.Backward(l.sequence) {
-			firstRun[place] = firstRun[place+1]
+		for index, job := range slices.Backward(l.sequence) {
+			firstRun[index] = firstRun[index+1]
 			if b.has(job) {
-				firstRun[place] = min(firstRun[place], int(b.runOf[job]))
+				firstRun[index] = min(firstRun[index], int(b.runOf[job]))
 			}
 		}
 		before := 0
-		for place, job := range l.sequence {
-			run := firstRun[place]
+		for index, job := range l.sequence {
+			run := firstRun[index]
 			switch {
 			case before == 0 || run == len(b.runs):
 			case run != before || b.ended[run] != run:
-				overlapped[place] = true
+				overlapped[index] = true
 			case b.waitedForAll(run):
-				drained[place]++
+				drained[index]++
 			}
 			if b.has(job) {
 				before++
@@ -33,8 +33,8 @@ func (l *lane) stageStarts() []bool {
 		}
 	}
 	starts := make([]bool, len(l.sequence))
-	for place, job := range l.sequence {
-		starts[place] = !overlapped[place] && 2*drained[place] > l.jobs[job].seen
+	for index, job := range l.sequence {
+		starts[index] = !overlapped[index] && 2*drained[index] > l.jobs[job].seen
 	}
 	return starts
 }

@@ -16,14 +16,14 @@ func nameNext(underway Underway, finished []*hostabi.Run, earlier []*batch) ([]L
 	listed := slices.Clone(underway.Listed)
 	items := make([]Item, len(listed))
 	var running, waiting []int
-	for place, one := range listed {
-		items[place] = Item{Name: one.Item, Count: 1}
+	for index, one := range listed {
+		items[index] = Item{Name: one.Item, Count: 1}
 		switch {
 		case !one.unnamed():
 		case one.Running:
-			running = append(running, place)
+			running = append(running, index)
 		default:
-			waiting = append(waiting, place)
+			waiting = append(waiting, index)
 		}
 	}
 	underway.Listed = slices.DeleteFunc(slices.Clone(listed), Listed.unnamed)
@@ -35,18 +35,18 @@ func nameNext(underway Underway, finished []*hostabi.Run, earlier []*batch) ([]L
 	l.findDependencies()
 
 	slices.SortStableFunc(running, func(a, b int) int { return cmp.Compare(listed[b].Elapsed, listed[a].Elapsed) })
-	places := slices.Concat(running, waiting)
+	indexes := slices.Concat(running, waiting)
 	for i, job := range l.nextJobs(len(running), len(waiting)+underway.Unlisted) {
-		if i == len(places) {
-			places = append(places, len(listed))
+		if i == len(indexes) {
+			indexes = append(indexes, len(listed))
 			listed = append(listed, Listed{Blank: true})
 			items = append(items, Item{Count: 1})
 		}
-		place := places[i]
-		listed[place].Item = l.jobs[job].name
-		if listed[place].Blank {
-			items[place].Name = l.jobs[job].name
-			items[place].Tags = l.tagsOf(job, l.earlier[0])
+		index := indexes[i]
+		listed[index].Item = l.jobs[job].name
+		if listed[index].Blank {
+			items[index].Name = l.jobs[job].name
+			items[index].Tags = l.tagsOf(job, l.earlier[0])
 		}
 	}
 	return listed, items

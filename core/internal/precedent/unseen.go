@@ -3,6 +3,8 @@ package precedent
 import (
 	"math"
 	"slices"
+
+	"github.com/eta/eta/core/internal/history"
 )
 
 // unseenStarts gives, for each worker, when it was last left free by the runs that have ended. A batch
@@ -50,11 +52,11 @@ func (b *batch) freeSince(workers int) []float64 {
 		free = slices.Delete(free, taken, taken+1)
 	}
 	free = append(free, b.ends[ended:]...)
-	return free[max(len(free)-workers, 0):]
+	return history.Newest(free, workers)
 }
 
 // ranUnseen is how long a job has run if it could start then. Past the job's longest run, at this batch's
-// pace, the silence may as well be a wait, or a batch that has stopped. A followed batch has not stopped,
+// slowdown, the silence may as well be a wait, or a batch that has stopped. A followed batch has not stopped,
 // and its jobs wait no longer than any has before.
 func (r *rest) ranUnseen(job int, start float64) float64 {
 	var longest float64
@@ -64,7 +66,7 @@ func (r *rest) ranUnseen(job int, start float64) float64 {
 		}
 	}
 	silence := max(r.now-start, 0)
-	usual := min(silence, float64(longest*r.pace))
+	usual := min(silence, float64(longest*r.slowdown))
 	if r.followed {
 		return max(usual, silence-r.longestDelay)
 	}

@@ -11,7 +11,7 @@ import (
 func TestAPoolsUnseenRunsBeganWhenTheirWorkersCameFree(t *testing.T) {
 	pool := benchmark(40, 4)
 	pool.jitter = 0.1
-	underway := pool.underway(pool.history(5), 500)
+	underway := pool.underway(pool.inventedHistory(5), 500)
 	var want float64
 	for _, listed := range underway.Listed {
 		want += listed.Elapsed
@@ -20,9 +20,9 @@ func TestAPoolsUnseenRunsBeganWhenTheirWorkersCameFree(t *testing.T) {
 	var started int
 	var got float64
 	for _, item := range Learn(underway).Items {
-		if item.Precedents != nil && item.Precedents[0].Elapsed > 0 {
+		if item.Scenarios != nil && item.Scenarios[0].Elapsed > 0 {
 			started++
-			got += item.Precedents[0].Elapsed
+			got += item.Scenarios[0].Elapsed
 		}
 	}
 	wantBetween(t, "started", float64(started), 4, 4)

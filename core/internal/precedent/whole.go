@@ -6,8 +6,8 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// wholeBatches leaves out the batches that are cut off, by the start of the history or by now. A batch
-// may be if it comes as near to either as the longest silence within a batch. It is taken to be if it is
+// wholeBatches leaves out the batches that are cut off, by the start of the history or by now. A batch is
+// suspect if it comes as near to either as the longest silence within any batch. It is left out if it is
 // also smaller than the others usually are, or lacks the item that they mostly end with.
 func wholeBatches(batches []*batch, from, now float64) []*batch {
 	var silence float64
@@ -21,13 +21,13 @@ func wholeBatches(batches []*batch, from, now float64) []*batch {
 	if len(sure) > 0 {
 		usualSize = medianSize(sure)
 	}
-	closer, closes := usualCloser(sure)
+	lastItem, closes := usualLastItem(sure)
 	return slices.DeleteFunc(batches, func(b *batch) bool {
 		if !mayBeCut(b) {
 			return false
 		}
-		closed := slices.ContainsFunc(b.runs, func(run *hostabi.Run) bool { return run.Item == closer })
-		return len(b.runs) < usualSize || closes && !closed
+		closed := slices.ContainsFunc(b.runs, func(run *hostabi.Run) bool { return run.Item == lastItem })
+		return len(b.runs) < usualSize || (closes && !closed)
 	})
 }
 
@@ -35,7 +35,9 @@ func wholeBatches(batches []*batch, from, now float64) []*batch {
 func (t *timeline) longestSilence() float64 {
 	var longest float64
 	for i := 1; i < len(t.spans); i++ {
-		longest = max(longest, t.spans[i].start-t.spans[i-1].start, t.spans[t.byEnd[i]].end-t.spans[t.byEnd[i-1]].end)
+		betweenStarts := t.spans[i].start - t.spans[i-1].start
+		betweenEnds := t.spans[t.byEnd[i]].end - t.spans[t.byEnd[i-1]].end
+		longest = max(longest, betweenStarts, betweenEnds)
 	}
 	return longest
 }
@@ -49,8 +51,8 @@ func medianSize(batches []*batch) int {
 	return sizes[(len(sizes)-1)/2]
 }
 
-// usualCloser is the item that ended last in most of the batches, and in more than one.
-func usualCloser(batches []*batch) (item string, found bool) {
+// usualLastItem is the item that ended last in most of the batches, and in more than one.
+func usualLastItem(batches []*batch) (item string, found bool) {
 	counts := map[string]int{}
 	for _, b := range batches {
 		item = b.runs[b.byEnd[len(b.runs)-1]].Item

@@ -48,7 +48,7 @@ func (l *lane) looksNarrowerThan(b *batch) bool {
 	for _, run := range b.runs {
 		longest = max(longest, run.DurationSeconds)
 	}
-	if l.now-l.current.start() > float64(longest*l.pace) {
+	if l.now-l.current.start() > float64(longest*l.slowdown) {
 		return l.current.width < b.widthOfFirst(finished)
 	}
 	var firstToEnd []*hostabi.Run

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eta/eta/core/internal/history"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -80,14 +81,10 @@ func (a account) made(run hostabi.Run) bool {
 // runsBeside picks the agent's runs that ended after its first reading.
 func (a account) runsBeside(runs []hostabi.Run) (own []hostabi.Run) {
 	for _, run := range runs {
-		seen := slices.ContainsFunc(a.windows, func(w window) bool { return end(run) >= w[0].At })
+		seen := slices.ContainsFunc(a.windows, func(w window) bool { return history.End(run) >= w[0].At })
 		if seen && a.made(run) {
 			own = append(own, run)
 		}
 	}
 	return own
-}
-
-func end(run hostabi.Run) hostabi.Instant {
-	return run.StartedAt + hostabi.Instant(run.DurationSeconds)
 }

@@ -49,7 +49,7 @@ func Limits(q Question) (limits []request.UsageLimit) {
 func (q Question) limit(w window, runs []hostabi.Run, length float64) request.UsageLimit {
 	latest := w.latest()
 	// An agent does start a run that needs more than a whole window.
-	perRun := min(max(w.pace(runs)*length, leastUse), full)
+	perRun := min(max(w.percentPerSecond(runs)*length, leastUse), full)
 	limit := request.UsageLimit{
 		UsedPercent:   latest.UsedPercent,
 		ResetsAt:      latest.ResetsAt,

@@ -2,10 +2,11 @@
 package usage
 
 import (
+	"cmp"
 	"math"
 	"slices"
-	"sort"
 
+	"github.com/eta/eta/core/internal/history"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -27,38 +28,40 @@ func Keep(kept, readings []hostabi.UsageReading) (all []hostabi.UsageReading, ch
 		if !possible(reading) {
 			continue
 		}
-		places := placesOfWindow(all, reading)
-		count := len(places)
-		if count > 0 && !isNews(reading, all[places[count-1]]) {
+		indexes := indexesOfWindow(all, reading)
+		count := len(indexes)
+		if count > 0 && !isNews(reading, all[indexes[count-1]]) {
 			continue
 		}
 		switch {
-		case count > 1 && withinAPoint(all[places[count-2]], all[places[count-1]]):
+		case count > 1 && withinAPoint(all[indexes[count-2]], all[indexes[count-1]]):
 			// Fractions of a point would crowd out the older readings.
-			all = slices.Delete(all, places[count-1], places[count-1]+1)
+			all = slices.Delete(all, indexes[count-1], indexes[count-1]+1)
 		case count >= keptOfWindow:
-			all = slices.Delete(all, places[0], places[0]+1)
+			all = slices.Delete(all, indexes[0], indexes[0]+1)
 		}
 		all = append(all, reading)
 		changed = true
 	}
-	return all[max(len(all)-keptInAll, 0):], changed
+	return history.Newest(all, keptInAll), changed
 }
 
 // possible is false too for a window that had already ended, which an idle session goes on reporting.
 func possible(r hostabi.UsageReading) bool {
 	untilReset := float64(r.ResetsAt - r.At)
-	inRange := r.UsedPercent >= 0 && r.UsedPercent <= 10*full && r.WindowMinutes >= 1 && r.WindowMinutes <= 366*day/minute
-	return inRange && untilReset > 0 && untilReset <= float64(r.WindowMinutes*minute)+day
+	window := float64(r.WindowMinutes * minute)
+	percentInRange := r.UsedPercent >= 0 && r.UsedPercent <= 10*full
+	windowInRange := r.WindowMinutes >= 1 && r.WindowMinutes <= 366*day/minute
+	return percentInRange && windowInRange && untilReset > 0 && untilReset <= window+day
 }
 
-func placesOfWindow(readings []hostabi.UsageReading, like hostabi.UsageReading) (places []int) {
+func indexesOfWindow(readings []hostabi.UsageReading, like hostabi.UsageReading) (indexes []int) {
 	for i := range readings {
 		if sameWindow(readings[i], like) {
-			places = append(places, i)
+			indexes = append(indexes, i)
 		}
 	}
-	return places
+	return indexes
 }
 
 func sameWindow(a, b hostabi.UsageReading) bool {
@@ -73,7 +76,8 @@ func withinAPoint(earlier, later hostabi.UsageReading) bool {
 	return samePeriod(earlier, later) && math.Round(later.UsedPercent) == math.Round(earlier.UsedPercent)
 }
 
-// isNews takes use only to grow until the reset, so a lower reading is an idle session's old one.
+// isNews reports whether a reading is later than the latest of its window. Use only grows until the reset,
+// so a lower reading is an old one that an idle session repeats.
 func isNews(reading, latest hostabi.UsageReading) bool {
 	if samePeriod(reading, latest) {
 		return reading.UsedPercent > latest.UsedPercent
@@ -91,8 +95,8 @@ func known(readings []hostabi.UsageReading, now hostabi.Instant) []hostabi.Usage
 	readings = slices.DeleteFunc(slices.Clone(readings), func(r hostabi.UsageReading) bool {
 		return !possible(r) || r.At > now
 	})
-	sort.SliceStable(readings, func(a, b int) bool { return readings[a].At < readings[b].At })
-	return readings[max(len(readings)-10*keptInAll, 0):]
+	slices.SortStableFunc(readings, func(a, b hostabi.UsageReading) int { return cmp.Compare(a.At, b.At) })
+	return history.Newest(readings, 10*keptInAll)
 }
 
 // forgotten is how long after its last known reset a window is taken to be gone, with the subscription. Chosen.
@@ -113,7 +117,7 @@ func windowsOf(agent string, readings []hostabi.UsageReading, now hostabi.Instan
 			windows[at] = append(windows[at], reading)
 		}
 	}
-	// A window that the agent has not reported since it reset has been dropped from the plan.
+	// A window that the agent has not reported since it reset has been dropped from the subscription.
 	return slices.DeleteFunc(windows, func(w window) bool {
 		return w.latest().ResetsAt < max(lastHeard, now-forgotten)
 	})

@@ -21,14 +21,14 @@ type Stop struct {
 	ResumesAt hostabi.Instant
 }
 
-// StopOf is nil when no window stops the turn. It calls history only for a window that might.
-func StopOf(turn Turn, readings []hostabi.UsageReading, history func() ([]hostabi.Run, error)) (*Stop, error) {
+// StopOf is nil when no window stops the turn. It calls pastRuns only for a window that might.
+func StopOf(turn Turn, readings []hostabi.UsageReading, pastRuns func() ([]hostabi.Run, error)) (*Stop, error) {
 	account := accountOf(turn.Agent, known(readings, turn.Now), turn.Now)
 	account.windows = slices.DeleteFunc(account.windows, func(w window) bool { return !w.withinReach(turn) })
 	if len(account.windows) == 0 {
 		return nil, nil
 	}
-	runs, err := history()
+	runs, err := pastRuns()
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +36,8 @@ func StopOf(turn Turn, readings []hostabi.UsageReading, history func() ([]hostab
 	var stop *Stop
 	for _, w := range account.windows {
 		latest := w.latest()
-		use := float64(w.pace(append(slices.Clip(runs), turn.SoFar)) * turn.secondsBefore(latest.ResetsAt))
+		rate := w.percentPerSecond(append(slices.Clip(runs), turn.SoFar))
+		use := float64(rate * turn.secondsBefore(latest.ResetsAt))
 		if latest.UsedPercent+use < full || w.paidPast(runs) {
 			continue
 		}
@@ -51,7 +52,7 @@ func StopOf(turn Turn, readings []hostabi.UsageReading, history func() ([]hostab
 
 func (t Turn) secondsBefore(reset hostabi.Instant) float64 { return min(t.Left, float64(reset-t.Now)) }
 
-// reachSteps is how many of the latest steps bound a window's pace. Chosen.
+// reachSteps is how many of the latest steps bound a window's rate of use. Chosen.
 const reachSteps = 20
 
 // withinReach reports whether the turn would fill the window at twice its steepest recent rise.

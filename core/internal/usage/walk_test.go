@@ -11,6 +11,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/eta/eta/core/internal/history"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
@@ -56,7 +57,7 @@ func readTurns(t *testing.T, path string) (turns []realTurn) {
 		}
 		turns = append(turns, turn)
 	}
-	slices.SortStableFunc(turns, func(a, b realTurn) int { return cmp.Compare(end(a.run()), end(b.run())) })
+	slices.SortStableFunc(turns, func(a, b realTurn) int { return cmp.Compare(history.End(a.run()), history.End(b.run())) })
 	return turns
 }
 
@@ -126,7 +127,7 @@ func walk(turns []realTurn, name string, ahead int) (learned, naive tally) {
 		if !comparable {
 			continue
 		}
-		q.Now = end(turn.run())
+		q.Now = history.End(turn.run())
 		q.Lane = turns[i+1].run().Lane
 		// This is Limits without paidPast, which would leave out whoever pays to work past a full window.
 		account := accountOf("codex", q.Readings, q.Now)
@@ -158,7 +159,7 @@ func TestWalkForwardPastFullWindows(t *testing.T) {
 			if slices.ContainsFunc(windows, func(w window) bool { return isFull(w.latest()) && w.latest().ResetsAt > q.Now }) {
 				made++
 				ended := q
-				ended.Runs = slices.DeleteFunc(slices.Clone(q.Runs), func(run hostabi.Run) bool { return end(run) > q.Now })
+				ended.Runs = slices.DeleteFunc(slices.Clone(q.Runs), func(run hostabi.Run) bool { return history.End(run) > q.Now })
 				held += oneIf(slices.ContainsFunc(Limits(ended), holds))
 			}
 			q.Readings, _ = Keep(q.Readings, []hostabi.UsageReading{turn.reading("5h"), turn.reading("week")})

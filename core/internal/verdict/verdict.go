@@ -2,9 +2,13 @@
 // reason that there is none. All times are seconds from now.
 package verdict
 
-import "math"
+import (
+	"math"
 
-// FewRuns is the number of runs under which too little is known of the slow end.
+	"github.com/eta/eta/core/internal/history"
+)
+
+// FewRuns is the number of runs under which too little is known of the slow end. Chosen.
 const FewRuns = 5
 
 // Verdict is a range, or the reason that there is none.
@@ -12,6 +16,8 @@ type Verdict struct {
 	Refusal Refusal
 	// Streak is the number of failures in a row behind a FailureStreak.
 	Streak int
+	// FailingRate is the success rate behind a RarelySucceeds.
+	FailingRate float64
 	Basis
 	Likely, Worst float64
 	// Runs is how many runs the work's own items likely take, and WorstRuns how many at worst.
@@ -27,6 +33,14 @@ func (v Verdict) RunsNeeded() int {
 	// slack keeps a quotient such as 3.0000000001 from counting as four runs.
 	const slack = 1e-9
 	return int(math.Ceil(v.Runs - slack))
+}
+
+// RateUsed is the success rate that the range or the refusal rests on.
+func (v Verdict) RateUsed() float64 {
+	if v.Refusal == RarelySucceeds {
+		return v.FailingRate
+	}
+	return v.ExpectedRate
 }
 
 // Refusal is why there is no range.
@@ -86,10 +100,10 @@ type Basis struct {
 	Origin Origin
 	// Typical and Slow are run lengths. Typical is zero when nothing gives one.
 	Typical, Slow float64
-	// Observed is the success rate that was seen or given, and Rate the one expected of the coming runs.
+	// ObservedRate is the success rate that was seen or given, and ExpectedRate that of the coming runs.
 	// Both are 1 unless RateKnown.
-	Observed, Rate float64
-	RateKnown      bool
+	ObservedRate, ExpectedRate float64
+	RateKnown                  bool
 	// RunsUsed counts the finished runs that these figures came from, and OtherRuns those of other lanes
 	// that a length FromOtherLanes came from.
 	RunsUsed, OtherRuns int
@@ -99,4 +113,19 @@ type Basis struct {
 	Rough bool
 	// Guesses counts the earlier guesses that corrected this one.
 	Guesses int
+}
+
+// SetRates takes the success rate that was given, or else that of some runs, and expects it to hold.
+func (b *Basis) SetRates(outcomes history.Summary, given *float64) {
+	b.RunsUsed = outcomes.Count
+	b.RateKnown = given != nil || outcomes.Count > 0
+	switch {
+	case given != nil:
+		b.ObservedRate = *given
+	case outcomes.Count > 0:
+		b.ObservedRate = outcomes.Rate()
+	default:
+		b.ObservedRate = 1
+	}
+	b.ExpectedRate = b.ObservedRate
 }

@@ -61,27 +61,44 @@ type Answer struct {
 func Estimate(work evidence.Work, made forecast.Forecast) Answer {
 	e := estimate{work: &work, waitingOn: waitingOn(&work), Forecast: made, calendar: calendar{work.Now.In(work.Zone.Location)}}
 	answer := Answer{
-		Status: e.status(), Answer: e.headline(), Method: e.Method, Confidence: e.confidence(),
-		AsOf: iso(e.now), Lane: orNull(work.Name), Timezone: work.Zone.String(), TimezoneSource: work.Zone.Source,
-		Sources: append([]string{}, work.Sources...), Noted: e.notes(), Progress: e.progress(), Needs: e.needs(),
+		Status:         e.status(),
+		Answer:         e.headline(),
+		Method:         e.Method,
+		Confidence:     e.confidence(),
+		AsOf:           iso(e.now),
+		Lane:           orNull(work.Name),
+		Timezone:       work.Zone.String(),
+		TimezoneSource: work.Zone.Source,
+		Sources:        append([]string{}, work.Sources...),
+		Noted:          e.notes(),
+		Progress:       e.progress(),
+		Needs:          e.needs(),
 	}
 	if work.Mistake != nil {
-		answer.SuggestedLane, answer.SuggestedName = work.Mistake.Lane(), work.Mistake.Meant
+		answer.SuggestedLane = work.Mistake.Lane()
+		answer.SuggestedName = work.Mistake.Meant
 	}
 	if e.Refusal == verdict.NothingLeft || e.Refusal == verdict.Uncounted {
 		return answer
 	}
-	answer.ClockStartsWhen, answer.KeyNumbers = orNull(e.waitingOn), e.keyNumbers()
-	answer.HistoryUsed, answer.BasedOnRuns = e.RunsUsed > 0, e.RunsUsed
+	answer.ClockStartsWhen = orNull(e.waitingOn)
+	answer.KeyNumbers = e.keyNumbers()
+	answer.HistoryUsed = e.RunsUsed > 0
+	answer.BasedOnRuns = e.RunsUsed
 	if e.Origin == verdict.FromOtherLanes {
 		answer.Sources = append(answer.Sources, "other lanes")
 	}
 	code, text := e.risk()
-	answer.RiskCode, answer.BiggestRisk = orNull(string(code)), orNull(text)
+	answer.RiskCode = orNull(string(code))
+	answer.BiggestRisk = orNull(text)
 	if e.Refusal == 0 {
-		answer.RestsOn, answer.Odds = new(e.restsOn()), e.odds()
-		answer.LikelyAt, answer.WorstAt = new(iso(e.after(e.Likely))), new(iso(e.after(e.Worst)))
-		answer.LikelySeconds, answer.WorstSeconds = new(seconds(e.Likely)), new(seconds(e.Worst))
+		answer.RestsOn = new(e.restsOn())
+		answer.Odds = e.odds()
+		finish := e.rangeOf(e.Likely, e.Worst)
+		answer.LikelyAt = finish.LikelyAt
+		answer.WorstAt = finish.WorstAt
+		answer.LikelySeconds = finish.LikelySeconds
+		answer.WorstSeconds = finish.WorstSeconds
 		answer.Chain = e.chain()
 		answer.Items = e.timeline()
 	}

@@ -18,7 +18,8 @@ func BacktestNotes(listing evidence.Listing, questions, refused int) Noted {
 		noted.note("nothing_to_replay", "There is nothing to replay: a question needs a finished run before it and enough runs after it.")
 	case questions > 0 && questions < enoughQuestions:
 		// Two standard errors of a share of one half.
-		noted.note("few_questions", "With only %s, chance alone can move a share by %.0f points.", count(questions, "question"), min(100/math.Sqrt(float64(questions)), 50))
+		points := min(100/math.Sqrt(float64(questions)), 50)
+		noted.note("few_questions", "With only %s, chance alone can move a share by %.0f points.", count(questions, "question"), points)
 	}
 	if refused > 0 {
 		noted.note("refused", `Left out %s that got "no honest ETA". %s`, count(refused, "question"), retryOptOut)

@@ -85,7 +85,7 @@ func (b Board) Lines() []string {
 		if row.Waiting > 0 {
 			waiting = count(row.Waiting, "task") + " with no ETA"
 		}
-		lines = append(lines, row.Name+": "+cmp.Or(joinSaid("; ", finish, waiting), "no ETA"))
+		lines = append(lines, row.Name+": "+cmp.Or(joinNonEmpty("; ", finish, waiting), "no ETA"))
 	}
 	return append(lines, b.noteLines()...)
 }
@@ -97,13 +97,21 @@ const waitFailing, waitNoHistory = "failing", "no_history"
 func WholeBoard(board *hermes.Board, unavailable error, made forecast.Board, now, deadline time.Time, zone evidence.Zone) Board {
 	c := calendar{now.In(zone.Location)}
 	b := Board{
-		Board: board.Name, AsOf: iso(c.now), Timezone: zone.String(), Range: c.rangeOf(made.Finish), Noted: noNotes(),
-		Assignees: []BoardAssignee{}, Tasks: []BoardTask{}, Chain: []string{}, Waiting: []WaitingTask{},
+		Board:     board.Name,
+		AsOf:      iso(c.now),
+		Timezone:  zone.String(),
+		Range:     c.rangeOfFinishes(made.Finish),
+		Noted:     noNotes(),
+		Assignees: []BoardAssignee{},
+		Tasks:     []BoardTask{},
+		Chain:     []string{},
+		Waiting:   []WaitingTask{},
 	}
 	b.noteZone(zone)
 	b.noteNoBoard(unavailable)
 	if unavailable != nil {
-		b.Status, b.Answer = StatusNoData, noETAYet+"there is no board to read."
+		b.Status = StatusNoData
+		b.Answer = noETAYet + "there is no board to read."
 		return b
 	}
 	b.listTasks(board, made)
@@ -112,7 +120,8 @@ func WholeBoard(board *hermes.Board, unavailable error, made forecast.Board, now
 	b.Status, b.Answer = b.headline(board, made, c, deadline)
 	if b.Status == StatusOK && !deadline.IsZero() {
 		chance := made.Finish.ChanceBy(deadline.Sub(now).Seconds())
-		b.DeadlineAt, b.ChanceByDeadline = new(iso(deadline)), new(round(chance, 4))
+		b.DeadlineAt = new(iso(deadline))
+		b.ChanceByDeadline = new(round(chance, 4))
 		b.Answer = sentences(b.Answer, c.chanceBy(deadline, chance, ""))
 	}
 	if b.Status == StatusOK && len(b.Waiting) > 0 {
@@ -128,37 +137,54 @@ func WholeBoard(board *hermes.Board, unavailable error, made forecast.Board, now
 	return b
 }
 
-func (c calendar) rangeOf(spread forecast.Spread) Range {
-	if spread == nil || spread.TooFar() {
+// rangeOf takes seconds from now.
+func (c calendar) rangeOf(likely, worst float64) Range {
+	return Range{
+		LikelyAt:      new(iso(c.after(likely))),
+		WorstAt:       new(iso(c.after(worst))),
+		LikelySeconds: new(seconds(likely)),
+		WorstSeconds:  new(seconds(worst)),
+	}
+}
+
+func (c calendar) rangeOfFinishes(finishes forecast.Finishes) Range {
+	if finishes == nil || finishes.TooFar() {
 		return Range{}
 	}
-	likely, worst := spread.Quantile(0.5), spread.Quantile(0.9)
-	return Range{new(iso(c.after(likely))), new(iso(c.after(worst))), new(seconds(likely)), new(seconds(worst))}
+	return c.rangeOf(finishes.Quantile(0.5), finishes.Quantile(0.9))
 }
 
 func (b *Board) listTasks(board *hermes.Board, made forecast.Board) {
 	timed := board.HasLengths()
 	for i, task := range board.Tasks {
-		card := Card{task.ID, task.Title, task.Assignee}
-		record := board.Records[task.Assignee]
-		switch timing := made.Tasks[i]; {
-		case timing.Expected:
+		card := Card{ID: task.ID, Title: task.Title, Assignee: task.Assignee}
+		timing := made.Tasks[i]
+		if timing.Expected {
 			b.Tasks = append(b.Tasks, BoardTask{card, task.Running, seconds(timing.Start), seconds(timing.End)})
-		case task.Hold != "":
-			b.Waiting = append(b.Waiting, WaitingTask{card, string(task.Hold), holdReason(task), task.Hold.OnPerson()})
-		case record != nil && record.Failing:
-			b.Waiting = append(b.Waiting, WaitingTask{card, waitFailing, "is with " + task.Assignee + ", whose runs keep failing", false})
-		case timed:
-			b.Waiting = append(b.Waiting, WaitingTask{card, waitFailing, "waits for a task of an assignee whose runs keep failing", false})
-		default:
-			b.Waiting = append(b.Waiting, WaitingTask{card, waitNoHistory, "has no finished run on this board to go by", false})
+			continue
 		}
+		code, reason := whyWaiting(task, board.Histories[task.Assignee], timed)
+		b.Waiting = append(b.Waiting, WaitingTask{Card: card, Code: code, Reason: reason, OnPerson: task.Hold.OnPerson()})
 	}
 	sort.SliceStable(b.Tasks, func(x, y int) bool { return b.Tasks[x].StartSeconds < b.Tasks[y].StartSeconds })
 }
 
+// whyWaiting explains a task that has no ETA. Timed says that some run on the board shows a length.
+func whyWaiting(task hermes.Task, past *hermes.ProfileHistory, timed bool) (code, reason string) {
+	switch {
+	case task.Hold != "":
+		return string(task.Hold), holdReason(task)
+	case past != nil && past.Failing:
+		return waitFailing, "is with " + task.Assignee + ", whose runs keep failing"
+	case timed:
+		return waitFailing, "waits for a task of an assignee whose runs keep failing"
+	}
+	return waitNoHistory, "has no finished run on this board to go by"
+}
+
 func (b *Board) listAssignees(board *hermes.Board, made forecast.Board, c calendar) {
-	tasks, waiting := map[string]int{}, map[string][]WaitingTask{}
+	tasks := map[string]int{}
+	waiting := map[string][]WaitingTask{}
 	for _, task := range b.Tasks {
 		tasks[task.Assignee]++
 	}
@@ -167,9 +193,14 @@ func (b *Board) listAssignees(board *hermes.Board, made forecast.Board, c calend
 	}
 	var borrowing []string
 	for _, name := range board.Assignees() {
-		row := BoardAssignee{Name: name, Tasks: tasks[name], Waiting: len(waiting[name]), Range: c.rangeOf(made.Assignees[name])}
-		if record := board.Records[name]; record != nil {
-			row.BasedOnRuns = len(record.Runs)
+		row := BoardAssignee{
+			Name:    name,
+			Tasks:   tasks[name],
+			Waiting: len(waiting[name]),
+			Range:   c.rangeOfFinishes(made.Assignees[name]),
+		}
+		if past := board.Histories[name]; past != nil {
+			row.BasedOnRuns = len(past.Runs)
 		}
 		row.Status = boardStatus(row.Range, row.Tasks, waiting[name])
 		if row.Status == StatusUnbounded && row.Tasks+row.BasedOnRuns == 0 {

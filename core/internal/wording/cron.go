@@ -35,15 +35,22 @@ func (e estimate) cronNumbers() *CronNumbers {
 	}
 	all := history.Summarise(cron.Runs)
 	numbers := &CronNumbers{
-		Succeeded: all.Successes, Failed: all.Count - all.Successes, Skipped: cron.Skipped,
-		MedianRunMinutes: medianMinutes(all), Quiet: cron.Quiet > 0, Paused: cron.Paused,
+		Succeeded:        all.Successes,
+		Failed:           all.Count - all.Successes,
+		Skipped:          cron.Skipped,
+		MedianRunMinutes: medianMinutes(all),
+		Quiet:            cron.Quiet > 0,
+		Paused:           cron.Paused,
 	}
 	if cron.NextRunAt > 0 {
 		numbers.NextRunAt = new(iso(e.nextRun()))
 	}
 	if e.work.Scheduled && e.Refusal == 0 {
-		numbers.NextLikelyAt, numbers.NextWorstAt = new(iso(e.after(e.NextLikely))), new(iso(e.after(e.NextWorst)))
-		numbers.NextLikelySeconds, numbers.NextWorstSeconds = new(seconds(e.NextLikely)), new(seconds(e.NextWorst))
+		next := e.rangeOf(e.NextLikely, e.NextWorst)
+		numbers.NextLikelyAt = next.LikelyAt
+		numbers.NextWorstAt = next.WorstAt
+		numbers.NextLikelySeconds = next.LikelySeconds
+		numbers.NextWorstSeconds = next.WorstSeconds
 	}
 	return numbers
 }

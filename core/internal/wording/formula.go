@@ -97,7 +97,7 @@ func (e estimate) formulaGuess() string {
 func (e estimate) formulaRestsOn() string {
 	var parts []string
 	if e.RateKnown {
-		parts = append(parts, formulaPercent(e.Observed)+" of "+e.whoseRuns()+" succeed")
+		parts = append(parts, formulaPercent(e.ObservedRate)+" of "+e.whoseRuns()+" succeed")
 	}
 	parts = append(parts, "typical run "+formulaDuration(e.Typical), count(e.AtOnce, "lane"))
 	if running := len(e.work.Running); running > 0 {
@@ -121,7 +121,7 @@ func (e estimate) formulaRisk() string {
 	case verdict.RiskQueue:
 		return fmt.Sprintf("%s %s queued ahead of this work.", count(e.work.Ahead, "run"), agree(e.work.Ahead, "is", "are"))
 	case verdict.RiskFailures:
-		return fmt.Sprintf("About %s of the coming runs are expected to fail and be run again.", formulaPercent(1-e.Rate))
+		return fmt.Sprintf("About %s of the coming runs are expected to fail and be run again.", formulaPercent(1-e.ExpectedRate))
 	case verdict.RiskFewRuns:
 		if e.Origin == verdict.FromGuess {
 			return "There are too few earlier guesses to show how far off one can be."

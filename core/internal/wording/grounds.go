@@ -13,8 +13,8 @@ func (e estimate) restsOn() string {
 	if e.Method == forecast.Formula {
 		return e.formulaRestsOn()
 	}
-	runs := joinSaid(", ", e.lengthGrounds(), e.successGrounds())
-	return joinSaid("; ", runs, e.precedents(), e.flow()) + "."
+	runs := joinNonEmpty(", ", e.lengthGrounds(), e.successGrounds())
+	return joinNonEmpty("; ", runs, e.precedents(), e.flow()) + "."
 }
 
 func (e estimate) lengthGrounds() string {
@@ -77,15 +77,15 @@ func (e estimate) successGrounds() string {
 	case !e.RateKnown:
 		return ""
 	case e.statesExpectedRate():
-		return Percent(e.Rate) + " expected to succeed"
+		return Percent(e.ExpectedRate) + " expected to succeed"
 	case e.work.SuccessRate != nil:
-		return Percent(e.Observed) + " taken to succeed"
-	case e.Observed == 0:
+		return Percent(e.ObservedRate) + " taken to succeed"
+	case e.ObservedRate == 0:
 		return agree(e.RunsUsed, "which failed", "none succeeded")
 	case e.RunsUsed == 1:
 		return ""
 	}
-	return Percent(e.Observed) + " succeed"
+	return Percent(e.ObservedRate) + " succeed"
 }
 
 // From manyRuns on, the rate seen would mislead when the expected one is rateChange off it, or when retries are
@@ -93,12 +93,12 @@ func (e estimate) successGrounds() string {
 const manyRuns, rateChange, moreFailures = 20, 0.25, 4
 
 func (e estimate) statesExpectedRate() bool {
-	rarelyFailed := e.Risk == verdict.RiskFailures && 1-e.Rate >= moreFailures*(1-e.Observed)
-	return e.rateChanged() || rarelyFailed && e.Spread != nil && e.RunsUsed >= manyRuns
+	rarelyFailed := e.Risk == verdict.RiskFailures && 1-e.ExpectedRate >= moreFailures*(1-e.ObservedRate)
+	return e.rateChanged() || (rarelyFailed && e.Finishes != nil && e.RunsUsed >= manyRuns)
 }
 
 func (e estimate) rateChanged() bool {
-	return e.Spread != nil && e.RunsUsed >= manyRuns && math.Abs(e.Rate-e.Observed) >= rateChange
+	return e.Finishes != nil && e.RunsUsed >= manyRuns && math.Abs(e.ExpectedRate-e.ObservedRate) >= rateChange
 }
 
 func (e estimate) precedents() string {
@@ -115,7 +115,7 @@ func (e estimate) precedents() string {
 	if batch := e.work.Batch; batch != nil && batch.Earlier > 0 {
 		batches = Count(batch.Earlier) + agree(batch.Earlier, " earlier batch", " earlier batches")
 	}
-	return joinSaid(", ", batches, seen)
+	return joinNonEmpty(", ", batches, seen)
 }
 
 func (e estimate) flow() string {
@@ -127,9 +127,9 @@ func (e estimate) flow() string {
 		review = Duration(e.work.Plan.Review) + " of review"
 	}
 	if width := e.width(); width != "" && len(e.work.Running) > e.AtOnce {
-		return joinSaid(", ", e.runningNow(), "then "+width, ahead, review)
+		return joinNonEmpty(", ", e.runningNow(), "then "+width, ahead, review)
 	}
-	return joinSaid(", ", e.width(), e.runningNow(), ahead, review)
+	return joinNonEmpty(", ", e.width(), e.runningNow(), ahead, review)
 }
 
 func (e estimate) runningNow() string {
@@ -145,7 +145,8 @@ func (e estimate) runningNow() string {
 
 // width is left out when it makes no difference to the work.
 func (e estimate) width() string {
-	running, runs := len(e.work.Running), e.work.Items+e.work.Ahead
+	running := len(e.work.Running)
+	runs := e.work.Items + e.work.Ahead
 	if runs <= max(running, 1) || e.cronIdle() && e.AtOnce == 1 {
 		return ""
 	}

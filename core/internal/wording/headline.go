@@ -69,9 +69,14 @@ func (e estimate) kindOf(noun string) string {
 
 func (e estimate) spansLanes() bool { return e.work.Kanban == nil && len(e.work.Plan.Lanes) > 1 }
 
+// startUnknown reports whether the work waits for a person, or for a job that nothing is due to start.
+func (e estimate) startUnknown() bool {
+	return e.waitingOn != "" || (e.cronIdle() && !e.work.Scheduled)
+}
+
 func (e estimate) finish() string {
 	switch {
-	case e.waitingOn != "" || e.cronIdle() && !e.work.Scheduled:
+	case e.startUnknown():
 		return oddsWithin(e.Likely, e.Worst)
 	case e.work.Scheduled:
 		return e.oddsBy(e.NextLikely, e.NextWorst, e.work.Deadline)

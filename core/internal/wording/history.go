@@ -9,6 +9,7 @@ import (
 	"github.com/eta/eta/core/internal/evidence"
 	"github.com/eta/eta/core/internal/forecast"
 	"github.com/eta/eta/core/internal/formula"
+	"github.com/eta/eta/core/internal/history"
 	"github.com/eta/eta/core/internal/trend"
 	"github.com/eta/eta/hostabi"
 )
@@ -67,25 +68,28 @@ func Stats(runs []hostabi.Run, now time.Time, recent int) LaneStats {
 		lane.SuccessRate = new(round(stats.Rate(), 3))
 	}
 	if stats.Typical > 0 {
-		lane.MedianRunMinutes, lane.SlowRunMinutes = minutes(stats.Typical), minutes(stats.P90)
-		lane.MedianRunSeconds, lane.SlowRunSeconds = new(seconds(stats.Typical)), new(seconds(stats.P90))
+		lane.MedianRunMinutes = minutes(stats.Typical)
+		lane.SlowRunMinutes = minutes(stats.P90)
+		lane.MedianRunSeconds = new(seconds(stats.Typical))
+		lane.SlowRunSeconds = new(seconds(stats.P90))
 	}
 	if len(runs) > 0 {
 		lane.Forecast = laneForecast(forecast.UsualRun(runs, now))
 	}
 	if recent > 0 {
-		lane.Recent = runs[max(len(runs)-recent, 0):]
+		lane.Recent = history.Newest(runs, recent)
 	}
 	return lane
 }
 
 func laneForecast(usual forecast.Forecast) *LaneForecast {
-	lane := &LaneForecast{RunsUsed: usual.RunsUsed, SuccessRate: roundRate(usual.Observed)}
+	lane := &LaneForecast{RunsUsed: usual.RunsUsed, SuccessRate: roundRate(usual.ObservedRate)}
 	if (estimate{Forecast: usual}).rateChanged() {
-		lane.SuccessRate = roundRate(usual.Rate)
+		lane.SuccessRate = roundRate(usual.ExpectedRate)
 	}
 	if usual.Typical > 0 {
-		lane.TypicalRunSeconds, lane.SlowRunSeconds = new(seconds(usual.Typical)), new(seconds(usual.Slow))
+		lane.TypicalRunSeconds = new(seconds(usual.Typical))
+		lane.SlowRunSeconds = new(seconds(usual.Slow))
 	}
 	return lane
 }
@@ -105,13 +109,13 @@ func AddTrend(h *History, lane string, found trend.Trend, zone evidence.Zone, no
 
 // Lanes words a listing of lanes.
 func Lanes(listing evidence.Listing, now time.Time, recent int) History {
-	history := History{Lanes: map[string]LaneStats{}, HistoryImport: listing.Import, Noted: noNotes()}
+	listed := History{Lanes: map[string]LaneStats{}, HistoryImport: listing.Import, Noted: noNotes()}
 	for name, runs := range listing.Lanes {
-		history.Lanes[name] = Stats(runs, now, recent)
+		listed.Lanes[name] = Stats(runs, now, recent)
 	}
-	history.noteListing(listing)
-	history.noteImport(listing.Import)
-	return history
+	listed.noteListing(listing)
+	listed.noteImport(listing.Import)
+	return listed
 }
 
 // Lines gives one line for each lane, with its trend if it has one, then the notes.
@@ -148,4 +152,5 @@ func (s LaneStats) Summary() string {
 }
 
 // Usage lists the forms of the chat command.
-const Usage = "Usage: /eta <lane> <remaining> [ahead], /eta @<assignee> [board], /eta board [board] or /eta cron <job> [remaining]. /eta alone lists the lanes, and /eta history <lane> shows how one has gone."
+const Usage = "Usage: /eta <lane> <remaining> [ahead], /eta @<assignee> [board], /eta board [board] or /eta cron <job> [remaining]. " +
+	"/eta alone lists the lanes, and /eta history <lane> shows how one has gone."

@@ -53,18 +53,17 @@ func jobOf(listed evidence.Job, now time.Time) Job {
 	made := forecast.Make(work)
 	job := Job{ID: listed.ID, Name: cmp.Or(listed.Name, listed.ID), State: jobState(&work, made.Refusal)}
 	if work.Scheduled {
-		job.NextRunSeconds = new(seconds(max(work.Cron.NextRunAt.Time().Sub(now).Seconds(), 0)))
-	}
-	running := len(work.Running) > 0
-	if made.Refusal != 0 || !running && !work.Scheduled {
-		return job
-	}
-	likely, worst := made.NextLikely, made.NextWorst
-	if running {
-		likely, worst = made.Likely, made.Worst
+		job.NextRunSeconds = new(seconds(work.Plan.Opens))
 	}
 	c := calendar{now.In(work.Zone.Location)}
-	job.Range = Range{new(iso(c.after(likely))), new(iso(c.after(worst))), new(seconds(likely)), new(seconds(worst))}
+	switch {
+	case made.Refusal != 0:
+	// It has no range.
+	case len(work.Running) > 0:
+		job.Range = c.rangeOf(made.Likely, made.Worst)
+	case work.Scheduled:
+		job.Range = c.rangeOf(made.NextLikely, made.NextWorst)
+	}
 	return job
 }
 

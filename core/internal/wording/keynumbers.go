@@ -36,12 +36,18 @@ type KeyNumbers struct {
 func (e estimate) keyNumbers() KeyNumbers {
 	work := e.work
 	numbers := KeyNumbers{
-		RemainingItems: new(work.Items), QueueAhead: new(work.Ahead), Lanes: new(e.AtOnce), RunsUsed: new(e.RunsUsed),
-		RunningNow: len(work.Running), DailyRunCap: work.DailyRunCap, RunsLeftToday: work.RunsLeftToday,
-		Kanban: kanbanNumbers(work.Kanban), Cron: e.cronNumbers(),
+		RemainingItems: new(work.Items),
+		QueueAhead:     new(work.Ahead),
+		Lanes:          new(e.AtOnce),
+		RunsUsed:       new(e.RunsUsed),
+		RunningNow:     len(work.Running),
+		DailyRunCap:    work.DailyRunCap,
+		RunsLeftToday:  work.RunsLeftToday,
+		Kanban:         kanbanNumbers(work.Kanban),
+		Cron:           e.cronNumbers(),
 	}
 	if work.Kanban != nil {
-		// For a board the field has always been the tasks that could run now.
+		// For a board the field is the number of tasks that could run now.
 		numbers.Lanes = new(work.Lanes)
 	}
 	for _, elapsed := range work.Running {
@@ -55,19 +61,23 @@ func (e estimate) keyNumbers() KeyNumbers {
 		numbers.EarlierBatches = new(batch.Earlier)
 	}
 	if e.RateKnown {
-		numbers.SuccessRate = new(round(e.Observed, 3))
+		numbers.SuccessRate = new(round(e.ObservedRate, 3))
 	}
-	if e.Rate != e.Observed {
-		numbers.SuccessRateUsed = new(round(e.Rate, 3))
+	if e.RateUsed() != e.ObservedRate {
+		numbers.SuccessRateUsed = new(round(e.RateUsed(), 3))
 	}
 	if stats := work.Stats; stats.Total > 0 {
-		numbers.Runs3h, numbers.Runs24h, numbers.FailStreak = &stats.Last3h, &stats.Last24h, &stats.Streak
+		numbers.Runs3h = &stats.Last3h
+		numbers.Runs24h = &stats.Last24h
+		numbers.FailStreak = &stats.Streak
 	}
 	if e.Typical > 0 {
-		numbers.TypicalRunMinutes, numbers.SlowRunMinutes = minutes(e.Typical), minutes(e.Slow)
+		numbers.TypicalRunMinutes = minutes(e.Typical)
+		numbers.SlowRunMinutes = minutes(e.Slow)
 	}
 	if e.Refusal == 0 {
-		numbers.RunsNeeded, numbers.RunningPastSlowMark = new(e.RunsNeeded()), e.Overdue
+		numbers.RunsNeeded = new(e.RunsNeeded())
+		numbers.RunningPastSlowMark = e.Overdue
 		if expected := round(e.Runs, 2); expected != float64(e.RunsNeeded()) {
 			numbers.RunsExpected = &expected
 		}

@@ -112,7 +112,8 @@ func (e estimate) notes() Noted {
 	e.noteItems(&noted)
 	e.noteOdds(&noted)
 	switch {
-	case e.work.Kanban != nil || e.work.Cron != nil && e.Refusal != 0: // Hermes decides what is retried
+	case e.work.Kanban != nil || (e.work.Cron != nil && e.Refusal != 0):
+		// Hermes decides what is retried.
 	case e.Refusal == verdict.FailureStreak || e.Refusal == verdict.RarelySucceeds:
 		noted.note("retries_counted", "This takes it that a failed item must be run again. If it is not, turn retries off.")
 	case e.Refusal == 0 && e.rateRestsOnThinDay():
@@ -124,15 +125,15 @@ func (e estimate) notes() Noted {
 	return noted
 }
 
-// Under this success rate, retries add a third or more to the work.
+// Under this success rate, retries add a third or more to the work. Chosen.
 const costlyRate = 0.75
 
 // retriesMatter reports whether a caller who never said that failed items are run again would get a very different answer.
 func (e estimate) retriesMatter() bool {
 	retried := e.WorstRuns >= float64(e.work.Items)+0.5
-	stated := e.Observed
+	stated := e.ObservedRate
 	if e.statesExpectedRate() {
-		stated = e.Rate
+		stated = e.ExpectedRate
 	}
 	return retried && !e.work.RetriesGiven && stated < costlyRate
 }
@@ -141,5 +142,5 @@ func (e estimate) retriesMatter() bool {
 func (e estimate) rateRestsOnThinDay() bool {
 	stats := e.work.Stats
 	thin := stats.Count < verdict.FewRuns && stats.Total >= manyRuns
-	return thin && e.Spread == nil && e.work.SuccessRate == nil && e.Observed < 1
+	return thin && e.Finishes == nil && e.work.SuccessRate == nil && e.ObservedRate < 1
 }

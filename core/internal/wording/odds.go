@@ -18,7 +18,7 @@ type Odds struct {
 	CurveSeconds []float64 `json:"curve_seconds,omitempty"`
 }
 
-// Quantiles are the seconds by which 10% to 95% of the simulated futures are done.
+// Quantiles are the seconds by which 10% to 95% of the simulated paths are done.
 type Quantiles struct {
 	P10 float64 `json:"p10"`
 	P50 float64 `json:"p50"`
@@ -28,20 +28,25 @@ type Quantiles struct {
 }
 
 func (e estimate) odds() (odds Odds) {
-	if e.Spread == nil {
+	if e.Finishes == nil {
 		return odds
 	}
-	at := func(share float64) float64 { return seconds(e.Spread.Quantile(share)) }
+	at := func(share float64) float64 { return seconds(e.Finishes.Quantile(share)) }
 	odds.QuantileSeconds = &Quantiles{at(0.1), at(0.5), at(0.8), at(0.9), at(0.95)}
 	if !e.work.Deadline.IsZero() {
-		odds.DeadlineAt, odds.ChanceByDeadline = new(iso(e.work.Deadline)), new(round(e.Chance, 4))
+		odds.DeadlineAt = new(iso(e.work.Deadline))
+		odds.ChanceByDeadline = new(round(e.Chance, 4))
 	}
-	for percentile := 1; e.work.Curve && percentile < 100; percentile++ {
+	if !e.work.Curve {
+		return odds
+	}
+	for percentile := 1; percentile < 100; percentile++ {
 		odds.CurveSeconds = append(odds.CurveSeconds, at(float64(percentile)/100))
 	}
 	return odds
 }
 
+// All chosen.
 const (
 	// Under tooSoonForClock, times to the minute would hide the odds.
 	tooSoonForClock = 5 * minute
@@ -68,15 +73,18 @@ func (c calendar) oddsBy(likelySeconds, worstSeconds float64, deadline time.Time
 	if worstSeconds < tooSoonForClock {
 		return oddsWithin(likelySeconds, worstSeconds)
 	}
-	likely, worst := c.after(likelySeconds), c.after(worstSeconds)
+	likely := c.after(likelySeconds)
+	worst := c.after(worstSeconds)
 	write := func(finish time.Time) string {
 		// Work that may take over a week gets dates alone, but for a day that is near or has the deadline.
-		if days := c.daysTo(finish); c.daysTo(worst) >= week && days > 1 && days != c.daysTo(deadline) {
+		days := c.daysTo(finish)
+		if c.daysTo(worst) >= week && days > 1 && days != c.daysTo(deadline) {
 			return c.date(finish)
 		}
 		return clockBeside(finish, deadline) + " " + c.dayOf(finish)
 	}
-	first, second := write(likely), write(worst)
+	first := write(likely)
+	second := write(worst)
 	switch days := c.daysTo(worst); {
 	case worstSeconds > tooFarForDate:
 		return "even odds by " + first + ", but it could take years"
@@ -98,7 +106,7 @@ func clockBeside(finish, deadline time.Time) string {
 
 func (e estimate) chanceInWords() string {
 	var condition string
-	if e.waitingOn != "" || e.cronIdle() && !e.work.Scheduled {
+	if e.startUnknown() {
 		condition = ", if it starts now"
 	}
 	return e.chanceBy(e.work.Deadline, e.Chance, condition)
@@ -127,7 +135,7 @@ func (e estimate) noteOdds(noted *Noted) {
 	}
 	if e.rateChanged() {
 		noted.note("rate_changed", "Going by %s, the times allow for far %s failures than this lane has had overall.",
-			choose(e.goesByItems(), "these items' runs", "the latest runs"), choose(e.Rate > e.Observed, "fewer", "more"))
+			choose(e.goesByItems(), "these items' runs", "the latest runs"), choose(e.ExpectedRate > e.ObservedRate, "fewer", "more"))
 	}
 	if e.Exceedances.TooMany() {
 		noted.note("odds_not_holding", "These odds have not been holding in this lane: %d of the last %d runs outlasted their "+
@@ -136,7 +144,7 @@ func (e estimate) noteOdds(noted *Noted) {
 	if e.Trend.Age > 0 {
 		noted.note("old_history", "The history is old: its newest run ended %s.", Ago(e.Trend.Age))
 	}
-	if e.Spread == nil && !e.work.Deadline.IsZero() {
+	if e.Finishes == nil && !e.work.Deadline.IsZero() {
 		noted.note("no_odds", "The formula gives no chance of meeting a deadline. A simulation does.")
 	}
 	if e.Origin == verdict.FromGuess && e.Guesses == 0 && e.work.Stats.Typical > 0 {

@@ -33,10 +33,10 @@ func round(value float64, decimals int) float64 {
 	return math.Round(value*scale) / scale
 }
 
-func sentences(parts ...string) string { return joinSaid(" ", parts...) }
+func sentences(parts ...string) string { return joinNonEmpty(" ", parts...) }
 
-// joinSaid leaves out the parts that are empty.
-func joinSaid(separator string, parts ...string) string {
+// joinNonEmpty leaves out the parts that are empty.
+func joinNonEmpty(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
@@ -51,7 +51,9 @@ func capital(phrase string) string {
 // named quotes a user's name unless it reads as one word.
 func named(name string) string {
 	first, _ := utf8.DecodeRuneInString(name)
-	if inQuotes := quoted(name); !unicode.IsLetter(first) || strings.Contains(name, " ") || inQuotes != `"`+name+`"` {
+	inQuotes := quoted(name)
+	escapedOrCut := inQuotes != `"`+name+`"`
+	if !unicode.IsLetter(first) || strings.Contains(name, " ") || escapedOrCut {
 		return inQuotes
 	}
 	return name
@@ -88,6 +90,7 @@ func didYouMean(nearest ...string) string {
 	if cmp.Or(nearest...) == "" {
 		return ""
 	}
-	names, last := quotedAll(nearest), len(nearest)-1
-	return " Did you mean " + joinSaid(" or ", strings.Join(names[:last], ", "), names[last]) + "?"
+	names := quotedAll(nearest)
+	last := len(nearest) - 1
+	return " Did you mean " + joinNonEmpty(" or ", strings.Join(names[:last], ", "), names[last]) + "?"
 }

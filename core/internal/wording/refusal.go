@@ -28,7 +28,7 @@ func (e estimate) refusal() string {
 		}
 		return fmt.Sprintf("%sthe last %s all failed.%s", noETA, count(e.Streak, "run"), mend)
 	case verdict.RarelySucceeds:
-		return fmt.Sprintf("%s%s of %s succeed.%s", noETA, only(e.Rate), e.whoseRuns(), mend)
+		return fmt.Sprintf("%s%s of %s succeed.%s", noETA, only(e.FailingRate), e.whoseRuns(), mend)
 	case verdict.CappedForAYear:
 		return noETA + "the daily run cap stretches this work over more than a year."
 	case verdict.RunExceedsWindow:
@@ -156,7 +156,7 @@ func (e estimate) whoseRuns() string {
 		return "the runs of lane " + e.otherFailingLane()
 	case e.Origin == verdict.FromOtherLanes && e.work.Stats.Count == 0 && e.work.SuccessRate == nil:
 		return "runs in other lanes"
-	case e.work.Name == "" || e.spansLanes() && e.Spread != nil:
+	case e.work.Name == "" || e.spansLanes() && e.Finishes != nil:
 		return "runs"
 	}
 	return e.work.Name + " runs"

@@ -13,7 +13,7 @@ func (e estimate) risk() (verdict.Risk, string) {
 		if e.Method == forecast.Formula {
 			return e.Risk, e.formulaRisk()
 		}
-		return e.Risk, joinSaid(", ", e.cause(), e.cost()) + "."
+		return e.Risk, joinNonEmpty(", ", e.cause(), e.cost()) + "."
 	case verdict.CapIsZero, verdict.CappedForAYear:
 		return verdict.RiskDailyCap, "The daily run cap."
 	case verdict.RunExceedsWindow, verdict.WindowsForAYear:
@@ -61,7 +61,7 @@ func (e estimate) cause() string {
 	}
 }
 
-// nearlyAll is the share of the late case from which a cost would only repeat the time.
+// nearlyAll is the share of the late case from which a cost would only repeat the time. Chosen.
 const nearlyAll = 0.9
 
 func (e estimate) cost() string {
@@ -74,7 +74,8 @@ func (e estimate) cost() string {
 	return "about " + Duration(roughly(e.RiskCost)) + " of the late case"
 }
 
-// roughly drops the digits that "about" would belie. It adds no more than nearlyAll leaves room for.
+// roughly rounds a length to suit the word "about". It rounds up by under a tenth, so a cost below
+// nearlyAll of the late case never reads as more than all of it.
 func roughly(seconds float64) float64 {
 	for _, step := range []struct{ from, grain float64 }{{5 * hour, hour}, {hour, 10 * minute}, {minute, 10}} {
 		if seconds >= step.from {

@@ -10,11 +10,11 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// Share is one assignee's share of a board.
-type Share struct {
+// Workload is one assignee's part of a board.
+type Workload struct {
 	*Board
 	Assignee string
-	Record
+	ProfileHistory
 	// Work indexes the tasks to forecast: the Remaining ones, or when there are none, those that wait
 	// on a person.
 	Work []int
@@ -32,43 +32,43 @@ type Share struct {
 	Nearest string
 }
 
-// Share counts an assignee's tasks.
-func (b *Board) Share(assignee string) *Share {
-	k := &Share{Board: b, Assignee: ProfileName(assignee)}
-	k.Record = request.Or(b.Records[k.Assignee], Record{})
+// Workload counts an assignee's tasks.
+func (b *Board) Workload(assignee string) *Workload {
+	w := &Workload{Board: b, Assignee: ProfileName(assignee)}
+	w.ProfileHistory = request.Or(b.Histories[w.Assignee], ProfileHistory{})
 	var waiting []int
 	for i, task := range b.Tasks {
 		switch {
-		case task.Assignee != k.Assignee:
+		case task.Assignee != w.Assignee:
 		case !task.Hold.OnPerson():
-			k.Work = append(k.Work, i)
+			w.Work = append(w.Work, i)
 		case task.Behind == "":
 			waiting = append(waiting, i)
-			k.Blocked++
+			w.Blocked++
 		default:
 			waiting = append(waiting, i)
-			k.Gated++
+			w.Gated++
 		}
 	}
-	k.Remaining = len(k.Work)
-	if k.Remaining == 0 {
-		k.Work = waiting
+	w.Remaining = len(w.Work)
+	if w.Remaining == 0 {
+		w.Work = waiting
 	}
-	k.Stranded = k.Remaining > 0 && !slices.ContainsFunc(k.Work, func(i int) bool { return b.Tasks[i].Hold == "" })
-	k.Known = len(k.Work) > 0 || b.Records[k.Assignee] != nil || slices.Contains(b.Dispatch.Profiles, k.Assignee)
-	if !k.Known {
-		k.Nearest = cmp.Or(b.AssigneeOf(assignee), request.Nearest(k.Assignee, b.Assignees()))
+	w.Stranded = w.Remaining > 0 && !slices.ContainsFunc(w.Work, func(i int) bool { return b.Tasks[i].Hold == "" })
+	w.Known = len(w.Work) > 0 || b.Histories[w.Assignee] != nil || slices.Contains(b.Dispatch.Profiles, w.Assignee)
+	if !w.Known {
+		w.Nearest = cmp.Or(b.AssigneeOf(assignee), request.Nearest(w.Assignee, b.Assignees()))
 	}
-	k.countLanes()
-	return k
+	w.countLanes()
+	return w
 }
 
 // OnlyWaiting reports whether all that is left waits on a person.
-func (k *Share) OnlyWaiting() bool { return k.Remaining == 0 && len(k.Work) > 0 }
+func (w *Workload) OnlyWaiting() bool { return w.Remaining == 0 && len(w.Work) > 0 }
 
-// Assignees lists those with open tasks or a record, by name.
+// Assignees lists those with open tasks or past attempts, by name.
 func (b *Board) Assignees() []string {
-	names := slices.Collect(maps.Keys(b.Records))
+	names := slices.Collect(maps.Keys(b.Histories))
 	for _, task := range b.Tasks {
 		names = append(names, task.Assignee)
 	}
@@ -86,37 +86,38 @@ func (b *Board) AssigneeOf(id string) string {
 	return ""
 }
 
-func (k *Share) countLanes() {
-	for _, i := range k.Work {
-		if task := k.Tasks[i]; len(task.Waits) == 0 && (task.Hold == "" || task.Hold.OnPerson()) {
-			k.Claimable++
+func (w *Workload) countLanes() {
+	for _, i := range w.Work {
+		if task := w.Tasks[i]; len(task.Waits) == 0 && (task.Hold == "" || task.Hold.OnPerson()) {
+			w.Claimable++
 		}
 	}
-	k.Lanes = max(k.Claimable, 1)
-	if limit := k.Dispatch.MaxInProgressPerProfile; limit > 0 && limit < k.Lanes {
-		k.Lanes, k.Cap = limit, "max_in_progress_per_profile"
-	}
-	if limit := k.Dispatch.BoardCap; limit > 0 && limit < k.Lanes {
-		k.Lanes, k.Cap = limit, "max_spawn"
-	}
-	if limit := k.Dispatch.MaxInProgress; limit > 0 && limit < k.Lanes {
-		k.Lanes, k.Cap = limit, "max_in_progress"
+	w.Lanes = max(w.Claimable, 1)
+	w.capLanes("max_in_progress_per_profile", w.Dispatch.MaxInProgressPerProfile)
+	w.capLanes("max_spawn", w.Dispatch.BoardCap)
+	w.capLanes("max_in_progress", w.Dispatch.MaxInProgress)
+}
+
+func (w *Workload) capLanes(setting string, limit int) {
+	if limit > 0 && limit < w.Lanes {
+		w.Lanes = limit
+		w.Cap = setting
 	}
 }
 
 // Running gives the seconds that each running task of the Work has been on its attempt.
-func (k *Share) Running() (elapsed []float64) {
-	for _, i := range k.Work {
-		if k.Tasks[i].Running {
-			elapsed = append(elapsed, k.Tasks[i].Elapsed)
+func (w *Workload) Running() (elapsed []float64) {
+	for _, i := range w.Work {
+		if w.Tasks[i].Running {
+			elapsed = append(elapsed, w.Tasks[i].Elapsed)
 		}
 	}
 	return elapsed
 }
 
 // HasDependencies reports whether any task of the Work waits for another.
-func (k *Share) HasDependencies() bool {
-	return slices.ContainsFunc(k.Work, func(i int) bool { return len(k.Tasks[i].Waits) > 0 })
+func (w *Workload) HasDependencies() bool {
+	return slices.ContainsFunc(w.Work, func(i int) bool { return len(w.Tasks[i].Waits) > 0 })
 }
 
 // RunningInAll counts the running tasks on every board.
@@ -132,10 +133,10 @@ func (b *Board) RunningInAll() (running int) {
 	return running
 }
 
-// PooledAttempts is every profile's attempts together, oldest first.
-func (b *Board) PooledAttempts() (runs []hostabi.Run) {
-	for _, record := range b.Records {
-		runs = append(runs, record.Attempts...)
+// PooledRuns is every profile's SimulationRuns together, oldest first.
+func (b *Board) PooledRuns() (runs []hostabi.Run) {
+	for _, past := range b.Histories {
+		runs = append(runs, past.SimulationRuns...)
 	}
 	history.Sort(runs)
 	return runs
@@ -143,5 +144,5 @@ func (b *Board) PooledAttempts() (runs []hostabi.Run) {
 
 // HasLengths reports whether any attempt shows how long a task takes.
 func (b *Board) HasLengths() bool {
-	return history.HasLength(b.PooledAttempts())
+	return history.HasLength(b.PooledRuns())
 }

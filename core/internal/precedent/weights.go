@@ -2,20 +2,20 @@ package precedent
 
 import "slices"
 
-// weigh gives each earlier batch its share of the scenarios, by recency and by likeness to the one under way.
+// weigh gives each earlier batch its share of the scenarios, by recency and by similarity to the one under way.
 func (r *rest) weigh() []float64 {
 	differences := make([]float64, len(r.earlier))
 	decisive := r.decisiveJobs()
 	changed := r.changedJobs()
 	for age, b := range r.earlier {
-		differences[age] = float64(r.unlikeJobs(age) + 2*r.unlikeOutcomes(b, decisive))
+		differences[age] = float64(r.differingJobs(age) + 2*r.differingOutcomes(b, decisive))
 		outdated := slices.ContainsFunc(changed, func(job int) bool { return b.has(job) != r.earlier[0].has(job) })
 		if outdated {
 			differences[age] += 2
 		}
 	}
 	fewest := slices.Min(differences)
-	weights := r.tagLikeness()
+	weights := r.tagSimilarity()
 	var total float64
 	for age := range weights {
 		// Differences come in groups, such as the jobs behind one switch, so each further one says less.
@@ -29,27 +29,27 @@ func (r *rest) weigh() []float64 {
 	return weights
 }
 
-// recencyOffset is the age, in batches, at which a batch counts half as much as the newest.
+// recencyOffset is the age, in batches, at which a batch counts half as much as the newest. Chosen.
 const recencyOffset = 8
 
-// unlikeJobs counts the jobs that this batch has shown and an earlier one lacks, and the optional jobs
+// differingJobs counts the jobs that this batch has shown and an earlier one lacks, and the optional jobs
 // of the earlier one that would have shown by now.
-func (r *rest) unlikeJobs(age int) int {
+func (r *rest) differingJobs(age int) int {
 	b := r.earlier[age]
-	unlike := 0
+	differing := 0
 	for _, job := range r.sequence {
 		ready := r.readyAt(job, r.passed)
 		shown := r.shown(job)
 		r.pass(job, ready, !shown && !b.has(job))
 		switch {
 		case shown && !b.has(job):
-			unlike++
+			differing++
 		case !shown && b.has(job) && r.jobs[job].seen < len(r.earlier) && r.overdue(job, age, ready):
-			unlike++
+			differing++
 			r.pass(job, ready, true)
 		}
 	}
-	return unlike
+	return differing
 }
 
 // decisiveJobs are the finished jobs whose failure mostly went with a usual job being skipped.
@@ -76,8 +76,8 @@ func (l *lane) decisiveJobs() []int {
 	return decisive
 }
 
-// unlikeOutcomes is 1 if a decisive job failed in just one of an earlier batch and this one.
-func (l *lane) unlikeOutcomes(b *batch, decisive []int) int {
+// differingOutcomes is 1 if a decisive job failed in just one of an earlier batch and this one.
+func (l *lane) differingOutcomes(b *batch, decisive []int) int {
 	if slices.ContainsFunc(decisive, b.failed) == slices.ContainsFunc(decisive, l.current.failed) {
 		return 0
 	}
@@ -109,13 +109,13 @@ func (l *lane) changedJobs() []int {
 // shown reports whether the batch under way is known to have the job.
 func (l *lane) shown(job int) bool { return l.current.has(job) || l.waiting[job] }
 
-// tagLikeness compares the tags of this batch's first finished run with those of the same job in each
+// tagSimilarity compares the tags of this batch's first finished run with those of the same job in each
 // earlier batch, since tags such as the event tell one kind of batch from another.
-func (l *lane) tagLikeness() []float64 {
-	likeness := slices.Repeat([]float64{1}, len(l.earlier))
+func (l *lane) tagSimilarity() []float64 {
+	similarity := slices.Repeat([]float64{1}, len(l.earlier))
 	first := slices.IndexFunc(l.current.spans, func(run span) bool { return run.end != never })
 	if first < 0 || l.current.runs[first].Tags.IsZero() {
-		return likeness
+		return similarity
 	}
 	job := l.current.jobs[first]
 	tags := l.current.runs[first].Tags.Values()
@@ -127,9 +127,9 @@ func (l *lane) tagLikeness() []float64 {
 		for key, value := range tags {
 			// A power of two, so that the order of the keys cannot change the result.
 			if theirs[key] != value {
-				likeness[age] /= 8
+				similarity[age] /= 8
 			}
 		}
 	}
-	return likeness
+	return similarity
 }

@@ -3,29 +3,31 @@ package usage
 import (
 	"slices"
 
+	"github.com/eta/eta/core/internal/history"
 	"github.com/eta/eta/hostabi"
 )
 
 const (
-	// fade is the weight of a step beside the next newer one. Fitted: 0.85 to 0.95 did about equally well.
-	fade = 0.9
+	// stepWeight is the weight of a step relative to the next newer one. Measured: 0.85 to 0.95 did about equally well.
+	stepWeight = 0.9
 	// A step counts for at most a point more than outlier times what its work explains. Chosen.
 	outlier = 3
 )
 
-// leastRise is the fewest points that show a pace. One may be only rounding.
+// leastRise is the fewest points that show a rate of use. Chosen: one may be only rounding.
 const leastRise = 2
 
 // step is the rise between two readings of one period, and the seconds of work between them.
 type step struct{ rise, work float64 }
 
-// pace is the percent of a window that a second of work uses, or zero if the readings do not show it.
+// percentPerSecond is the percent of a window that a second of work uses, or zero if the readings do not show it.
 // It is a ratio of sums, in which the rounding of whole-percent readings cancels.
-func (w window) pace(runs []hostabi.Run) float64 {
+func (w window) percentPerSecond(runs []hostabi.Run) float64 {
 	var steps []step
 	var rise float64
 	for i := max(len(w)-keptOfWindow, 1); i < len(w); i++ {
-		from, to := w[i-1], w[i]
+		from := w[i-1]
+		to := w[i]
 		if !samePeriod(from, to) || from.UsedPercent >= full {
 			continue
 		}
@@ -43,18 +45,18 @@ func (w window) pace(runs []hostabi.Run) float64 {
 
 // winsorizedRatio starts from the median step, so that a jump from use elsewhere does not set its own bound.
 func winsorizedRatio(steps []step) float64 {
-	paces := make([]float64, len(steps))
+	rates := make([]float64, len(steps))
 	for i, s := range steps {
-		paces[i] = s.rise / s.work
+		rates[i] = s.rise / s.work
 	}
-	slices.Sort(paces)
-	median := paces[(len(paces)-1)/2]
+	slices.Sort(rates)
+	median := rates[(len(rates)-1)/2]
 
 	var rise, work float64
 	for _, s := range steps {
 		bound := 1 + float64(outlier*median*s.work)
-		rise = float64(fade*rise) + min(s.rise, bound)
-		work = float64(fade*work) + s.work
+		rise = float64(stepWeight*rise) + min(s.rise, bound)
+		work = float64(stepWeight*work) + s.work
 	}
 	return rise / work
 }
@@ -65,7 +67,7 @@ func workBetween(from, to hostabi.Instant, runs []hostabi.Run) float64 {
 	var turns, subagents float64
 	for i := range runs {
 		run := &runs[i]
-		seconds := float64(min(end(*run), to) - max(run.StartedAt, from))
+		seconds := float64(min(history.End(*run), to) - max(run.StartedAt, from))
 		if seconds <= 0 {
 			continue
 		}
@@ -90,7 +92,7 @@ func (w window) paidPast(runs []hostabi.Run) bool {
 		}
 		count := 0
 		for _, run := range runs {
-			whileFull := run.StartedAt >= reading.At && end(run) < reading.ResetsAt
+			whileFull := run.StartedAt >= reading.At && history.End(run) < reading.ResetsAt
 			if whileFull && run.Success && run.DurationSeconds >= paidSeconds {
 				count++
 			}
