@@ -36,6 +36,7 @@ const seldomHot = `github.com/... golang.org/... time fmt reflect strings os sys
 const notInlined = seldomHot.split(/\s+/).map((name) => `-gcflags=${name}=-l`);
 const inlining = [...notInlined, ...inlined];
 run("go", ["build", ...flags, ...inlining, "-o", wasm, "./wasm"], { GOOS: "wasip1", GOARCH: "wasm", CGO_ENABLED: "0" });
+run("go", ["run", "./wasm/internal/shorten", wasm], { GOOS: "", GOARCH: "", CGO_ENABLED: "0" });
 const module = joinDataSegments(readFileSync(wasm));
 blankLineTables(module);
 writeFileSync(wasm, module);

@@ -19,6 +19,7 @@ import (
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/wasm/internal/jumps"
 )
 
 const (
@@ -90,7 +91,7 @@ func (m *Module) load(ctx context.Context, wasm []byte) (err error) {
 	if err = provideImports(ctx, m.runtime); err != nil {
 		return err
 	}
-	if m.compiled, err = m.runtime.CompileModule(ctx, wasm); err != nil {
+	if m.compiled, err = m.runtime.CompileModule(ctx, jumps.Shorten(wasm)); err != nil {
 		return fmt.Errorf("cannot be compiled: %w", err)
 	}
 	first, err := m.start(ctx)
