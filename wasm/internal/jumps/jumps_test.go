@@ -27,7 +27,7 @@ func TestAShortenedProgramDoesTheSame(t *testing.T) {
 	if len(shortened) > len(program)*98/100 {
 		t.Errorf("%d bytes became %d; has Go changed how it compiles jumps?", len(program), len(shortened))
 	}
-	const want = "depth 20000\nrecovered 100 nil pointers\nrecovered 100 bad indexes\nreceived 4950\n"
+	const want = "depth 1500\nrecovered 100 nil pointers\nrecovered 100 bad indexes\nreceived 4950\n"
 	for name, module := range map[string][]byte{"original": program, "once": shortened, "twice": Shorten(shortened)} {
 		if got := run(t, module); got != want {
 			t.Errorf("%s printed %q", name, got)

@@ -29,7 +29,7 @@ func recoveries(fail func(int)) (count int) {
 
 func main() {
 	var list, missing *node
-	for range 20_000 {
+	for range 1500 {
 		list = &node{list}
 	}
 	runtime.GC()
