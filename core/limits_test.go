@@ -118,7 +118,7 @@ func TestNoSpellingGetsAListPastItsLimit(t *testing.T) {
 		"the op last":       {`{"args":{"tasks":` + tasks(2_000_000) + `},"op":"kanban_sample"}`, "tasks " + tooMany},
 		"boards in boards":  {board(strings.Repeat(`"others":[{`, 200) + strings.Repeat(`}]`, 200)), "nested more than 32 deep"},
 		"as text":           {items(`"` + tasks(200_001) + `"`), "the limit is 200000"},
-		"as very long text": {items(`"` + tasks(6_000_000) + `"`), "the limit is 16 MiB"},
+		"as very long text": {items(`"` + tasks(6_000_000) + `"`), "the limit is 4 MiB"},
 	} {
 		failure := refusalOf(t, c.request)
 		if failure.Code != "limit_exceeded" || !strings.Contains(failure.Message, c.want) {

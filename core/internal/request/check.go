@@ -17,8 +17,6 @@ const (
 	MaxBytes = 128 << 20
 	MaxRuns  = 500_000
 	maxText  = 4_000
-	// maxQuotedJSON bounds a list that is sent as text, which must be copied before it can be counted.
-	maxQuotedJSON = 16 << 20
 )
 
 // Check trims the text in an arguments struct and holds it to its tags. Typed callers and JSON callers

@@ -3,6 +3,7 @@ package request
 import (
 	"bytes"
 	"encoding/json"
+	"io"
 	"reflect"
 	"strings"
 
@@ -16,6 +17,8 @@ const (
 	largeRequest = 4 << 20
 	// shortText cannot hold 1,001 values, so it passes no limit that decoding leaves to a counter.
 	shortText = 2000
+	// maxQuotedJSON bounds a list that is sent as text, which must be copied before it can be counted.
+	maxQuotedJSON = 4 << 20
 	// maxDepth bounds objects that can hold their own kind. A real request is about 10 deep.
 	maxDepth = 32
 )
@@ -27,14 +30,17 @@ func CountLists(data []byte, argsOf func(op string) reflect.Type) error {
 		return nil
 	}
 	var op string
-	var args []byte
+	var argsBeforeOp []byte
 	c := &cursor{data: data}
 	err := c.skimObject(func(key []byte) error {
 		switch string(key) {
 		case "op":
 			_ = json.Unmarshal(c.skip(), &op)
 		case "args":
-			args = c.skip()
+			if argsType := argsOf(op); argsType != nil {
+				return countValue(c, schema.Of(argsType))
+			}
+			argsBeforeOp = c.skip()
 		case "world", "overrides":
 			return countValue(c, schema.Of(reflect.TypeFor[World]()), string(key))
 		default:
@@ -46,12 +52,12 @@ func CountLists(data []byte, argsOf func(op string) reflect.Type) error {
 	if err != nil || argsType == nil {
 		return err
 	}
-	return countValue(&cursor{data: args}, schema.Of(argsType))
+	return countValue(&cursor{data: argsBeforeOp}, schema.Of(argsType))
 }
 
 // countAhead counts the lists in the value that comes next, and leaves the cursor before it.
 func countAhead(c *cursor, field schema.Field, path ...string) error {
-	if len(c.data)-c.at < shortText {
+	if field.Scalar() || len(c.data)-c.at < shortText {
 		return nil
 	}
 	ahead := *c
@@ -89,7 +95,10 @@ func (n *counter) value(field *tally) error {
 	case next == '{' && field.Strict: // one object stands for a list of one
 		return n.value(field.elementTally())
 	}
-	n.skip()
+	raw := n.skip()
+	if len(raw) > maxQuotedJSON && raw[0] == '"' && !field.Scalar() {
+		return Errorf(LimitExceeded, "%s is text, for which the limit is %d MiB; send it without the quotes", n.name(), maxQuotedJSON>>20)
+	}
 	return nil
 }
 
@@ -163,6 +172,9 @@ func (n *counter) tags() error {
 	_ = n.skimObject(func([]byte) error {
 		keys++
 		n.skip()
+		if n.at-start >= largeRequest {
+			return io.EOF // no need to see more
+		}
 		return nil
 	})
 	raw := n.data[start:n.at]

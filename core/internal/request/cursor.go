@@ -57,12 +57,13 @@ func endsLiteral(b byte) bool {
 }
 
 func (c *cursor) skipString() {
-	for c.at++; c.at < len(c.data) && c.data[c.at] != '"'; c.at++ {
-		if c.data[c.at] == '\\' {
-			c.at++
+	data, at := c.data, c.at+1
+	for ; at < len(data) && data[at] != '"'; at++ {
+		if data[at] == '\\' {
+			at++
 		}
 	}
-	c.at = min(c.at+1, len(c.data))
+	c.at = min(at+1, len(data))
 }
 
 func (c *cursor) skipBrackets() {

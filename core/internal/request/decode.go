@@ -31,7 +31,7 @@ func (r *rule) decode(c *cursor, into reflect.Value) error {
 	if c.peek() == '[' && (r.Strict || r.Repeatable()) {
 		return r.decodeList(c, into)
 	}
-	if err := r.measure(c); err != nil {
+	if err := countAhead(c, r.Field, r.Name); err != nil {
 		return err
 	}
 	raw, err := c.value()
@@ -52,18 +52,6 @@ func (r *rule) decode(c *cursor, into reflect.Value) error {
 		return explain(json.Unmarshal(raw, into.Addr().Interface()), r.Name)
 	}
 	return r.decodeScalar(raw, into)
-}
-
-// measure refuses the value that comes next if it is too large to be decoded whole.
-func (r *rule) measure(c *cursor) error {
-	if r.Scalar() {
-		return nil
-	}
-	ahead := *c
-	if ahead.peek() == '"' && len(ahead.skip()) > maxQuotedJSON {
-		return Errorf(LimitExceeded, "%s is text, for which the limit is %d MiB; send it without the quotes", Arg(r.Name), maxQuotedJSON>>20)
-	}
-	return countAhead(c, r.Field, r.Name)
 }
 
 func absent(raw []byte) bool {

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"os"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -48,7 +50,11 @@ func Serve(ctx context.Context, host hostabi.Host, version string) error {
 			}
 		})
 	}
-	err := server.Run(ctx, drainingTransport{&sdk.StdioTransport{}})
+	output := struct {
+		io.Writer
+		io.Closer
+	}{os.Stdout, io.NopCloser(nil)}
+	err := server.Run(ctx, drainingTransport{&sdk.IOTransport{Reader: screen(os.Stdin), Writer: output}})
 	if err == nil || ctx.Err() != nil {
 		return nil
 	}
@@ -69,13 +75,26 @@ func describe(tool agents.Tool) *sdk.Tool {
 
 // answer gives the reply twice, since some clients show a model only the text and others only the structure.
 func answer(host hostabi.Host, op string, arguments json.RawMessage) *sdk.CallToolResult {
+	if reason := refusalIn(arguments); reason != "" {
+		return errorResult(reason)
+	}
+	reply, failure := callCore(host, op, arguments)
+	if failure.Code != "" {
+		return errorResult(failure.Message)
+	}
+	return &sdk.CallToolResult{StructuredContent: json.RawMessage(reply), Content: []sdk.Content{&sdk.TextContent{Text: string(reply)}}}
+}
+
+func errorResult(message string) *sdk.CallToolResult {
+	return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: message}}}
+}
+
+// callCore gives a failure with no code when the call succeeds.
+func callCore(host hostabi.Host, op string, arguments json.RawMessage) (reply []byte, failure core.Error) {
 	if len(arguments) == 0 {
 		arguments = json.RawMessage("{}")
 	}
-	reply := core.Call(host, fmt.Appendf(nil, `{"op":%q,"args":%s}`, op, arguments))
-	var failure core.Error
-	if json.Unmarshal(reply, &failure) == nil && failure.Code != "" {
-		return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: failure.Message}}}
-	}
-	return &sdk.CallToolResult{StructuredContent: json.RawMessage(reply), Content: []sdk.Content{&sdk.TextContent{Text: string(reply)}}}
+	reply = core.Call(host, fmt.Appendf(nil, `{"op":%q,"args":%s}`, op, arguments))
+	_ = json.Unmarshal(reply, &failure) // any other reply has no code
+	return reply, failure
 }
