@@ -31,6 +31,8 @@ type jsonSource struct {
 	collector *collector
 	paths     []pathColumn
 	layouts   map[string]*layout
+	latest    *layout // the one that was used last
+	width     int     // of the latest line
 	raw       json.RawMessage
 	records   int
 	broken    int  // values in a row
@@ -60,24 +62,9 @@ func (bareValue) Error() string {
 func readJSON(text io.Reader, c *collector) error {
 	s := &jsonSource{collector: c, paths: c.options.paths(), layouts: map[string]*layout{}}
 	s.jsonText = jsonText{source: text, line: max(c.line, 1)}
-	s.restart()
 	c.counting, c.result.Format, c.numbers.pointIsUsual = "record", "JSON", true
 	for values := 0; ; values++ {
-		s.listed = false
-		s.decoder.More() // passes over white space
-		s.catchUp()
-		token, err := s.decoder.Token()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err == nil {
-			err = s.walk(token, position{})
-		}
-		if err == nil {
-			s.broken = 0
-		} else {
-			err = s.passOver(err)
-		}
+		err := s.readValue()
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
@@ -88,6 +75,44 @@ func readJSON(text io.Reader, c *collector) error {
 			c.result.Format = "JSON Lines"
 		}
 	}
+}
+
+// readValue reads the next value at the top of the file, or gives io.EOF.
+func (s *jsonSource) readValue() error {
+	s.listed = false
+	if own, found := s.takeLine(); found {
+		s.broken = 0
+		return s.addObject(own, position{depth: 1}, s.line)
+	}
+	s.resume()
+	token, err := s.decoder.Token()
+	if errors.Is(err, io.EOF) {
+		return err
+	}
+	if err == nil {
+		err = s.walk(token, position{})
+	}
+	if err != nil {
+		return s.passOver(err)
+	}
+	s.broken = 0
+	return nil
+}
+
+// takeLine takes an object that has a line to itself and no list to stream. That is several times as quick as the decoder.
+func (s *jsonSource) takeLine() (own members, found bool) {
+	line := s.peekLine(!s.collector.following)
+	object := bytes.TrimLeft(line, " \t\r\n")
+	if len(object) == 0 || object[0] != '{' || !json.Valid(object) {
+		return own, false
+	}
+	own = membersOf(string(object), s.width)
+	if len(own.names) > maxKeys || own.hasWrapperKey() {
+		return own, false
+	}
+	s.width = len(own.names)
+	s.bypass(len(line))
+	return own, true
 }
 
 func (o Options) paths() (columns []pathColumn) {
@@ -202,6 +227,11 @@ func (s *jsonSource) object(at position) error {
 	if _, err := s.decoder.Token(); err != nil || s.records > before {
 		return err
 	}
+	return s.addObject(own, at, line)
+}
+
+// addObject adds an object that has been read whole, or the records that it wraps.
+func (s *jsonSource) addObject(own members, at position, line int) error {
 	s.collector.line = line
 	if path, list := s.listOfRecords(own, at); path != "" {
 		return s.addList(list, position{path: path, inList: true, parent: parent{own.names, own.cells}})
@@ -216,7 +246,7 @@ func (s *jsonSource) member(name string, at position, siblings parent) (string, 
 		if err := s.decoder.Decode(&s.raw); err != nil {
 			return "", literal, err
 		}
-		cell, kind := cellOf(s.raw)
+		cell, kind := cellOf(string(s.raw))
 		return cell, kind, nil
 	}
 	token, err := s.decoder.Token()
@@ -304,7 +334,7 @@ func (s *jsonSource) add(own members, at position) error {
 		s.noticeValues(own, at)
 	}
 	isDetail := at.underKey && !at.inList || at.inRecord && r.tool.name == "" && r.column[start] < 0
-	if !r.timed() && (isDetail || own.hasEmptyWrapper() && r.column[start] < 0) {
+	if !r.timed() && (isDetail || own.hasWrapperKey() && r.column[start] < 0) {
 		return nil
 	}
 	s.records++
@@ -330,7 +360,7 @@ func (s *jsonSource) noticeValues(own members, at position) {
 	own.eachValue(head, 0, s.collector.notice)
 }
 
-func (m members) hasEmptyWrapper() bool {
+func (m members) hasWrapperKey() bool {
 	for i, name := range m.names {
 		if m.kinds[i] == nested && among(listKeys+wrapperKeys, name) {
 			return true
@@ -372,6 +402,9 @@ func (s *jsonSource) recordOf(own members, at position) record {
 }
 
 func (s *jsonSource) layoutOf(names []string) *layout {
+	if s.latest != nil && slices.Equal(s.latest.names, names) {
+		return s.latest
+	}
 	shape := strings.Join(names, "\x00")
 	columns := s.layouts[shape]
 	if columns == nil || len(columns.names) != len(names) {
@@ -381,5 +414,6 @@ func (s *jsonSource) layoutOf(names []string) *layout {
 		columns = newLayout(names, s.collector.options)
 		s.layouts[shape] = columns
 	}
+	s.latest = columns
 	return columns
 }

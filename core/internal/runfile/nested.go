@@ -24,43 +24,104 @@ func (m *members) add(name, cell string, kind kind) {
 }
 
 // open gives the members of a nested cell. Any other cell has none.
-func (m members) open(i int) (inner members) {
-	if m.kinds[i] != nested {
-		return inner
+func (m members) open(i int) members {
+	if m.kinds[i] != nested || m.cells[i] == "" { // a list that was streamed leaves an empty cell
+		return members{}
 	}
-	decoder := json.NewDecoder(strings.NewReader(m.cells[i]))
-	opening, err := decoder.Token()
-	inner.isList = opening == json.Delim('[')
-	var raw json.RawMessage
-	for err == nil && decoder.More() {
-		name := strconv.Itoa(len(inner.names))
-		if !inner.isList {
-			key, _ := decoder.Token() // the cell has been validated
-			name, _ = key.(string)
-		}
-		err = decoder.Decode(&raw)
-		if err == nil {
-			cell, kind := cellOf(raw)
-			inner.add(name, cell, kind)
-		}
-	}
-	return inner
+	return membersOf(m.cells[i], 0)
 }
 
-func cellOf(raw json.RawMessage) (string, kind) {
-	switch raw[0] {
+// membersOf cuts up a valid JSON object or list, with room for so many members. They share its text.
+func membersOf(valid string, room int) members {
+	texts := make([]string, 2*room)
+	m := members{names: texts[:0:room], cells: texts[room:room], kinds: make([]kind, 0, room), isList: valid[0] == '['}
+	rest := skipPunctuation(valid[1:])
+	for rest[0] != '}' && rest[0] != ']' {
+		var name, value string
+		if m.isList {
+			name = strconv.Itoa(len(m.names))
+		} else {
+			name, rest = cutValue(rest)
+			name, _ = cellOf(name)
+		}
+		value, rest = cutValue(rest)
+		cell, kind := cellOf(value)
+		m.add(name, cell, kind)
+	}
+	return m
+}
+
+// cutValue takes the first value off the rest of a valid object or list, with the punctuation after it.
+func cutValue(text string) (value, rest string) {
+	end := 0
+	switch text[0] {
+	case '"':
+		end = stringEnd(text, 0)
+	case '{', '[':
+		end = bracketsEnd(text)
+	default:
+		for !isPunctuation(text[end]) && text[end] != '}' && text[end] != ']' {
+			end++
+		}
+	}
+	return text[:end], skipPunctuation(text[end:])
+}
+
+func stringEnd(text string, opening int) int {
+	at := opening + 1
+	for ; text[at] != '"'; at++ {
+		if text[at] == '\\' {
+			at++
+		}
+	}
+	return at + 1
+}
+
+func bracketsEnd(text string) int {
+	depth := 1
+	at := 1
+	for ; depth > 0; at++ {
+		switch text[at] {
+		case '"':
+			at = stringEnd(text, at) - 1
+		case '{', '[':
+			depth++
+		case '}', ']':
+			depth--
+		}
+	}
+	return at
+}
+
+func isPunctuation(b byte) bool { return b <= ' ' || b == ',' || b == ':' }
+
+func skipPunctuation(text string) string {
+	for isPunctuation(text[0]) {
+		text = text[1:]
+	}
+	return text
+}
+
+// cellOf gives the content of a valid JSON value.
+func cellOf(valid string) (string, kind) {
+	switch valid[0] {
 	case 'n':
 		return "", literal
 	case '{', '[':
-		return string(raw), nested
+		return valid, nested
 	case '"':
-		text := string(raw[1 : len(raw)-1])
-		if strings.Contains(text, `\`) {
-			_ = json.Unmarshal(raw, &text) // the decoder has validated it
-		}
-		return text, quoted
+		return unquoteJSON(valid), quoted
 	}
-	return string(raw), literal
+	return valid, literal
+}
+
+func unquoteJSON(valid string) string {
+	if strings.IndexByte(valid, '\\') < 0 {
+		return valid[1 : len(valid)-1]
+	}
+	var text string
+	_ = json.Unmarshal([]byte(valid), &text)
+	return text
 }
 
 // holdsRecords is true of a list, or of objects that are filed under their ids.

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"io"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -81,11 +82,16 @@ func TestNoCellIsAFormula(t *testing.T) {
 	}
 }
 
-func BenchmarkRead(b *testing.B) {
+func manyRuns() hostabi.Runs {
 	runs := make(hostabi.Runs, 100_000)
 	for i := range runs {
 		runs[i] = hostabi.Run{Lane: "build", StartedAt: hostabi.Instant(1.7e9 + i*60), DurationSeconds: float64(i%9000) / 8, Success: true, Source: "import"}
 	}
+	return runs
+}
+
+func BenchmarkRead(b *testing.B) {
+	runs := manyRuns()
 	for name, write := range writers() {
 		var file bytes.Buffer
 		if err := write(&file, runs); err != nil {
@@ -101,4 +107,31 @@ func BenchmarkRead(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkJSONLinesAgainstCSV reads the same runs in each format by turns, and compares the quickest readings.
+func BenchmarkJSONLinesAgainstCSV(b *testing.B) {
+	files := map[string][]byte{}
+	for name, write := range writers() {
+		var file bytes.Buffer
+		if err := write(&file, manyRuns()); err != nil {
+			b.Fatal(err)
+		}
+		files[name] = file.Bytes()
+	}
+	times := map[string][]time.Duration{}
+	for b.Loop() {
+		for name, file := range files {
+			runtime.GC()
+			began := time.Now()
+			if _, err := Read(bytes.NewReader(file), Options{}, today(), time.UTC); err != nil {
+				b.Fatal(err)
+			}
+			times[name] = append(times[name], time.Since(began))
+		}
+	}
+	csv, lines := slices.Min(times["csv"]).Seconds(), slices.Min(times["jsonl"]).Seconds()
+	b.ReportMetric(1000*csv, "csv-ms")
+	b.ReportMetric(1000*lines, "jsonl-ms")
+	b.ReportMetric(lines/csv, "x-csv")
 }
