@@ -1,8 +1,6 @@
 package core
 
 import (
-	"slices"
-
 	"github.com/eta/eta/core/internal/backtest"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
@@ -23,17 +21,5 @@ func Backtest(host hostabi.Host, req Request[BacktestArgs]) (BacktestReply, erro
 	if err != nil {
 		return BacktestReply{}, err
 	}
-	listing, err := source.List(req.Args.Lane)
-	if err != nil {
-		return BacktestReply{}, err
-	}
-	everyLane := listing.Recorded
-	hasItem := func(run hostabi.Run) bool { return run.Item != "" }
-	if req.Args.Lane != "" && slices.ContainsFunc(listing.Runs, hasItem) {
-		everyLane, err = source.AllLanes()
-		if err != nil {
-			return BacktestReply{}, err
-		}
-	}
-	return backtest.Run(listing, everyLane.Runs, req.Args)
+	return backtest.Run(source, req.Args)
 }

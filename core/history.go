@@ -1,6 +1,7 @@
 package core
 
 import (
+	"github.com/eta/eta/core/internal/evidence"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/core/internal/trend"
 	"github.com/eta/eta/core/internal/wording"
@@ -30,11 +31,13 @@ func RecordRun(host hostabi.Host, req Request[RecordRunArgs]) (RecordRunReply, e
 	if err != nil {
 		return RecordRunReply{}, err
 	}
-	lane, recorded, err := source.Record(req.Args)
+	receipt, err := source.Record(req.Args)
 	if err != nil {
 		return RecordRunReply{}, err
 	}
-	return RecordRunReply{Recorded: true, Lane: lane, Stats: wording.Stats(recorded.Runs, source.Now, 0)}, nil
+	stats := wording.Stats(receipt.Runs, source.Now, 0)
+	stats.RunsTotal = receipt.Total
+	return RecordRunReply{Recorded: true, Lane: receipt.Lane, Stats: stats}, nil
 }
 
 // History describes one lane, with its trend, or all of them.
@@ -43,15 +46,41 @@ func History(host hostabi.Host, req Request[HistoryArgs]) (HistoryReply, error) 
 	if err != nil {
 		return HistoryReply{}, err
 	}
-	listing, err := source.List(req.Args.Lane)
+	if req.Args.Lane != "" {
+		return describeLane(source, req.Args)
+	}
+	recent := request.Or(req.Args.Recent, 0)
+	lanes := map[string]LaneStats{}
+	pass, err := source.EachLane(recent == 0, func(lane string, runs []hostabi.Run) {
+		lanes[lane] = wording.Stats(runs, source.Now, recent)
+	})
 	if err != nil {
 		return HistoryReply{}, err
 	}
-	reply := wording.Lanes(listing, source.Now, request.Or(req.Args.Recent, 0))
-	if req.Args.Lane != "" && len(listing.Runs) > 0 {
+	return wording.Lanes(lanes, pass.Listing), nil
+}
+
+func describeLane(source evidence.Source, args HistoryArgs) (HistoryReply, error) {
+	lane := request.LaneName(args.Lane)
+	listing, err := source.ListLane(lane)
+	if err != nil {
+		return HistoryReply{}, err
+	}
+	stats := wording.Stats(listing.Runs, source.Now, request.Or(args.Recent, 0))
+	reply := wording.Lanes(map[string]LaneStats{lane: stats}, listing)
+	if len(listing.Runs) > 0 {
 		zone := source.Zone("")
-		found := trend.Of(listing.Runs, zone.Location, trend.Unit(req.Args.Period))
-		wording.AddTrend(&reply, request.LaneName(req.Args.Lane), found, zone, source.Now)
+		found := trend.Of(listing.Runs, zone.Location, trend.Unit(args.Period))
+		wording.AddTrend(&reply, lane, found, zone, source.Now)
 	}
 	return reply, nil
+}
+
+// LaneNames lists the recorded lanes whose names start with a prefix, in order, without reading their runs.
+func LaneNames(host hostabi.Host, prefix string) ([]string, error) {
+	source, err := evidence.Open(host, Context{})
+	if err != nil {
+		return nil, err
+	}
+	return source.LaneNames(prefix)
 }

@@ -53,7 +53,7 @@ func EstimateReadout(view RunEstimateView, now time.Time) Readout {
 
 // CountdownRuns picks the runs that a countdown goes by after some work: those that say how long it takes if it passes.
 func CountdownRuns(runs hostabi.Runs, now time.Time, worked time.Duration) hostabi.Runs {
-	trusted, _ := forecast.TrustedRuns(runs, hostabi.InstantOf(now), worked.Seconds())
+	trusted, _ := forecast.NewPast(runs, hostabi.InstantOf(now)).Trusted(worked.Seconds())
 	return trusted
 }
 

@@ -36,10 +36,7 @@ func UsageStopOf(host hostabi.Host, agent string, readings []hostabi.UsageReadin
 		turn.SoFar = hostabi.Run{Lane: views[0].Lane, StartedAt: turn.Now - hostabi.Instant(worked), DurationSeconds: worked}
 		turn.Left = readout.LeftMs / 1000
 	}
-	stop, err := usage.StopOf(turn, readings, func() ([]hostabi.Run, error) {
-		all, err := source.Containing(usage.InAgentLanes)
-		return all.Runs, err
-	})
+	stop, err := usage.StopOf(turn, readings, func() ([]hostabi.Run, error) { return source.AgentRuns(readings) })
 	if stop == nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ type CronJob struct {
 	PausedAt  Instant `json:"paused_at,omitempty"`
 	NextRunAt Instant `json:"next_run_at,omitempty"`
 	// Executions come in any order and should include the 50 claimed last.
-	Executions []Execution `json:"executions,omitempty"`
+	Executions []Execution `json:"executions,omitempty" maxcount:"500000"`
 	// Unparsed is as [Cron.Unparsed], for this job's own values.
 	Unparsed []string `json:"unparsed,omitempty"`
 }

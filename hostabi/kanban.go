@@ -12,7 +12,7 @@ type KanbanQuery struct {
 type Board struct {
 	Name     string    `json:"name,omitempty"`
 	Tasks    []Task    `json:"tasks"`
-	Attempts []Attempt `json:"attempts,omitempty"`
+	Attempts []Attempt `json:"attempts,omitempty" maxcount:"500000"`
 	// Shown holds results of Hermes's kanban_show tool, for a host that cannot read every attempt.
 	Shown []ShownTask `json:"shown,omitempty"`
 	// Truncated says that Tasks is not the whole board.
@@ -40,7 +40,7 @@ type Task struct {
 	StartedAt   Instant `json:"started_at,omitempty"`
 	CompletedAt Instant `json:"completed_at,omitempty"`
 	// Parents are the tasks that must finish first.
-	Parents             []string `json:"parents,omitempty"`
+	Parents             []string `json:"parents,omitempty" maxcount:"2000000"`
 	ConsecutiveFailures int      `json:"consecutive_failures,omitempty"`
 	// MaxRetries replaces [Dispatch.FailureLimit] when it is above zero.
 	MaxRetries int `json:"max_retries,omitempty"`
@@ -65,7 +65,7 @@ type Attempt struct {
 // ShownTask is one result of kanban_show.
 type ShownTask struct {
 	Task Task      `json:"task"`
-	Runs []Attempt `json:"runs"`
+	Runs []Attempt `json:"runs" maxcount:"500000"`
 }
 
 // Dispatch holds the kanban dispatcher's settings under Hermes's names. Zero or nil means not set.

@@ -22,6 +22,7 @@ type RunsQuery struct {
 	// Pooled makes Newest count the runs of all the selected lanes together.
 	Pooled bool `json:"pooled,omitempty"`
 	// Since, unless zero, asks for the runs that started then or later: beside the Newest, or else alone.
+	// A host honours both fields or neither.
 	Since Instant `json:"since,omitempty"`
 	// TimesOnly says that only each run's lane, start, duration and success will be used.
 	TimesOnly bool `json:"times_only,omitempty"`

@@ -29,72 +29,109 @@ type Report struct {
 	wording.Noted
 }
 
-// Run replays every lane of a listing. A named question also sees its items among everyLane's runs.
-func Run(listing evidence.Listing, everyLane hostabi.Runs, args request.BacktestArgs) (Report, error) {
-	ask := request.EstimateArgs{
-		Lane: askedLane, RemainingItems: new(request.Or(args.Items, 1)), Lanes: new(request.Or(args.Lanes, 1)), RetryFailures: args.RetryFailures,
+// Run replays one lane, or all of them.
+func Run(source evidence.Source, args request.BacktestArgs) (Report, error) {
+	past, err := survey(source, args.Lane)
+	if err != nil {
+		return Report{}, err
 	}
-	questions := choose(listing.Lanes, request.Or(args.Questions, defaultQuestions))
-	replayed := map[string]*lane{}
-	for name, runs := range listing.Lanes {
-		replayed[name] = newLane(runs, request.Retries(ask))
+	r := replay{args: args, index: indexItems(past.named), lanes: map[string]Score{}}
+	r.ask = request.EstimateArgs{
+		Lane:           askedLane,
+		RemainingItems: new(request.Or(args.Items, 1)),
+		Lanes:          new(request.Or(args.Lanes, 1)),
+		RetryFailures:  args.RetryFailures,
 	}
-	index := indexItems(everyLane)
-	var all tally
-	lanes := map[string]*tally{}
-	for done, q := range questions {
-		if args.Interrupt != nil {
-			if err := args.Interrupt(); err != nil {
-				return Report{}, request.Errorf(request.HostFailed, "the replay was stopped: %w", err)
-			}
+	r.questions, r.total = choose(past.counts, request.Or(args.Questions, defaultQuestions))
+	if err := past.eachOf(slices.Sorted(maps.Keys(r.questions)), r.askAbout); err != nil {
+		return Report{}, err
+	}
+	report := Report{Items: *r.ask.RemainingItems, LanesAtOnce: *r.ask.Lanes, NamedQuestions: r.named, All: r.all.score(), Lanes: r.lanes}
+	report.Noted = wording.BacktestNotes(past.listing, report.All.Questions, report.All.Refused)
+	return report, nil
+}
+
+// replay is a backtest under way.
+type replay struct {
+	args  request.BacktestArgs
+	ask   request.EstimateArgs
+	index itemRuns
+	// questions holds, for each lane, the indexes of the runs at whose starts one is asked.
+	questions          map[string][]int
+	total, done, named int
+	all                tally
+	lanes              map[string]Score
+}
+
+func (r *replay) askAbout(name string, runs []hostabi.Run) error {
+	replayed := newLane(runs, request.Retries(r.ask))
+	var own tally
+	answered := false
+	for _, at := range r.questions[name] {
+		if err := r.beforeQuestion(); err != nil {
+			return err
 		}
-		if args.Progress != nil {
-			args.Progress(done, len(questions))
+		// The lane may have been trimmed since it was counted.
+		if at >= len(runs) {
+			continue
 		}
-		items, truth, finished := replayed[q.lane].future(q.at, ask)
+		ask := r.ask
+		items, truth, finished := replayed.future(at, ask)
 		if !finished {
 			continue
 		}
 		ask.Items = items
-		simulated, formula, err := answer(replayed[q.lane].world(q.at, items, index), ask)
+		simulated, formula, err := answer(replayed.world(at, items, r.index), ask)
 		if err != nil {
-			return Report{}, err
+			return err
 		}
-		if lanes[q.lane] == nil {
-			lanes[q.lane] = &tally{}
-		}
-		all.add(truth, simulated, formula)
-		lanes[q.lane].add(truth, simulated, formula)
+		r.all.add(truth, simulated, formula)
+		own.add(truth, simulated, formula)
+		answered = true
 	}
-	report := Report{Items: *ask.RemainingItems, LanesAtOnce: *ask.Lanes, All: all.score(), Lanes: map[string]Score{}}
-	for name, lane := range lanes {
-		report.Lanes[name] = lane.score()
-		if replayed[name].named {
-			report.NamedQuestions += lane.questions
-		}
+	if answered {
+		r.lanes[name] = own.score()
 	}
-	report.Noted = wording.BacktestNotes(listing, report.All.Questions, report.All.Refused)
-	return report, nil
+	if replayed.named {
+		r.named += own.questions
+	}
+	return nil
 }
 
-// question is asked as the run at an index of a lane starts.
-type question struct {
-	lane string
-	at   int
-}
-
-func choose(lanes map[string][]hostabi.Run, most int) []question {
-	var all []question
-	for _, lane := range slices.Sorted(maps.Keys(lanes)) {
-		for at := 1; at < len(lanes[lane]); at++ {
-			all = append(all, question{lane, at})
+func (r *replay) beforeQuestion() error {
+	if r.args.Interrupt != nil {
+		if err := r.args.Interrupt(); err != nil {
+			return request.Errorf(request.HostFailed, "the replay was stopped: %w", err)
 		}
 	}
-	chosen := make([]question, min(most, len(all)))
-	for i := range chosen {
-		chosen[i] = all[int64(i)*int64(len(all))/int64(len(chosen))]
+	if r.args.Progress != nil {
+		r.args.Progress(r.done, r.total)
 	}
-	return chosen
+	r.done++
+	return nil
+}
+
+// choose spreads questions evenly over the runs of all lanes. A lane's first run has no past to be asked about.
+func choose(counts map[string]int, most int) (questions map[string][]int, total int) {
+	var possible int64
+	for _, count := range counts {
+		possible += int64(max(count-1, 0))
+	}
+	total = int(min(int64(most), possible))
+	questions = map[string][]int{}
+	var passed, chosen int64
+	for _, lane := range slices.Sorted(maps.Keys(counts)) {
+		own := int64(max(counts[lane]-1, 0))
+		for ; chosen < int64(total); chosen++ {
+			place := chosen*possible/int64(total) - passed
+			if place >= own {
+				break
+			}
+			questions[lane] = append(questions[lane], int(place)+1)
+		}
+		passed += own
+	}
+	return questions, total
 }
 
 func answer(world request.World, ask request.EstimateArgs) (simulated, formula forecast.Forecast, err error) {
@@ -102,6 +139,7 @@ func answer(world request.World, ask request.EstimateArgs) (simulated, formula f
 	if err != nil {
 		return simulated, formula, err
 	}
+	source.WholeLanes = true
 	work, err := source.Gather(ask)
 	if err != nil {
 		return simulated, formula, err
@@ -123,7 +161,8 @@ func makespan(attempts []hostabi.Run, ask request.EstimateArgs) (seconds float64
 			attempts = attempts[1:]
 		}
 		var again bool
-		if seconds, again = busy.Pop(); again {
+		seconds, again = busy.Pop()
+		if again {
 			waiting++
 		}
 	}

@@ -15,15 +15,13 @@ func (s Source) laneAskedAbout(args request.EstimateArgs) (string, error) {
 	if args.Batch == "" || args.Lane != "" || args.KanbanAssignee != "" || args.CronJob != "" {
 		return args.Lane, nil
 	}
-	all, err := s.AllLanes()
+	all, err := s.everyLane().ofBatch(args.Batch).all()
 	if err != nil {
 		return "", err
 	}
 	holders := map[string]bool{}
 	for i := range all.Runs {
-		if run := &all.Runs[i]; run.Batch == args.Batch {
-			holders[run.Lane] = true
-		}
+		holders[all.Runs[i].Lane] = true
 	}
 	lanes := slices.Sorted(maps.Keys(holders))
 	itemsNameLanes := slices.ContainsFunc(args.Items, func(item request.Item) bool { return item.Lane != "" })

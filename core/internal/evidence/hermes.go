@@ -18,7 +18,7 @@ func (s Source) Board(name string) (board *hermes.Board, unavailable, err error)
 	case err != nil:
 		return nil, nil, hostError("the kanban board", err)
 	}
-	board, err = hermes.ReadBoard(stored, name, hostabi.InstantOf(s.Now))
+	board, err = hermes.ReadBoard(stored, name, s.now())
 	return board, nil, err
 }
 
@@ -50,7 +50,7 @@ func (s Source) addCron(work *Work, asked string) error {
 	if err != nil {
 		return hostError("the cron job", err)
 	}
-	cron, err := hermes.ReadCron(stored, asked, hostabi.InstantOf(s.Now))
+	cron, err := hermes.ReadCron(stored, asked, s.now())
 	work.Cron = cron
 	if err != nil || !cron.Found {
 		return err

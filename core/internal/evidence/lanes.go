@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/eta/eta/core/internal/hermes"
 	"github.com/eta/eta/core/internal/history"
+	"github.com/eta/eta/core/internal/lanename"
 	"github.com/eta/eta/core/internal/model"
 	"github.com/eta/eta/core/internal/plan"
 	"github.com/eta/eta/core/internal/request"
@@ -15,8 +15,10 @@ import (
 const (
 	// maxItemLanes is far above any real pipeline's, and keeps fitting a model to each within seconds.
 	maxItemLanes = 1000
-	// Above fewLanes, one read of every lane costs less than a read of each. Chosen.
+	// Above fewLanes, one read of all the lanes costs less than a read of each. Chosen.
 	fewLanes = 8
+	// sharedRuns is how many of its items' newest runs a plan learns from in all lanes, beside runsPerItem for each. Chosen.
+	sharedRuns = 5 * longMemory
 )
 
 // addItemLanes gives the plan's lane for each one that a listed item names. Where that has no run with a
@@ -61,21 +63,22 @@ func (p *planner) addItemLanes() (map[string]int, error) {
 	return laneOf, nil
 }
 
+// readLanes reads the lanes that items name.
 func (p *planner) readLanes(names []string) (map[string][]hostabi.Run, error) {
-	runs := map[string][]hostabi.Run{}
-	together := len(names) > fewLanes
-	if together {
-		all, err := p.source.AllLanes()
-		if err != nil {
-			return nil, err
-		}
-		runs = all.ByLane()
+	d := depthOf(p.args)
+	// The formula knows only the question's own lane.
+	d.formula = false
+	sources, err := p.source.readTogether(names, d)
+	if err != nil {
+		return nil, err
 	}
+	runs := map[string][]hostabi.Run{}
 	for _, name := range names {
-		if together && name != hermes.Subagents {
-			continue
+		source, isRead := sources[name]
+		if !isRead {
+			source = p.source
 		}
-		recorded, err := p.source.Lane(name)
+		recorded, err := source.readLane(name, d)
 		if err != nil {
 			return nil, err
 		}
@@ -83,6 +86,24 @@ func (p *planner) readLanes(names []string) (map[string][]hostabi.Run, error) {
 		p.Impossible += recorded.Impossible
 	}
 	return runs, nil
+}
+
+// readTogether asks for many lanes in one query, and gives a source for each that came whole.
+func (s Source) readTogether(names []string, d depth) (map[string]Source, error) {
+	if len(names) <= fewLanes {
+		return nil, nil
+	}
+	query := hostabi.RunsQuery{Lanes: &names, Newest: d.newest + spareRuns}
+	reply, _, err := s.askForRuns(query)
+	parts := splitByLane(reply.Runs)
+	sources := map[string]Source{}
+	for _, name := range names {
+		runs := slices.Concat(parts[name]...)
+		if name != lanename.Delegates && (!reply.More || len(runs) < query.Newest) {
+			sources[name] = s.over(runs)
+		}
+	}
+	return sources, err
 }
 
 // addOtherLanesRuns shows each lane that has a named item how the other lanes ran its items.
@@ -95,15 +116,13 @@ func (s Source) addOtherLanesRuns(p *plan.Plan) error {
 	if len(all) == 0 {
 		return nil
 	}
-	query := hostabi.RunsQuery{Items: new(slices.Sorted(maps.Keys(all)))}
-	recorded, err := s.read(query, func(name string) bool { return len(p.Lanes) > 1 || !isPartOf(name, p.Lanes[plan.Own].Name) })
+	runs, err := s.RunsOfItems(all, sharedRuns+runsPerItem*len(all))
 	if err != nil {
 		return err
 	}
 	runsOf := map[string][]int{}
-	for i := range recorded.Runs {
-		name := recorded.Runs[i].Item
-		runsOf[name] = append(runsOf[name], i)
+	for i := range runs {
+		runsOf[runs[i].Item] = append(runsOf[runs[i].Item], i)
 	}
 	for index, names := range wanted {
 		lane := p.Lanes[index]
@@ -113,8 +132,8 @@ func (s Source) addOtherLanesRuns(p *plan.Plan) error {
 		}
 		slices.Sort(found)
 		for _, i := range found {
-			if !isPartOf(recorded.Runs[i].Lane, lane.Name) {
-				lane.History.Others = append(lane.History.Others, recorded.Runs[i])
+			if lane.Name == "" || !lanename.Of(lane.Name).Has(runs[i].Lane) {
+				lane.History.Others = append(lane.History.Others, runs[i])
 			}
 		}
 	}

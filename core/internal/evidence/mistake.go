@@ -2,10 +2,10 @@ package evidence
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 
@@ -56,26 +56,30 @@ func isID(name string) bool {
 	return len(hash) >= shortestHash && strings.Trim(hash, digits+"abcdef-") == ""
 }
 
-func (s Source) findMistake(work *Work, laneGiven bool, all Recorded) *Mistake {
+// findMistake sets the work's Mistake. It gives the source to go on with, which may have every run in memory by then.
+func (s Source) findMistake(work *Work, laneGiven bool) (Source, error) {
 	if k := work.Kanban; k != nil && !k.Known {
-		return &Mistake{Kind: UnknownAssignee, Typed: k.Assignee}
+		work.Mistake = &Mistake{Kind: UnknownAssignee, Typed: k.Assignee}
+		return s, nil
 	}
-	var exact, near *Mistake
+	var near *Mistake
 	names := work.EmptyLanes
 	if laneGiven {
-		exact, near = s.hermesName(work)
+		work.Mistake, near = s.hermesName(work)
 		names = append([]string{work.Name}, names...)
 	}
-	if exact != nil {
-		return exact
+	if work.Mistake != nil || len(names) == 0 {
+		return s, nil
 	}
-	// Each look goes through every run, and a list may name a thousand lanes.
+	d, err := s.readDirectory(hostabi.RunsQuery{})
+	// Each look costs some queries, and a list may name a thousand lanes.
 	for _, name := range names[:min(len(names), fewLanes)] {
-		if mistake := all.mistakeIn(name); mistake != nil {
-			return mistake
+		if err == nil && work.Mistake == nil {
+			work.Mistake, err = d.mistakeIn(name)
 		}
 	}
-	return near
+	work.Mistake = cmp.Or(work.Mistake, near)
+	return d.source, err
 }
 
 // hermesName looks for the lane's name on the board and among the cron jobs. A fault in either leaves only a hint unsaid.
@@ -111,41 +115,53 @@ func (s Source) hermesName(work *Work) (exact, near *Mistake) {
 	return nil, near
 }
 
-// NearestLane names the recorded lane that a name with no runs most likely meant, or "".
-func (r Recorded) NearestLane(typed string) string {
-	return request.Or(r.mistakeIn(typed), Mistake{}).Lane()
-}
-
 const mostSuggested = 3
 
-func (r Recorded) mistakeIn(typed string) *Mistake {
-	lanes := r.busiestFirst()
-	lanes = slices.DeleteFunc(lanes, func(lane string) bool { return lane == typed })
-	letters := bare(typed)
-	twin := firstWhere(lanes, func(lane string) bool { return letters != "" && bare(lane) == letters })
-	nearest := nearestFew(typed, lanes)
-	switch holder := r.holderOf(typed); {
-	case strings.ContainsAny(typed, wildcards):
-		matches := matcher(typed)
-		fitting := slices.DeleteFunc(lanes, func(lane string) bool { return !matches(lane) })
-		if len(fitting) == 0 {
-			fitting = nearest
-		}
-		return &Mistake{Kind: Pattern, Typed: typed, Lanes: fitting[:min(len(fitting), mostSuggested)]}
-	case twin != "":
-		return &Mistake{Kind: Misspelt, Typed: typed, Lanes: []string{twin}}
-	case holder != "":
-		return &Mistake{Kind: Member, Typed: typed, Lanes: []string{holder}}
-	case len(nearest) > 0:
-		return &Mistake{Kind: Misspelt, Typed: typed, Lanes: nearest}
-	case isID(typed):
-		return &Mistake{Kind: TaskID, Typed: typed}
+// mistakeIn is nil for a name that looks like new work.
+func (d directory) mistakeIn(typed string) (*Mistake, error) {
+	if strings.ContainsAny(typed, wildcards) {
+		return d.mistakeOfPattern(typed)
 	}
-	return nil
+	near, err := d.lanesNear(typed)
+	if err != nil {
+		return nil, err
+	}
+	letters := bare(typed)
+	twin := firstWhere(near, func(lane string) bool { return letters != "" && bare(lane) == letters })
+	if twin != "" {
+		return &Mistake{Kind: Misspelt, Typed: typed, Lanes: []string{twin}}, nil
+	}
+	holder, err := d.holderOf(typed)
+	nearest := nearestFew(typed, near)
+	switch {
+	case holder != "":
+		return &Mistake{Kind: Member, Typed: typed, Lanes: []string{holder}}, err
+	case len(nearest) > 0:
+		return &Mistake{Kind: Misspelt, Typed: typed, Lanes: nearest}, err
+	case isID(typed):
+		return &Mistake{Kind: TaskID, Typed: typed}, err
+	}
+	return nil, err
+}
+
+func (d directory) mistakeOfPattern(pattern string) (*Mistake, error) {
+	matches := matcher(pattern)
+	lanes, err := d.busiestFirst(func(lane string) bool { return lane != pattern && matches(lane) })
+	if err == nil && len(lanes) == 0 {
+		lanes, err = d.lanesNear(pattern)
+		lanes = nearestFew(pattern, lanes)
+	}
+	return &Mistake{Kind: Pattern, Typed: pattern, Lanes: lanes[:min(len(lanes), mostSuggested)]}, err
+}
+
+func (d directory) lanesNear(typed string) ([]string, error) {
+	letters := bare(typed)
+	return d.busiestFirst(func(lane string) bool { return lane != typed && isWithinASlip(letters, lane) })
 }
 
 func nearestFew(typed string, lanes []string) (nearest []string) {
-	lanes = withinASlip(bare(typed), lanes)
+	letters := bare(typed)
+	lanes = slices.DeleteFunc(slices.Clone(lanes), func(lane string) bool { return !isWithinASlip(letters, lane) })
 	for range mostSuggested {
 		next := request.Nearest(typed, lanes)
 		if next == "" {
@@ -159,37 +175,35 @@ func nearestFew(typed string, lanes []string) (nearest []string) {
 
 func nearestSlip(typed string, names []string) string { return cmp.Or(nearestFew(typed, names)...) }
 
-// withinASlip keeps the lanes that hold the letters or are a slip from them. Long names such as shop/session and
+// isWithinASlip accepts a lane that holds the letters or is a slip from them. Long names such as shop/session and
 // blog/session share most of their letters, and are still different work.
-func withinASlip(letters string, lanes []string) []string {
+func isWithinASlip(letters, lane string) bool {
 	const slip = 2
-	return slices.DeleteFunc(slices.Clone(lanes), func(lane string) bool {
-		lane = bare(lane)
-		return !strings.Contains(lane, letters) && levenshtein.ComputeDistance(letters, lane) > slip
-	})
-}
-
-// busiestFirst lists the lanes, so that of equally near ones the most used is suggested.
-func (r Recorded) busiestFirst() []string {
-	counts := map[string]int{}
-	for i := range r.Runs {
-		counts[r.Runs[i].Lane]++
+	lane = bare(lane)
+	if strings.Contains(lane, letters) {
+		return true
 	}
-	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	longer := utf8.RuneCountInString(lane) - utf8.RuneCountInString(letters)
+	return max(longer, -longer) <= slip && levenshtein.ComputeDistance(letters, lane) <= slip
 }
 
-// holderOf gives the lane of the newest run with such an item, id or batch, or "".
-func (r Recorded) holderOf(name string) string {
-	for _, run := range slices.Backward(r.Runs) {
-		if run.Lane != name && goesBy(run, name) {
-			return run.Lane
+// holderOf gives the lane of the newest run with such an item, id or batch, or "". Stores cannot look an id up,
+// and someone who types an id or a batch has seen it lately, so those are sought among the newest runs.
+func (d directory) holderOf(name string) (string, error) {
+	if len(d.lanes) == 0 {
+		return "", nil
+	}
+	ofItem, err := d.source.RunsOfItems(map[string]bool{name: true}, 1)
+	if err != nil {
+		return "", err
+	}
+	newest, err := d.source.everyLane().newest(longMemory, 0)
+	for _, run := range slices.Backward(pooled(ofItem, newest.Runs)) {
+		if run.Lane != name && (run.Item == name || run.ID == name || run.Batch == name) {
+			return run.Lane, err
 		}
 	}
-	return ""
-}
-
-func goesBy(run hostabi.Run, name string) bool {
-	return run.Item == name || run.ID == name || run.Batch == name
+	return "", err
 }
 
 // matcher accepts a lane that holds the pattern's fixed parts in order, whichever syntax it is in.

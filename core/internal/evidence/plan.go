@@ -46,7 +46,7 @@ type planner struct {
 }
 
 func (s Source) addPlan(work *Work, args request.EstimateArgs) error {
-	p := &planner{Work: work, source: s, args: args, now: hostabi.InstantOf(s.Now)}
+	p := &planner{Work: work, source: s, args: args, now: s.now()}
 	p.own = &model.History{Runs: work.Runs, Length: work.Length, SuccessRate: work.SuccessRate}
 	if work.Kanban != nil {
 		p.own.Runs = pooled(work.Runs, work.Kanban.SimulationRuns)

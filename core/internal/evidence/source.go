@@ -15,7 +15,21 @@ import (
 type Source struct {
 	Now      time.Time
 	Settings request.Settings
-	host     hostabi.Host
+	// WholeLanes has a question read all of its lanes, so that either method can answer from the same evidence.
+	WholeLanes bool
+	host       hostabi.Host
+}
+
+func (s Source) now() hostabi.Instant { return hostabi.InstantOf(s.Now) }
+
+// over gives a source that reads some runs in place of the host's. It spares a host that has sent everything
+// from being asked again.
+func (s Source) over(runs hostabi.Runs) Source {
+	if runs == nil {
+		runs = hostabi.Runs{}
+	}
+	s.host = &overlay{World: request.World{Runs: runs}, under: s.host}
+	return s
 }
 
 // Open lays a request's world and overrides over the host, which may be nil.

@@ -3,9 +3,12 @@ package evidence
 import (
 	"slices"
 
+	"github.com/eta/eta/core/internal/history"
+	"github.com/eta/eta/core/internal/lanename"
 	"github.com/eta/eta/core/internal/plan"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/core/internal/usage"
+	"github.com/eta/eta/hostabi"
 )
 
 // addLearnedLimits adds the user's usage windows to the plan of work on their agent lanes. If all have
@@ -14,12 +17,17 @@ func (p *planner) addLearnedLimits() error {
 	if !p.takesLearnedLimits() {
 		return nil
 	}
-	all, err := p.source.Containing(usage.InAgentLanes)
+	runs, err := p.source.AgentRuns(p.Usage)
 	if err != nil {
 		return err
 	}
+	// The lane's own runs give its length and its model, however long ago they were.
+	if len(runs) > 0 {
+		older := len(p.Runs) - len(history.StartedSince(p.Runs, runs[0].StartedAt))
+		runs = slices.Concat(p.Runs[:older], runs)
+	}
 	question := usage.Question{
-		Now: p.now, Readings: p.Usage, Runs: all.Runs, Lane: p.Name, Length: p.Length, Running: len(p.Running),
+		Now: p.now, Readings: p.Usage, Runs: runs, Lane: p.Name, Length: p.Length, Running: len(p.Running),
 	}
 	if len(p.listed) > 0 {
 		question.Tags = p.listed[0].Tags
@@ -36,13 +44,25 @@ func (p *planner) addLearnedLimits() error {
 	return nil
 }
 
+// AgentRuns reads the agents' newest runs, and all that may have been going at or after the first of some readings.
+func (s Source) AgentRuns(readings []hostabi.UsageReading) ([]hostabi.Run, error) {
+	first := s.now()
+	for _, reading := range readings {
+		if reading.At < first {
+			first = reading.At
+		}
+	}
+	recorded, err := s.readerOf(lanename.Agents()).newest(longMemory, max(first-day, 1))
+	return recorded.Runs, err
+}
+
 // takesLearnedLimits takes an empty list of limits as the caller's word that there are none.
 func (p *planner) takesLearnedLimits() bool {
 	if len(p.Usage) == 0 || p.args.Limits != nil || p.Method == "formula" || p.Kanban != nil || p.Cron != nil {
 		return false
 	}
-	elsewhere := func(item request.Item) bool { return item.Lane != "" && !usage.IsAgentLane(item.Lane) }
-	return usage.IsAgentLane(p.Name) && !slices.ContainsFunc(p.listed, elsewhere)
+	elsewhere := func(item request.Item) bool { return item.Lane != "" && !lanename.IsAgent(item.Lane) }
+	return lanename.IsAgent(p.Name) && !slices.ContainsFunc(p.listed, elsewhere)
 }
 
 // expectedStarts counts the runs that have yet to start, with their retries.

@@ -101,7 +101,7 @@ func (s Source) Gather(args request.EstimateArgs) (Work, error) {
 		return work, err
 	}
 	work.findMisspeltItem(args.Items)
-	work.Stats = formula.Summarise(work.Runs, hostabi.InstantOf(s.Now))
+	work.Stats = formula.Summarise(work.Runs, s.now())
 	lacksLength := work.Stats.Typical == 0 || !history.HasLength(work.Runs)
 	// Other lanes say nothing of a scheduled script, or of tasks that will never start.
 	if lacksLength && work.Counted && work.Cron == nil && (work.Kanban == nil || !work.Kanban.Stranded || work.Listed) {
@@ -149,7 +149,7 @@ func seconds(minutes *float64) float64 { return float64(request.Or(minutes, 0) *
 func (s Source) addSources(work *Work, args request.EstimateArgs) (err error) {
 	if args.Lane != "" {
 		work.Name = request.LaneName(args.Lane)
-		work.Recorded, err = s.Lane(work.Name)
+		work.Recorded, err = s.readLane(work.Name, depthOf(args))
 		if len(work.Runs) > 0 {
 			work.Sources = append(work.Sources, recordedRuns)
 		}
@@ -179,20 +179,4 @@ func longestFirst(elapsed []float64) []float64 {
 	slices.Sort(elapsed)
 	slices.Reverse(elapsed)
 	return elapsed
-}
-
-func (s Source) lookAtOtherLanes(work *Work, laneGiven bool) error {
-	all, err := s.AllLanes()
-	if err != nil {
-		return err
-	}
-	work.Unavailable = all.Unavailable
-	if len(work.Runs) == 0 {
-		work.Mistake = s.findMistake(work, laneGiven, all)
-	}
-	work.Others = slices.DeleteFunc(all.Runs, func(run hostabi.Run) bool { return run.Lane == work.Name })
-	if work.Kanban != nil && len(work.Others) == 0 {
-		work.Others = work.Kanban.PooledRuns()
-	}
-	return nil
 }

@@ -34,8 +34,9 @@ const (
 )
 
 // CountDown forecasts the plan of one run in progress. It reports false when there is nothing to go on.
-func CountDown(p *plan.Plan, progress model.Progress) (Countdown, bool) {
-	fitted := fit(p, nil)
+func (p *Past) CountDown(planned *plan.Plan, progress model.Progress) (Countdown, bool) {
+	own := planned.Lanes[plan.Own].History
+	fitted := fitWith(planned, nil, map[*model.History]*model.Model{own: p.modelOf(own)})
 	var finishes []float64
 	if fitted.complete {
 		finishes = play(fitted, details{}).finishes
@@ -62,7 +63,7 @@ func CountDown(p *plan.Plan, progress model.Progress) (Countdown, bool) {
 		Left:      left,
 		Stale:     quantile(staleShare),
 		MayRunOut: quantile(almostMark)-left.Likely < almostDone,
-		Beyond:    isBeyond(p.Lanes[plan.Own].History, progress),
+		Beyond:    isBeyond(own, progress),
 	}, true
 }
 

@@ -19,10 +19,15 @@ type fitted struct {
 }
 
 func fit(p *plan.Plan, assumed *model.History) *fitted {
+	return fitWith(p, assumed, map[*model.History]*model.Model{})
+}
+
+// fitWith starts from some models that are fitted already.
+func fitWith(p *plan.Plan, assumed *model.History, models map[*model.History]*model.Model) *fitted {
 	f := &fitted{
 		Plan:     p,
 		runs:     make([]sim.Runs, len(p.Items)),
-		models:   map[*model.History]*model.Model{},
+		models:   models,
 		assumed:  assumed,
 		complete: true,
 	}

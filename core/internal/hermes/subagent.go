@@ -5,19 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eta/eta/core/internal/lanename"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
 
-// Subagents names the lane that stands for itself and for every lane that starts with SubagentPrefix.
-const (
-	Subagents      = "subagent"
-	SubagentPrefix = Subagents + ":"
-)
-
 // SubagentLane is the lane of Hermes's delegated children that have a role.
 func SubagentLane(role string) string {
-	return request.LaneName(SubagentPrefix + cmp.Or(strings.TrimSpace(role), "leaf"))
+	return request.LaneName(lanename.DelegatePrefix + cmp.Or(strings.TrimSpace(role), "leaf"))
 }
 
 // SubagentRun reports false for a child that says nothing of how long one takes.

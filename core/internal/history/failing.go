@@ -28,7 +28,7 @@ func JudgeFailures(runs []hostabi.Run, now hostabi.Instant) Failing {
 	if streak := Streak(runs); streak >= FailingStreak {
 		return Failing{Streak: streak}
 	}
-	if len(runs) < FailingStreak || successRate(Newest(runs, recentRuns)) >= LowestRate {
+	if !FailsOften(runs) {
 		return Failing{}
 	}
 	// Failures from before today do not count against a lane that has run since.
@@ -39,6 +39,11 @@ func JudgeFailures(runs []hostabi.Run, now hostabi.Instant) Failing {
 		return Failing{Rate: rate}
 	}
 	return Failing{}
+}
+
+// FailsOften reports whether too few of the newest sorted runs succeeded. Only then do older runs bear on the rule.
+func FailsOften(runs []hostabi.Run) bool {
+	return len(runs) >= FailingStreak && successRate(Newest(runs, recentRuns)) < LowestRate
 }
 
 func successRate(runs []hostabi.Run) float64 { return float64(successes(runs)) / float64(len(runs)) }

@@ -51,6 +51,30 @@ func compare(a, b hostabi.Run) int {
 	return slices.Compare(tagsOfA, tagsOfB)
 }
 
+// WithoutRepeats keeps the first run of each id in each lane, as a store would have. It reuses the list.
+func WithoutRepeats(runs []hostabi.Run) []hostabi.Run {
+	type identity struct{ lane, id string }
+	var seen map[identity]bool
+	kept := 0
+	for i := range runs {
+		if runs[i].ID != "" {
+			key := identity{runs[i].Lane, runs[i].ID}
+			if seen[key] {
+				continue
+			}
+			if seen == nil {
+				seen = make(map[identity]bool, len(runs)-i)
+			}
+			seen[key] = true
+		}
+		if kept < i {
+			runs[kept] = runs[i]
+		}
+		kept++
+	}
+	return runs[:kept]
+}
+
 // Newest is the last count entries of a list that is oldest first, or all if it has fewer.
 func Newest[T any](list []T, count int) []T { return list[max(len(list)-count, 0):] }
 

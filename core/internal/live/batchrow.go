@@ -9,6 +9,7 @@ import (
 
 	"github.com/eta/eta/core/internal/evidence"
 	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/lanename"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/core/internal/wording"
 	"github.com/eta/eta/hostabi"
@@ -42,7 +43,7 @@ type tally struct {
 // count leaves out of the running items those that were stored after their sessions were read.
 func (b Batch) count(source evidence.Source) (tally, error) {
 	t := tally{Batch: b, startedAt: float64(source.Now.UnixMilli())}
-	recorded, err := source.Lane(b.Lane)
+	recorded, err := source.BatchLane(b.Lane, b.ID)
 	type start struct {
 		item string
 		at   float64
@@ -132,7 +133,7 @@ func (t tally) estimate(source evidence.Source, deadline string) (wording.Answer
 // passed reports whether the run that stood for the batch was stored as a success.
 func (t tally) passed(source evidence.Source) bool {
 	whole := t.declaredIn.Runs[0]
-	recorded, _ := source.Lane(whole.Lane) // the forecast has reported a store that cannot be read
+	recorded, _ := source.Newest(lanename.Of(whole.Lane)) // the forecast has reported a store that cannot be read
 	return slices.ContainsFunc(recorded.Runs, func(run hostabi.Run) bool {
 		return run.Success && math.Abs(float64(run.StartedAt)*second-whole.StartedAt) < second
 	})

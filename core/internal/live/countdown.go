@@ -7,7 +7,6 @@ import (
 
 	"github.com/eta/eta/core/internal/forecast"
 	"github.com/eta/eta/core/internal/model"
-	"github.com/eta/eta/hostabi"
 )
 
 // settleTime is the least time between two estimates from history, so that the number does not flicker.
@@ -74,9 +73,10 @@ func (s *step) estimateFromHistory(run *Run) {
 }
 
 // forecast gives the time left after some work, and its source, which is empty when there is nothing to go on.
-// outlives is as in [forecast.TrustedRuns].
+// outlives is as in [forecast.Past.Trusted].
 func (s *step) forecast(run *Run, worked float64) (left forecast.Countdown, source string, outlives float64) {
-	runs, outlives := forecast.TrustedRuns(s.likeRuns(run), hostabi.InstantOf(s.source.Now), worked/second)
+	like := s.pastOf(run)
+	runs, outlives := like.Trusted(worked / second)
 	progress := s.progress(run, worked)
 	past := model.History{Runs: runs}
 	source = fromHistory
@@ -94,7 +94,7 @@ func (s *step) forecast(run *Run, worked float64) (left forecast.Countdown, sour
 	planned, err := s.source.RunInProgress(run.Lane, past, running)
 	s.noteHistoryError(err)
 
-	left, known := forecast.CountDown(&planned, progress)
+	left, known := like.CountDown(&planned, progress)
 	if !known {
 		source = ""
 	}
@@ -128,5 +128,5 @@ func (t *Tracking) latestTool() string {
 // isAgents tells an agent's turn or subagent from a script's run, which has no prompt, model or tools.
 func (r *Run) isAgents() bool {
 	tags := r.private().Names.Tags.Values()
-	return r.sharedEnding() != "" && (tags[promptTag] != nil || tags[modelTag] != nil || r.Tracking.ToolCalls > 0)
+	return r.agentKind() != "" && (tags[promptTag] != nil || tags[modelTag] != nil || r.Tracking.ToolCalls > 0)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eta/eta/core/internal/lanename"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
@@ -96,9 +97,9 @@ func (r *Run) chooseLane(event Event) {
 	case event.Lane != "":
 		r.Lane = event.Lane
 	case r.Depth == 0:
-		r.Lane = project + "session"
+		r.Lane = project + lanename.Turns
 	default:
-		r.Tracking.Kin = project + "subagent/"
+		r.Tracking.Kin = project + lanename.Subagents
 		r.Lane = r.Tracking.Kin + cmp.Or(event.AgentType, "any")
 	}
 	r.Lane = request.LaneName(r.Lane)

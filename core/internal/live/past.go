@@ -1,26 +1,23 @@
 package live
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/lanename"
 	"github.com/eta/eta/hostabi"
 )
-
-// How the lanes of a project's turns and subagents go on, after the project's name.
-const sessionEnding, subagentEnding = "/session", "/subagent/"
 
 // ownRuns is how many runs a project's lane needs to stand alone. Measured: from 10 up it makes no difference.
 const ownRuns = 10
 
-// sharedEnding is what the run's lane has in common with other projects' lanes of the same work. It is
+// agentKind is what the run's lane has in common with other projects' lanes of the same work. It is
 // empty for a lane that the host chose.
-func (r *Run) sharedEnding() string {
-	project := strings.TrimSuffix(r.Tracking.projectLanes(), "/")
-	ending, inProject := strings.CutPrefix(r.Lane, project)
-	if inProject && (ending == sessionEnding || strings.HasPrefix(ending, subagentEnding)) {
-		return ending
+func (r *Run) agentKind() string {
+	kind, inProject := strings.CutPrefix(r.Lane, r.Tracking.projectLanes())
+	if inProject && lanename.IsAgentKind(kind) {
+		return kind
 	}
 	return ""
 }
@@ -32,28 +29,50 @@ func (t *Tracking) projectLanes() string {
 	return ProjectLanes(t.Project)
 }
 
-// likeRuns gives the runs that a run goes by. An agent in a new project borrows from the person's other
-// projects, and a new type of subagent from the project's other types.
-func (s *step) likeRuns(run *Run) []hostabi.Run {
-	runs := run.withCommandTags(s.runsOf(s.source.Lane(run.Lane)))
-	if len(runs) < ownRuns && run.isAgents() {
-		ending := run.sharedEnding()
-		runs = slices.DeleteFunc(s.runsOf(s.source.Containing(ending)), func(past hostabi.Run) bool {
-			return !strings.HasSuffix(past.Lane, ending)
-		})
+// fallbacks let an agent in a new project borrow from the person's other projects, and a new type of
+// subagent from the project's other types.
+func (r *Run) fallbacks() (fallbacks []lanename.Fallback) {
+	if r.isAgents() {
+		fallbacks = append(fallbacks, lanename.Fallback{Group: lanename.InEveryProject(r.agentKind()), Below: ownRuns})
 	}
-	if len(runs) == 0 && run.Tracking.Kin != "" {
-		runs = s.runsOf(s.source.Prefixed(run.Tracking.Kin))
+	if r.Tracking.Kin != "" {
+		fallbacks = append(fallbacks, lanename.Fallback{Group: lanename.StartingWith(r.Tracking.Kin), Below: 1})
 	}
-	return runs
+	return fallbacks
+}
+
+// likeness is all that decides which past runs a run goes by.
+type likeness struct {
+	lane, item, siblingLanes string
+	agent                    bool
+	plainCommand             hostabi.Tags
+}
+
+// pastOf reads and fits once in a step for all the runs that are alike.
+func (s *step) pastOf(run *Run) *forecast.Past {
+	like := likeness{
+		lane:         run.Lane,
+		item:         run.private().Names.Item,
+		siblingLanes: run.Tracking.Kin,
+		agent:        run.isAgents(),
+		plainCommand: run.plainCommandTags(),
+	}
+	if s.pasts == nil {
+		s.pasts = map[likeness]*forecast.Past{}
+	}
+	if s.pasts[like] == nil {
+		runs := s.runsOf(s.source.Like(like.lane, like.item, run.fallbacks()))
+		s.pasts[like] = forecast.NewPast(withTags(runs, like.plainCommand), hostabi.InstantOf(s.source.Now))
+	}
+	return s.pasts[like]
 }
 
 // calibratingRuns are those that correct the model's guess: a project's subagents count together.
 func (s *step) calibratingRuns(run *Run) []hostabi.Run {
 	if run.Tracking.Kin != "" {
-		return s.runsOf(s.source.Prefixed(run.Tracking.Kin))
+		return s.runsOf(s.source.Newest(lanename.StartingWith(run.Tracking.Kin)))
 	}
-	return s.runsOf(s.source.Lane(run.Lane))
+	return s.runsOf(s.source.Newest(lanename.Of(run.Lane)))
 }
 
 // runsOf takes a store that fails as no history, because a countdown must outlive it.

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/forecast"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
@@ -48,6 +49,7 @@ type step struct {
 	now           float64
 	records, asks []Effect
 	historyError  string
+	pasts         map[likeness]*forecast.Past
 }
 
 // Step applies an event, then whatever has fallen due.

@@ -24,7 +24,7 @@ func (r *Run) noteTags(event Event) {
 // notePrompt passes over a lane that the host chose, whose task may be a command line.
 func (r *Run) notePrompt(task string) {
 	_, given := r.private().Names.Tags.Values()[promptTag]
-	if task != "" && !given && r.sharedEnding() != "" {
+	if task != "" && !given && r.agentKind() != "" {
 		r.addTags(map[string]any{promptTag: utf8.RuneCountInString(task)})
 	}
 }

@@ -116,6 +116,17 @@ func Fit(from History) *Model {
 	return m
 }
 
+// SetRunning readies a model that has no given Length for other runs in progress. Earlier predictions are void.
+func (m *Model) SetRunning(running []Running) {
+	m.history.Running = running
+	clear(m.predictions)
+	if m.unnamed != nil {
+		m.scale = m.fitScale()
+		m.unnamed.scale = m.scale
+		m.sorted.of = nil
+	}
+}
+
 // fitUnnamed makes the lane's pool, and from it the prediction for a run of which nothing is known.
 func (m *Model) fitUnnamed(past []observation, spread float64) {
 	m.lane = m.newPool(past)

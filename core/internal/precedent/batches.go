@@ -8,8 +8,8 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// maxEarlier bounds the batches that are read, and with them the work for each item. Chosen.
-const maxEarlier = 64
+// MaxEarlier bounds the batches that are read, and with them the work for each item. Chosen.
+const MaxEarlier = 64
 
 // batch is the runs that share an id.
 type batch struct {
@@ -67,7 +67,7 @@ func split(runs []hostabi.Run, id string) (own []*hostabi.Run, others []*batch) 
 		}
 		groups[index] = append(groups[index], run)
 	}
-	for _, group := range slices.Backward(history.Newest(groups, maxEarlier)) {
+	for _, group := range slices.Backward(history.Newest(groups, MaxEarlier)) {
 		others = append(others, batchOf(group))
 	}
 	return own, others

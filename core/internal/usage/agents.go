@@ -5,22 +5,9 @@ import (
 	"strings"
 
 	"github.com/eta/eta/core/internal/history"
+	"github.com/eta/eta/core/internal/lanename"
 	"github.com/eta/eta/hostabi"
 )
-
-// InAgentLanes is text that the name of every agent lane holds.
-const InAgentLanes = "/s"
-
-// IsAgentLane reports whether a lane is <project>/session or <project>/subagent/<type>.
-func IsAgentLane(lane string) bool {
-	_, kind, _ := strings.Cut(lane, "/")
-	return kind == "session" || strings.HasPrefix(kind, "subagent/")
-}
-
-func isTurn(lane string) bool {
-	_, kind, _ := strings.Cut(lane, "/")
-	return kind == "session"
-}
 
 // family is a model id's first word, such as "claude" or "gpt". Hooks, transcripts and status lines
 // spell the rest differently, and a subagent's model may never come with a reading.
@@ -71,7 +58,7 @@ func accountOf(agent string, readings []hostabi.UsageReading, now hostabi.Instan
 
 // made reports whether a run may be this agent's.
 func (a account) made(run hostabi.Run) bool {
-	if !IsAgentLane(run.Lane) {
+	if !lanename.IsAgent(run.Lane) {
 		return false
 	}
 	modelFamily := familyOf(run.Tags)

@@ -3,6 +3,7 @@ package usage
 import (
 	"slices"
 
+	"github.com/eta/eta/core/internal/lanename"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/hostabi"
 )
@@ -88,7 +89,9 @@ func (q Question) runLength(a account) float64 {
 	if own > 0 {
 		return own
 	}
-	return meanLength(q.Runs, func(run hostabi.Run) bool { return isTurn(run.Lane) == isTurn(q.Lane) && a.made(run) })
+	return meanLength(q.Runs, func(run hostabi.Run) bool {
+		return lanename.IsTurns(run.Lane) == lanename.IsTurns(q.Lane) && a.made(run)
+	})
 }
 
 func meanLength(runs []hostabi.Run, wanted func(hostabi.Run) bool) float64 {

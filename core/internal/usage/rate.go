@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/eta/eta/core/internal/history"
+	"github.com/eta/eta/core/internal/lanename"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -71,7 +72,7 @@ func workBetween(from, to hostabi.Instant, runs []hostabi.Run) float64 {
 		if seconds <= 0 {
 			continue
 		}
-		if isTurn(run.Lane) {
+		if lanename.IsTurns(run.Lane) {
 			turns += seconds
 		} else {
 			subagents += seconds

@@ -77,7 +77,7 @@ func Stats(runs []hostabi.Run, now time.Time, recent int) LaneStats {
 		lane.Forecast = laneForecast(forecast.UsualRun(runs, now))
 	}
 	if recent > 0 {
-		lane.Recent = history.Newest(runs, recent)
+		lane.Recent = slices.Clone(history.Newest(runs, recent))
 	}
 	return lane
 }
@@ -107,12 +107,9 @@ func AddTrend(h *History, lane string, found trend.Trend, zone evidence.Zone, no
 	}
 }
 
-// Lanes words a listing of lanes.
-func Lanes(listing evidence.Listing, now time.Time, recent int) History {
-	listed := History{Lanes: map[string]LaneStats{}, HistoryImport: listing.Import, Noted: noNotes()}
-	for name, runs := range listing.Lanes {
-		listed.Lanes[name] = Stats(runs, now, recent)
-	}
+// Lanes adds a listing's notes to the figures of its lanes.
+func Lanes(lanes map[string]LaneStats, listing evidence.Listing) History {
+	listed := History{Lanes: lanes, HistoryImport: listing.Import, Noted: noNotes()}
 	listed.noteListing(listing)
 	listed.noteImport(listing.Import)
 	return listed

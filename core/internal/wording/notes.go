@@ -85,11 +85,8 @@ func (n *Noted) noteImport(done *hostabi.Import) {
 }
 
 func (n *Noted) noteListing(listing evidence.Listing) {
-	for name, runs := range listing.Lanes {
-		// Only a lane that was asked for by name can be empty.
-		if len(runs) == 0 {
-			n.note("unknown_lane", "%s", noSuchLane(name, listing.Nearest))
-		}
+	if listing.Unknown != "" {
+		n.note("unknown_lane", "%s", noSuchLane(listing.Unknown, listing.Nearest))
 	}
 	n.noteRecorded(listing.Recorded)
 }

@@ -30,7 +30,8 @@ func backtest(in invocation) error {
 		return err
 	}
 	progress := term.NewProgress(in.errOut)
-	args.Lane, args.Progress = in.lane(), func(done, total int) { progress.Show("Replaying question %d of %d", done+1, total) }
+	args.Lane = in.lane()
+	args.Progress = func(done, total int) { progress.Show("Replaying question %d of %d", done+1, total) }
 	req := core.Request[core.BacktestArgs]{Args: args}
 	if in.IsSet("runs") {
 		file, err := in.readRunsFlag(args.Lane)

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"errors"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -77,7 +75,7 @@ func (in invocation) candidates(before []string, partial string) (candidates []s
 	if err := line.read(before); err != nil {
 		// The line ends in a flag that waits for its value.
 		if before[len(before)-1] == "--lane" {
-			return in.laneNames()
+			return in.laneNames(partial)
 		}
 		return nil
 	}
@@ -88,7 +86,7 @@ func (in invocation) candidates(before []string, partial string) (candidates []s
 		}
 	case len(line.arguments) > 0:
 	case strings.HasPrefix(usage, "[lane]") || strings.HasPrefix(usage, "<lane>"):
-		candidates = append(commandNames(line.choices), in.laneNames()...)
+		candidates = append(commandNames(line.choices), in.laneNames(partial)...)
 	case line.command.Name == "config":
 		for _, setting := range in.host.Settings() {
 			candidates = append(candidates, setting.Key)
@@ -101,7 +99,7 @@ func (in invocation) candidates(before []string, partial string) (candidates []s
 	return candidates
 }
 
-func (in invocation) laneNames() []string {
-	reply, _ := core.History(in.host, core.Request[core.HistoryArgs]{}) // a faulty store completes nothing
-	return slices.Sorted(maps.Keys(reply.Lanes))
+func (in invocation) laneNames(prefix string) []string {
+	names, _ := core.LaneNames(in.host, prefix) // a faulty store completes nothing
+	return names
 }

@@ -61,7 +61,7 @@ func (in invocation) checkLane() error {
 		return invalid(hint)
 	case twice:
 		return invalid(fmt.Sprintf("the lane is given twice, as %.60q and as --lane %.60q; leave one out", word, lane))
-	case counts && !slices.Contains(in.laneNames(), lane):
+	case counts && !slices.Contains(in.laneNames(""), lane):
 		in.errOut.Line(term.Yellow, "eta: "+hint)
 		return in.errOut.Flush()
 	}
