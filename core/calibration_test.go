@@ -46,8 +46,8 @@ var calibrationRows = []calibrationRow{
 }
 
 const (
-	// trueFutures is how many are played for each question.
-	trueFutures = 300
+	// truePaths is how many are played for each question.
+	truePaths = 300
 	// The bounds must catch odds that are off by driftFactor.
 	driftFactor = 1.3
 	// mostRefused is the share of questions that may get no range, as after three failures in a row.
@@ -152,10 +152,10 @@ func newTrial(recipe *invented.Recipe, runs int, kind replay.Kind, random *rand.
 }
 
 func trueFinishes(question replay.Question, lane invented.Lane, random *rand.Rand) []float64 {
-	finishes := make([]float64, 0, trueFutures)
-	for len(finishes) < trueFutures {
-		future := lane
-		finish, _ := question.Finish(func() (hostabi.Run, bool) { return future.Next(random), true })
+	finishes := make([]float64, 0, truePaths)
+	for len(finishes) < truePaths {
+		path := lane
+		finish, _ := question.Finish(func() (hostabi.Run, bool) { return path.Next(random), true })
 		// Rejection sampling: a run that is still going cannot have ended already.
 		if finish > 0 {
 			finishes = append(finishes, finish)

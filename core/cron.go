@@ -2,6 +2,7 @@ package core
 
 import (
 	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/forecast"
 	"github.com/eta/eta/core/internal/wording"
 	"github.com/eta/eta/hostabi"
 )
@@ -19,5 +20,9 @@ func CronJobs(host hostabi.Host, context Context) (CronJobsReply, error) {
 	if err != nil {
 		return CronJobsReply{}, err
 	}
-	return wording.ListJobs(jobs, source.Now), nil
+	forecasts := make([]forecast.Forecast, len(jobs.Jobs))
+	for i, job := range jobs.Jobs {
+		forecasts[i] = forecast.Make(job.Work)
+	}
+	return wording.ListJobs(jobs, forecasts, source.Now), nil
 }

@@ -16,7 +16,7 @@ type (
 	UsageLimit = request.UsageLimit
 	// Answer is a range with what it rests on, or the reason that there is none.
 	Answer = wording.Answer
-	// Quantiles are the times by which some shares of the simulated futures are done.
+	// Quantiles are the times by which some shares of the simulated paths are done.
 	Quantiles = wording.Quantiles
 	// ItemTiming is an item's likely start and end.
 	ItemTiming = wording.ItemTiming

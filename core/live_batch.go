@@ -34,17 +34,17 @@ func EstimateLiveBatch(host hostabi.Host, batch LiveBatch, deadline string) (Ans
 	return live.EstimateBatch(source, batch, deadline)
 }
 
-// steadyHost gives the same runs each time, or an item that ended between two reads would count twice.
-type steadyHost struct {
+// snapshotHost gives the same runs each time, or an item that ended between two reads would count twice.
+type snapshotHost struct {
 	hostabi.Host
 	read map[hostabi.RunsQuery]hostabi.History
 }
 
 func readOnce(host hostabi.Host) hostabi.Host {
-	return steadyHost{host, map[hostabi.RunsQuery]hostabi.History{}}
+	return snapshotHost{host, map[hostabi.RunsQuery]hostabi.History{}}
 }
 
-func (s steadyHost) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
+func (s snapshotHost) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
 	if history, known := s.read[query]; known {
 		return history, nil
 	}

@@ -46,7 +46,10 @@ func DecodeArgs[A any](data json.RawMessage) (A, error) { return request.DecodeA
 
 func newOp[A, R any](name string, typed func(hostabi.Host, Request[A]) (R, error), doc string) Op {
 	return Op{
-		Name: name, Doc: doc, Args: reflect.TypeFor[A](), Reply: reflect.TypeFor[R](),
+		Name:  name,
+		Doc:   doc,
+		Args:  reflect.TypeFor[A](),
+		Reply: reflect.TypeFor[R](),
 		answer: func(host hostabi.Host, envelope request.Envelope) (any, error) {
 			args, err := DecodeArgs[A](envelope.Args)
 			if err != nil {

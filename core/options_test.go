@@ -148,6 +148,12 @@ func newCombination(random *rand.Rand, options []string) *combination {
 	if c.has["waiting"] {
 		c.args.WaitingOn = "you approve"
 	}
+	if c.has["deadline"] {
+		c.args.Deadline = "6pm"
+	}
+	c.args.Timeline = c.has["timeline"]
+	c.args.Progress = c.has["progress"]
+	c.args.Curve = c.has["curve"]
 	if c.has["queue"] {
 		c.addQueue(1 + c.IntN(6))
 	}
@@ -266,27 +272,54 @@ func (c *combination) addQueue(ahead int) {
 	c.jobs = append(slices.Repeat([]job{{length: workLength, queued: true}}, ahead), c.jobs...)
 }
 
-func TestAnyTwoOrThreeOptionsWorkTogether(t *testing.T) {
-	options := []string{
-		"lanes", "queue", "running", "cap", "runs left", "reset hour", "limits", "after", "item lanes",
-		"review", "no retries", "waiting", "kanban", "cron",
-	}
+// The reference scheduler honours the first of these. The rest only ask for more, and must move no time.
+var combinedOptions = []string{
+	"lanes", "queue", "running", "cap", "runs left", "reset hour", "limits", "after", "item lanes",
+	"review", "no retries", "waiting", "kanban", "cron",
+	"deadline", "timeline", "progress", "curve",
+}
+
+// Each pair is tried alone, and with a third option that is picked at random.
+func TestEveryPairOfOptionsWorksTogether(t *testing.T) {
+	const triesAlone, triesWithThird = 2, 2
 	random := rand.New(rand.NewPCG(10, 10))
-	for range 500 {
-		random.Shuffle(len(options), func(i, j int) { options[i], options[j] = options[j], options[i] })
-		chosen := options[:2+random.IntN(2)]
-		c := newCombination(random, chosen)
-		answer := estimateIn(t, c.Context, c.args)
-		question, _ := json.Marshal(c.args)
-		if answer.LikelySeconds == nil {
-			t.Fatalf("%q, %s: %s", chosen, question, answer.Answer)
+	for i, first := range combinedOptions {
+		for _, second := range combinedOptions[:i] {
+			for range triesAlone {
+				checkCombination(t, random, first, second)
+			}
+			for range triesWithThird {
+				third := combinedOptions[random.IntN(len(combinedOptions))]
+				checkCombination(t, random, first, second, third)
+			}
 		}
-		got := *answer.LikelySeconds
-		if c.opens > 0 {
-			got = secondsUntil(t, answer.KeyNumbers.Cron.NextLikelyAt)
-		}
-		if low, high := c.bounds(); got < low || got > high {
-			t.Errorf("%q, %s: %.0f s, want %.0f to %.0f", chosen, question, got, low, high)
+	}
+}
+
+func checkCombination(t *testing.T, random *rand.Rand, options ...string) {
+	t.Helper()
+	c := newCombination(random, options)
+	answer := estimateIn(t, c.Context, c.args)
+	question, _ := json.Marshal(c.args)
+	if answer.LikelySeconds == nil {
+		t.Fatalf("%q, %s: %s", options, question, answer.Answer)
+	}
+	got := *answer.LikelySeconds
+	if c.opens > 0 {
+		got = secondsUntil(t, answer.KeyNumbers.Cron.NextLikelyAt)
+	}
+	if low, high := c.bounds(); got < low || got > high {
+		t.Errorf("%q, %s: %.0f s, want %.0f to %.0f", options, question, got, low, high)
+	}
+	answered := map[string]bool{
+		"deadline": answer.ChanceByDeadline != nil,
+		"timeline": len(answer.Items) > 0,
+		"progress": answer.Progress != nil,
+		"curve":    len(answer.CurveSeconds) > 0,
+	}
+	for option, there := range answered {
+		if there != c.has[option] {
+			t.Errorf("%q, %s: the answer has its %s: %t", options, question, option, there)
 		}
 	}
 }

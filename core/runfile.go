@@ -33,7 +33,8 @@ type ParseRunsArgs struct {
 
 // ParseRuns reads past runs from a file's content and stores nothing.
 func ParseRuns(host hostabi.Host, req Request[ParseRunsArgs]) (RunFile, error) {
-	return ReadRuns(host, Request[RunFileOptions]{Args: req.Args.RunFileOptions, Context: req.Context}, strings.NewReader(req.Args.Content))
+	options := Request[RunFileOptions]{Args: req.Args.RunFileOptions, Context: req.Context}
+	return ReadRuns(host, options, strings.NewReader(req.Args.Content))
 }
 
 // ReadRuns is [ParseRuns] over a stream. Times without a zone are taken to be in the answer's zone.

@@ -8,15 +8,16 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
+// All chosen.
 const (
 	// A failed run stops early, after this share of its length.
 	failureLengthShare = 0.5
 	// A straggler is slower by a Pareto factor of at least 2, with this index.
 	stragglerTailIndex = 1.5
-	// driftCorrelation is the AR(1) coefficient of a drifting pace, from one run to the next.
+	// driftCorrelation is the AR(1) coefficient of the drift, from one run to the next.
 	driftCorrelation = 0.85
-	// paceChangeChance is the chance, after each run, that a changing pace is drawn afresh.
-	paceChangeChance = 1.0 / 50
+	// regimeChangeChance is the chance, after each run, that the regime is drawn afresh.
+	regimeChangeChance = 1.0 / 50
 )
 
 // Recipe is one sort of lane. Lengths are log-normal, and each spread is a standard deviation of their log.
@@ -28,7 +29,7 @@ type Recipe struct {
 	failureChance           float64
 	stragglerChance         float64
 	driftSpread             float64
-	paceSpread              float64
+	regimeSpread            float64
 	// items are run in order, over and over. They are the same work in every lane.
 	items []item
 }
@@ -47,7 +48,7 @@ func Recipes() []*Recipe {
 		{Name: "ordinary", leastSpread: 0.2, mostSpread: 0.8, failureChance: 0.1},
 		{Name: "heavy-tailed", leastSpread: 0.4, mostSpread: 0.6, stragglerChance: 0.15},
 		{Name: "streaky", leastSpread: 0.2, mostSpread: 0.3, driftSpread: 0.4},
-		{Name: "change of pace", leastSpread: 0.2, mostSpread: 0.3, paceSpread: 0.6},
+		{Name: "change of pace", leastSpread: 0.2, mostSpread: 0.3, regimeSpread: 0.6},
 		{Name: "named items", leastSpread: 0.1, mostSpread: 0.3, items: unevenItems(random)},
 		{Name: "useful tags", leastSpread: 0.1, mostSpread: 0.3, items: sizedItems(random)},
 		{Name: "useless names", leastSpread: 0.2, mostSpread: 0.8, items: equalItems(random)},

@@ -6,15 +6,15 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// Finish is how many seconds the work takes if its attempts are the runs that next gives, each started
-// on the first free worker (list scheduling). The first attempts are those already running, at their
+// Finish is how many seconds the work takes if its runs are those that next gives, each started
+// on the first free worker (list scheduling). The first runs are those already running, at their
 // whole length. ok is false if next runs out.
 func (q Question) Finish(next func() (hostabi.Run, bool)) (seconds float64, ok bool) {
-	type attempt struct {
+	type runningRun struct {
 		end     float64
 		retried bool
 	}
-	busy := make([]attempt, 0, q.Workers)
+	busy := make([]runningRun, 0, q.Workers)
 	waiting := q.Items
 	started := 0
 	for waiting > 0 || len(busy) > 0 {
@@ -27,7 +27,7 @@ func (q Question) Finish(next func() (hostabi.Run, bool)) (seconds float64, ok b
 			if started < len(q.Elapsed) {
 				end -= q.Elapsed[started]
 			}
-			busy = append(busy, attempt{end: end, retried: q.Retry && !run.Success})
+			busy = append(busy, runningRun{end: end, retried: q.Retry && !run.Success})
 			started++
 			waiting--
 		}

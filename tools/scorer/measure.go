@@ -9,12 +9,14 @@ import (
 	"github.com/eta/eta/internal/replay"
 )
 
+// All chosen.
 const (
 	// A kind with fewer questions in a trace is left out, as mostly noise.
 	fewestQuestions = 6
 	// drawsPerQuestion bounds the search in a trace that can answer few questions of a kind.
 	drawsPerQuestion = 10
-	refusalSeconds   = 366 * 24 * 60 * 60
+	// refusalSeconds is the forecast that a refusal by eta counts as.
+	refusalSeconds = 366 * 24 * 60 * 60
 )
 
 // outcomes says how each forecaster did.

@@ -9,6 +9,7 @@ import (
 	"github.com/eta/eta/internal/replay"
 )
 
+// All chosen.
 const (
 	// A question shows this many of the newest runs of its own lane, and of the others.
 	visibleRuns, visibleOtherRuns = 500, 1000

@@ -10,7 +10,7 @@ import (
 	"github.com/eta/eta/internal/replay"
 )
 
-// leastLoss keeps a ratio finite where a forecaster is exactly right, as on runs of one length.
+// leastLoss keeps a ratio finite where a forecaster is exactly right, as on runs of one length. Chosen.
 const leastLoss = 1e-4
 
 type report struct {

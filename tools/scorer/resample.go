@@ -8,9 +8,10 @@ import (
 	"github.com/eta/eta/internal/replay"
 )
 
-const resampledRuns, resampledFutures = 100, 200
+// How many of the newest runs are drawn from, and how many times the work is played. Chosen.
+const resampledRuns, resampledPaths = 100, 200
 
-// resample is the textbook bootstrap: every attempt is one of the newest runs, drawn at random.
+// resample is the textbook bootstrap: every coming run is one of the newest runs, drawn at random.
 func resample(question replay.Question, random *rand.Rand) replay.Range {
 	pool := replay.Newest(question.History, resampledRuns)
 	// With no success to draw, retries would never end.
@@ -19,7 +20,7 @@ func resample(question replay.Question, random *rand.Rand) replay.Range {
 	for _, elapsed := range question.Elapsed {
 		runningPools = append(runningPools, longerThan(pool, elapsed))
 	}
-	finishes := make([]float64, resampledFutures)
+	finishes := make([]float64, resampledPaths)
 	for i := range finishes {
 		started := 0
 		finishes[i], _ = question.Finish(func() (hostabi.Run, bool) {

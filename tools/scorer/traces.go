@@ -18,7 +18,7 @@ import (
 	"github.com/eta/eta/internal/invented"
 )
 
-// fewestLaneRuns keeps a crowd of tiny lanes from taking most of a trace's questions.
+// fewestLaneRuns keeps a crowd of tiny lanes from taking most of a trace's questions. Chosen.
 const fewestLaneRuns = 30
 
 // trace is one history. Its runs are in order of start.

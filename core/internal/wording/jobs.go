@@ -28,14 +28,14 @@ type Job struct {
 	Range
 }
 
-// ListJobs words the forecasts of a scheduler's jobs.
-func ListJobs(listed evidence.Jobs, now time.Time) Jobs {
+// ListJobs words a scheduler's jobs, given a forecast for each.
+func ListJobs(listed evidence.Jobs, forecasts []forecast.Forecast, now time.Time) Jobs {
 	jobs := Jobs{Jobs: []Job{}, Unlisted: listed.Unlisted, Noted: noNotes()}
 	if listed.Unavailable != nil {
 		jobs.note("cron_unavailable", "Cron jobs were not read: %v.", listed.Unavailable)
 	}
-	for _, job := range listed.Jobs {
-		jobs.Jobs = append(jobs.Jobs, jobOf(job, now))
+	for i, job := range listed.Jobs {
+		jobs.Jobs = append(jobs.Jobs, jobOf(job, forecasts[i], now))
 	}
 	if len(listed.Jobs) > 0 && listed.Jobs[0].Cron.Silent > 0 {
 		jobs.note("scheduler_stopped", "The scheduler was last seen %s, and no run starts without it.", Ago(listed.Jobs[0].Cron.Silent))
@@ -48,9 +48,8 @@ func (j Job) rank() float64 {
 	return *cmp.Or(j.LikelySeconds, new(float64(maxOffset)))
 }
 
-func jobOf(listed evidence.Job, now time.Time) Job {
+func jobOf(listed evidence.Job, made forecast.Forecast, now time.Time) Job {
 	work := listed.Work
-	made := forecast.Make(work)
 	job := Job{ID: listed.ID, Name: cmp.Or(listed.Name, listed.ID), State: jobState(&work, made.Refusal)}
 	if work.Scheduled {
 		job.NextRunSeconds = new(seconds(work.Plan.Opens))
