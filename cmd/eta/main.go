@@ -9,6 +9,7 @@ import (
 )
 
 func main() {
+	delayFirstCollection()
 	termux.Adapt()
 	os.Exit(cli.Main(os.Args))
 }

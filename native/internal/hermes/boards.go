@@ -8,13 +8,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/eta/eta/native/internal/machine"
 )
 
 const defaultBoard = "default"
 
-var slug = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
+var slug = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`) })
 
 // BoardFile is where a board is kept. The file need not exist.
 type BoardFile struct {
@@ -31,7 +32,7 @@ func (h Home) Boards() []BoardFile {
 	folder := filepath.Join(root, "kanban", "boards")
 	for _, name := range subfolders(folder) {
 		path, description := filepath.Join(folder, name, "kanban.db"), filepath.Join(folder, name, "board.json")
-		if name != defaultBoard && slug.MatchString(name) && (!missing(path) || !missing(description)) {
+		if name != defaultBoard && slug().MatchString(name) && (!missing(path) || !missing(description)) {
 			archived, err := isArchived(description)
 			boards = append(boards, BoardFile{Name: name, Path: path, Archived: archived, garbled: err != nil})
 		}

@@ -83,7 +83,7 @@ func wantAgent(c *cli.Context) error {
 }
 
 // builtByGoRun matches Go's temporary build folder, and its build cache, where `go run` also keeps programs.
-var builtByGoRun = regexp.MustCompile(`/go-build\d+/b\d+/exe/|/[0-9a-f]{64}-d/`)
+const builtByGoRun = `/go-build\d+/b\d+/exe/|/[0-9a-f]{64}-d/`
 
 // ownPath prefers the name that eta was run by: a package manager's link outlives the version it points to.
 func ownPath() (string, error) {
@@ -91,7 +91,7 @@ func ownPath() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("eta cannot find its own file (%w); run it by its full path", err)
 	}
-	if builtByGoRun.MatchString(filepath.ToSlash(path)) {
+	if regexp.MustCompile(builtByGoRun).MatchString(filepath.ToSlash(path)) {
 		return "", errors.New("this eta was built by `go run`, and Go will delete it; run `go install ./cmd/eta`, then use that eta")
 	}
 	if typed, err := exec.LookPath(os.Args[0]); err == nil && sameFile(typed, path) {

@@ -16,17 +16,17 @@ const (
 	repositoryPattern = `([\w.-]+/[\w.-]+?)`
 )
 
-var (
-	runID  = regexp.MustCompile(`^\d+$`)
-	runURL = regexp.MustCompile(`^(?:https?://)?` + hostPattern + `/` + repositoryPattern + `/actions/runs/(\d+)(?:[/?#].*)?$`)
+const (
+	runID  = `^\d+$`
+	runURL = `^(?:https?://)?` + hostPattern + `/` + repositoryPattern + `/actions/runs/(\d+)(?:[/?#].*)?$`
 	// repositoryName matches [HOST/]OWNER/REPO and the URLs that git clones from.
-	repositoryName = regexp.MustCompile(`^(?:(?:\w+://)?(?:[^@/]+@)?` + hostPattern + `[/:])?` + repositoryPattern + `(?:\.git)?/?$`)
+	repositoryName = `^(?:(?:\w+://)?(?:[^@/]+@)?` + hostPattern + `[/:])?` + repositoryPattern + `(?:\.git)?/?$`
 )
 
 // parseAddress reads RUN and --repo. A URL names its own repository.
 func parseAddress(run, repository string) (address, error) {
 	run = strings.TrimSpace(run)
-	if run != "" && !runID.MatchString(run) {
+	if run != "" && !regexp.MustCompile(runID).MatchString(run) {
 		fromURL, ok := parseRunURL(run)
 		if !ok {
 			return address{}, fmt.Errorf("%.200q is not a run's id or URL; gh run list shows the ids", run)
@@ -37,7 +37,7 @@ func parseAddress(run, repository string) (address, error) {
 	if repository == "" {
 		return address{run: run}, nil
 	}
-	parts := repositoryName.FindStringSubmatch(repository)
+	parts := regexp.MustCompile(repositoryName).FindStringSubmatch(repository)
 	if parts == nil {
 		return address{}, fmt.Errorf("%.200q is not a repository; write --repo or GH_REPO as [HOST/]OWNER/REPO", repository)
 	}
@@ -45,7 +45,7 @@ func parseAddress(run, repository string) (address, error) {
 }
 
 func parseRunURL(text string) (address, bool) {
-	parts := runURL.FindStringSubmatch(text)
+	parts := regexp.MustCompile(runURL).FindStringSubmatch(text)
 	if parts == nil {
 		return address{}, false
 	}

@@ -58,6 +58,8 @@ type Watcher struct {
 	host   *native.Host
 	source source
 	pipe   *stream // the source, if it is not a file
+	// stored is nil when the user chose a lane or gave the earlier logs.
+	stored *storedLanes
 	past   past
 	// pastTests is the history for a log of go test whose items are tests.
 	pastTests past
@@ -70,7 +72,7 @@ type Watcher struct {
 	cost     time.Duration
 }
 
-// Open reads the history. The log need not exist yet.
+// Open reports a history that cannot be read. The log need not exist yet.
 func Open(host *native.Host, options Options) (*Watcher, error) {
 	w := &Watcher{Options: options, host: host, clock: time.Now, stale: true}
 	w.Reading = readingOf(w.Path, w.Reading)
@@ -130,18 +132,32 @@ func (w *Watcher) now() time.Time {
 	return now
 }
 
-func (w *Watcher) readPast(reading core.RunFileOptions) error {
-	if len(w.EarlierLogs) == 0 {
-		history, err := w.host.Runs(hostabi.RunsQuery{Lane: reading.Lane})
-		now := hostabi.InstantOf(w.now())
-		later := func(run hostabi.Run) bool {
-			return w.Replay && endOf(run) > now
-		}
-		runs, tests := splitGoTests(slices.DeleteFunc(history.Runs, later))
-		w.past.add(runs, false)
-		w.pastTests.add(tests, false)
+func (w *Watcher) readPast(reading core.RunFileOptions) (err error) {
+	switch {
+	case len(w.EarlierLogs) > 0:
+		return w.readEarlierLogs(reading)
+	case reading.Lane == "":
+		w.stored, err = listStoredLanes(w.host)
 		return err
 	}
+	history, err := w.host.Runs(hostabi.RunsQuery{Lane: reading.Lane})
+	w.setPast(history.Runs)
+	return err
+}
+
+func (w *Watcher) setPast(stored hostabi.Runs) {
+	now := hostabi.InstantOf(w.now())
+	later := func(run hostabi.Run) bool {
+		return w.Replay && endOf(run) > now
+	}
+	runs, tests := splitGoTests(slices.DeleteFunc(stored, later))
+	w.past = past{}
+	w.past.add(runs, false)
+	w.pastTests = past{}
+	w.pastTests.add(tests, false)
+}
+
+func (w *Watcher) readEarlierLogs(reading core.RunFileOptions) error {
 	for _, path := range w.EarlierLogs {
 		state, err := w.readWhole(path, readingOf(path, reading))
 		if err != nil {

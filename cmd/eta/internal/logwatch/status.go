@@ -22,7 +22,11 @@ const (
 // assess forecasts from the log as it stands, and stores a batch that has ended.
 func (w *Watcher) assess() (follow.Status, error) {
 	now := w.now()
-	b := w.batchOf(w.source.state(now))
+	state := w.source.state(now)
+	if err := w.widenPast(state); err != nil {
+		return follow.Status{}, err
+	}
+	b := w.batchOf(state)
 	if b.state.Doubt != nil && (w.Once || w.drained) {
 		return follow.Status{}, b.state.Doubt
 	}
