@@ -37,11 +37,13 @@ func isRefusal(err error) bool {
 func (s Store) diagnose(err error) string {
 	const elsewhere = "choose another file with --store"
 	var newer newerFormatError
-	switch info, statErr := os.Stat(s.Path); {
+	info, statErr := os.Stat(s.Path)
+	switch {
 	case statErr == nil && info.IsDir():
 		return "is a folder; name a file inside it, such as data.db"
 	case errors.As(err, &newer):
-		return fmt.Sprintf("has format %d, newer than the format %d that this eta knows; upgrade eta, or %s", int(newer), formatVersion, elsewhere)
+		return fmt.Sprintf("has format %d, newer than the format %d that this eta knows; upgrade eta, or %s",
+			int(newer), formatVersion, elsewhere)
 	case errors.Is(err, errForeign):
 		return "is not an eta store but another program's SQLite database; " + elsewhere
 	case errors.Is(err, sqlite3.NOTADB):

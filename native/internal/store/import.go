@@ -23,15 +23,18 @@ type Outcome struct {
 // Import adds the new runs of several files in one transaction and gives each lane's outcome, by
 // name. progress hears how many of the files' runs have been dealt with.
 func (s Store) Import(files []hostabi.Runs, keep int, progress func(done, total int)) ([]Outcome, error) {
-	sizes, total := countByLane(files)
+	total := 0
+	for _, runs := range files {
+		total += len(runs)
+	}
 	if total == 0 {
 		return nil, nil
 	}
 	progress(0, total)
-	lanes := arrivalsByLane(files, sizes) // the slow part, so done before taking the lock
+	lanes := groupByLane(files...) // the slow part, so done before taking the lock
 	var outcomes []Outcome
 	err := s.write(func(conn *sqlite3.Conn) (err error) {
-		outcomes, err = addNew(conn, lanes, sizes, keep, func(done int) { progress(done, total) })
+		outcomes, err = addNew(conn, lanes, keep, func(done int) { progress(done, total) })
 		return err
 	})
 	if err != nil {
@@ -40,91 +43,97 @@ func (s Store) Import(files []hostabi.Runs, keep int, progress func(done, total 
 	return outcomes, nil
 }
 
-func addNew(conn *sqlite3.Conn, lanes map[string][]arrival, sizes map[string]int, keep int, progress func(done int)) ([]Outcome, error) {
+// incomingLane is what the files hold for one lane.
+type incomingLane struct {
+	runs []incomingRun
+	rows int // before repeated IDs were folded
+}
+
+func groupByLane(files ...hostabi.Runs) map[string]*incomingLane {
+	lanes := map[string]*incomingLane{}
+	for _, runs := range files {
+		for i := range runs {
+			name := runs[i].Lane
+			if lanes[name] == nil {
+				lanes[name] = &incomingLane{}
+			}
+			lanes[name].rows++
+		}
+	}
+	for _, lane := range lanes {
+		lane.runs = make([]incomingRun, 0, lane.rows)
+	}
+	for file, runs := range files {
+		for i := range runs {
+			run := &runs[i]
+			lane := lanes[run.Lane]
+			lane.runs = append(lane.runs, incomingRun{timing: timingOf(run), run: run, file: int32(file), index: int32(i)})
+		}
+	}
+	for _, lane := range lanes {
+		lane.runs = orderIncoming(lane.runs)
+	}
+	return lanes
+}
+
+func ignoreProgress(int) {}
+
+func addNew(conn *sqlite3.Conn, lanes map[string]*incomingLane, keep int, progress func(done int)) ([]Outcome, error) {
 	var outcomes []Outcome
 	done := 0
-	for _, lane := range slices.Sorted(maps.Keys(lanes)) {
-		residents, err := readResidents(conn, lane)
+	for _, name := range slices.Sorted(maps.Keys(lanes)) {
+		lane := lanes[name]
+		stored, err := readKnown(conn, name)
 		if err != nil {
 			return nil, err
 		}
-		p := merge(residents, lanes[lane], keep)
-		if err := p.apply(conn, func(added int) { progress(done + added) }); err != nil {
+		changes := merge(stored, lane.runs, keep)
+		if err := changes.apply(conn, func(added int) { progress(done + added) }); err != nil {
 			return nil, err
 		}
 		outcomes = append(outcomes, Outcome{
-			Lane: lane, Added: len(p.add), Already: sizes[lane] - len(p.add) - p.trimmed,
-			Trimmed: p.trimmed, Displaced: len(p.remove), Updated: len(p.update),
+			Lane:      name,
+			Added:     len(changes.add),
+			Already:   lane.rows - len(changes.add) - changes.trimmed,
+			Trimmed:   changes.trimmed,
+			Displaced: len(changes.remove),
+			Updated:   len(changes.update),
 		})
-		done += sizes[lane]
+		done += lane.rows
 		progress(done)
 	}
 	return outcomes, nil
 }
 
-func countByLane(files []hostabi.Runs) (sizes map[string]int, total int) {
-	sizes = map[string]int{}
-	for _, runs := range files {
-		for i := range runs {
-			sizes[runs[i].Lane]++
-		}
-		total += len(runs)
-	}
-	return sizes, total
-}
-
-func arrivalsByLane(files []hostabi.Runs, sizes map[string]int) map[string][]arrival {
-	lanes := make(map[string][]arrival, len(sizes))
-	for lane, size := range sizes {
-		lanes[lane] = make([]arrival, 0, size)
-	}
-	for file, runs := range files {
-		for i := range runs {
-			run := &runs[i]
-			like := likenessOf(float64(run.StartedAt), run.DurationSeconds, run.Success)
-			lanes[run.Lane] = append(lanes[run.Lane], arrival{likeness: like, run: run, file: int32(file), place: int32(i)})
-		}
-	}
-	for lane, arrivals := range lanes {
-		lanes[lane] = orderArrivals(arrivals)
-	}
-	return lanes
-}
-
-func readResidents(conn *sqlite3.Conn, lane string) ([]record, error) {
-	const sql = "SELECT started_at, duration_s, ok, id, run_id, item, batch, tags, guess_s FROM runs WHERE lane = ?"
-	var residents []record
-	var tags tagsReader
-	err := eachRow(conn, sql, func(row *sqlite3.Stmt) {
-		residents = append(residents, record{
-			likeness: likenessOf(row.ColumnFloat(0), row.ColumnFloat(1), row.ColumnBool(2)),
-			guess:    row.ColumnFloat(8),
-			row:      row.ColumnInt64(3),
-			labels:   labels{row.ColumnText(4), row.ColumnText(5), row.ColumnText(6), tags.read(row.ColumnRawText(7))},
-		})
+func readKnown(conn *sqlite3.Conn, lane string) ([]knownRun, error) {
+	var known []knownRun
+	var reader runReader
+	err := eachRow(conn, "SELECT "+allRunColumns+" FROM runs WHERE lane = ?", func(row *sqlite3.Stmt) {
+		run := reader.read(row)
+		known = append(known, knownRun{timing: timingOf(&run.Run), labels: labelsOf(&run.Run), guess: run.GuessSeconds, row: run.row})
 	}, lane)
-	return residents, err
+	return known, err
 }
 
 const updateLabels = `UPDATE runs
 SET run_id = nullif(?, ''), item = nullif(?, ''), batch = nullif(?, ''), tags = nullif(?, ''), guess_s = nullif(?, 0)
 WHERE id = ?`
 
-func (p *plan) apply(conn *sqlite3.Conn, progress func(added int)) error {
-	err := executeEach(conn, updateLabels, len(p.update), func(i int) []any {
-		run := p.update[i]
+func (c *laneChanges) apply(conn *sqlite3.Conn, progress func(added int)) error {
+	err := executeEach(conn, updateLabels, len(c.update), func(i int) []any {
+		run := c.update[i]
 		return []any{run.id, run.item, run.batch, run.tags.String(), run.guess, run.row}
 	})
 	if err != nil {
 		return err
 	}
-	if err := deleteRows(conn, p.remove); err != nil {
+	if err := deleteRows(conn, c.remove); err != nil {
 		return err
 	}
-	return executeEach(conn, insertRun, len(p.add), func(i int) []any {
+	return executeEach(conn, insertRun, len(c.add), func(i int) []any {
 		if i > 0 && i%progressStep == 0 {
 			progress(i)
 		}
-		return insertArgs(p.add[len(p.add)-1-i]) // earliest first, so that the index grows at its end
+		return insertArgs(c.add[len(c.add)-1-i]) // earliest first, so that the index grows at its end
 	})
 }

@@ -25,7 +25,7 @@ func (s Store) Append(run hostabi.Run, keep int, now hostabi.Instant) error {
 	for {
 		err := brief.appendNow(run, keep, now)
 		if err == nil {
-			s.takeInStragglers()
+			s.takeInIfFree()
 			return nil
 		}
 		if !isBusy(err) {
@@ -75,15 +75,15 @@ func (s Store) takeInAll() (err error) {
 	return err
 }
 
-// takeInStragglers does not wait. Runs that it cannot take in stay safe where they are.
-func (s Store) takeInStragglers() {
+// takeInIfFree does not wait. Runs that it cannot take in stay safe where they are.
+func (s Store) takeInIfFree() {
 	s.Wait = 0
 	_ = s.takeInAll()
 }
 
 // takeIn inserts the pending runs, and gives the files to drop once that is committed.
-func (s Store) takeIn(conn *sqlite3.Conn) (spent []string, err error) {
-	runs, spent := s.pending()
+func (s Store) takeIn(conn *sqlite3.Conn) (files []string, err error) {
+	runs, files := s.pending()
 	slices.SortFunc(runs, func(a, b pendingRun) int { return cmp.Compare(a.At, b.At) })
 	latest := map[string]pendingRun{}
 	for _, pending := range runs {
@@ -91,14 +91,14 @@ func (s Store) takeIn(conn *sqlite3.Conn) (spent []string, err error) {
 			return nil, err
 		}
 		latest[pending.Run.Lane] = pending
-		spent = append(spent, pending.path)
+		files = append(files, pending.path)
 	}
 	for lane, pending := range latest {
 		if err := trim(conn, lane, pending.Keep, pending.At); err != nil {
 			return nil, err
 		}
 	}
-	return spent, nil
+	return files, nil
 }
 
 // isBusy includes PROTOCOL, which SQLite gives a process that keeps losing the race for the log's locks.

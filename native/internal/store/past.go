@@ -82,9 +82,7 @@ func (s Store) AddPast(runs []PastRun, reading hostabi.Import, keep int) (done *
 		if earlier != nil {
 			reading.Imported = earlier.Imported
 		}
-		files := []hostabi.Runs{missed}
-		sizes, _ := countByLane(files)
-		outcomes, err := addNew(conn, arrivalsByLane(files, sizes), sizes, keep, func(int) {})
+		outcomes, err := addNew(conn, groupByLane(missed), keep, ignoreProgress)
 		if err != nil {
 			return err
 		}

@@ -96,15 +96,15 @@ func writePending(path string, data []byte) error {
 	return errors.Join(file.Sync(), file.Close())
 }
 
-// pending lists the runs that wait, and the files that never will be runs: what a kill or a power cut tore.
-func (s Store) pending() (runs []pendingRun, torn []string) {
+// pending lists the runs that wait, and the files that never will be runs: those that a kill or a power cut left half written.
+func (s Store) pending() (runs []pendingRun, broken []string) {
 	folder := s.pendingFolder()
 	entries, _ := os.ReadDir(folder) // usually there is none
 	for _, entry := range entries {
 		run := pendingRun{path: filepath.Join(folder, entry.Name())}
 		if !strings.HasSuffix(run.path, pendingEnding) {
 			if isAbandonedDraft(entry) {
-				torn = append(torn, run.path)
+				broken = append(broken, run.path)
 			}
 			continue
 		}
@@ -113,12 +113,12 @@ func (s Store) pending() (runs []pendingRun, torn []string) {
 			continue // another process has taken it in
 		}
 		if json.Unmarshal(data, &run) != nil || run.Run.ID == "" || run.Keep < 1 {
-			torn = append(torn, run.path)
+			broken = append(broken, run.path)
 			continue
 		}
 		runs = append(runs, run)
 	}
-	return runs, torn
+	return runs, broken
 }
 
 func isAbandonedDraft(entry fs.DirEntry) bool {

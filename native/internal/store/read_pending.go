@@ -18,7 +18,7 @@ func (s Store) pendingFor(query hostabi.RunsQuery) (runs hostabi.Runs) {
 		return nil
 	}
 	if !s.Hurried && !owner.Shared(s.Path) {
-		s.takeInStragglers()
+		s.takeInIfFree()
 	}
 	selects := runquery.Selector(query)
 	all, _ := s.pending()

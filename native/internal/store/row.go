@@ -110,3 +110,14 @@ func (r *tagsReader) read(text []byte) hostabi.Tags {
 	r.parsed[string(text)] = tags
 	return tags
 }
+
+// readStored gives the runs that meet a condition, by start. Call it in a write, which has every column.
+func readStored(conn *sqlite3.Conn, condition string, args ...any) ([]storedRun, error) {
+	var runs []storedRun
+	var reader runReader
+	sql := "SELECT " + allRunColumns + " FROM runs WHERE " + condition + " ORDER BY started_at, id"
+	err := eachRow(conn, sql, func(row *sqlite3.Stmt) {
+		runs = append(runs, reader.read(row))
+	}, args...)
+	return runs, err
+}

@@ -92,7 +92,7 @@ func (s Store) write(change func(*sqlite3.Conn) error) error {
 	if err := migrate(conn, found); err != nil {
 		return s.explain(err)
 	}
-	spent, err := s.takeIn(conn)
+	pendingFiles, err := s.takeIn(conn)
 	if err != nil {
 		return s.explain(err)
 	}
@@ -105,21 +105,22 @@ func (s Store) write(change func(*sqlite3.Conn) error) error {
 	if err := conn.Exec("COMMIT"); err != nil {
 		return s.explain(err)
 	}
-	s.dropPending(spent...)
+	s.dropPending(pendingFiles...)
 	return nil
 }
 
 // begin connects and starts a transaction. It retries because SQLite skips its own busy handler
 // where waiting could deadlock, as when several processes create one file.
 func (s Store) begin(options url.Values, start func(*sqlite3.Conn) (layout, error)) (*sqlite3.Conn, layout, error) {
-	wait := s.newPatience()
+	wait := s.newBackoff()
 	for {
 		conn, err := sqlite3.Open(s.uri(options))
 		if err != nil {
 			return nil, layout{}, err
 		}
 		var found layout
-		if err = conn.BusyHandler(wait.pause); err == nil {
+		err = conn.BusyHandler(wait.pause)
+		if err == nil {
 			found, err = start(conn)
 		}
 		if err == nil {

@@ -23,13 +23,11 @@ type Turn struct {
 // It may change the turns.
 func (s Store) ImportTurns(turns []Turn, keep int) (outcomes []Outcome, err error) {
 	err = s.write(func(conn *sqlite3.Conn) error {
-		runs, err := asStored(conn, turns)
+		runs, err := identifyTurns(conn, turns)
 		if err != nil {
 			return err
 		}
-		files := []hostabi.Runs{runs}
-		sizes, _ := countByLane(files)
-		outcomes, err = addNew(conn, arrivalsByLane(files, sizes), sizes, keep, func(int) {})
+		outcomes, err = addNew(conn, groupByLane(runs), keep, ignoreProgress)
 		return err
 	})
 	if err != nil {
@@ -38,9 +36,9 @@ func (s Store) ImportTurns(turns []Turn, keep int) (outcomes []Outcome, err erro
 	return outcomes, nil
 }
 
-// asStored gives the turns' runs, and each that is already stored under its stored lane and ID, by which an
-// import knows it.
-func asStored(conn *sqlite3.Conn, turns []Turn) (hostabi.Runs, error) {
+// identifyTurns gives the turns' runs. One that is already stored gets its stored lane and ID, so that the
+// import recognises it.
+func identifyTurns(conn *sqlite3.Conn, turns []Turn) (hostabi.Runs, error) {
 	transcribed, err := readStored(conn, "source = ?", transcriptSource)
 	if err != nil {
 		return nil, err
@@ -59,7 +57,7 @@ func asStored(conn *sqlite3.Conn, turns []Turn) (hostabi.Runs, error) {
 			unknown = append(unknown, turn)
 			continue
 		}
-		if err := lengthen(conn, stored, turn.Run); err != nil {
+		if err := extendTurn(conn, stored, turn.Run); err != nil {
 			return nil, err
 		}
 		turn.Run.Lane = stored.Lane
@@ -69,26 +67,26 @@ func asStored(conn *sqlite3.Conn, turns []Turn) (hostabi.Runs, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, twin := range pairTwins(unknown, tracked) {
+	for i, duplicate := range matchTurns(unknown, tracked) {
 		run := unknown[i].Run
-		if twin != nil {
-			run = twin.Run
-			run.Tags = unionOf(twin.Tags, unknown[i].Run.Tags)
+		if duplicate != nil {
+			run = duplicate.Run
+			run.Tags = unionOf(duplicate.Tags, unknown[i].Run.Tags)
 		}
 		runs = append(runs, run)
 	}
 	return runs, nil
 }
 
-// lengthen corrects a turn that seemed to be over when it was first read, and then went on.
-func lengthen(conn *sqlite3.Conn, stored *storedRun, run hostabi.Run) error {
+// extendTurn corrects a turn that seemed to be over when it was first read, and then went on.
+func extendTurn(conn *sqlite3.Conn, stored *storedRun, run hostabi.Run) error {
 	if run.DurationSeconds <= stored.DurationSeconds {
 		return nil
 	}
 	return execute(conn, "UPDATE runs SET duration_s = ?, ok = ? WHERE id = ?", run.DurationSeconds, run.Success, stored.row)
 }
 
-// replaceTranscribed removes the imported twin of a run that the tracker has just stored in a row, and keeps its tags.
+// replaceTranscribed removes the imported duplicate of a run that the tracker has just stored in a row, and keeps its tags.
 func replaceTranscribed(conn *sqlite3.Conn, run hostabi.Run, row int64) error {
 	start := float64(run.StartedAt)
 	near, err := readStored(conn, "lane = ? AND started_at BETWEEN ? AND ? AND source = ?",
@@ -100,8 +98,8 @@ func replaceTranscribed(conn *sqlite3.Conn, run hostabi.Run, row int64) error {
 	for i, stored := range near {
 		turns[i] = &Turn{Run: stored.Run, EndedAt: hostabi.Instant(endOf(stored.Run))}
 	}
-	for i, twin := range pairTwins(turns, []storedRun{{run, row}}) {
-		if twin == nil {
+	for i, duplicate := range matchTurns(turns, []storedRun{{run, row}}) {
+		if duplicate == nil {
 			continue
 		}
 		if err := deleteRows(conn, []int64{near[i].row}); err != nil {
@@ -110,15 +108,4 @@ func replaceTranscribed(conn *sqlite3.Conn, run hostabi.Run, row int64) error {
 		return execute(conn, "UPDATE runs SET tags = nullif(?, '') WHERE id = ?", unionOf(run.Tags, near[i].Tags).String(), row)
 	}
 	return nil
-}
-
-// readStored gives the runs that meet a condition, by start. Call it in a write, which has every column.
-func readStored(conn *sqlite3.Conn, condition string, args ...any) ([]storedRun, error) {
-	var runs []storedRun
-	var reader runReader
-	sql := "SELECT " + allRunColumns + " FROM runs WHERE " + condition + " ORDER BY started_at, id"
-	err := eachRow(conn, sql, func(row *sqlite3.Stmt) {
-		runs = append(runs, reader.read(row))
-	}, args...)
-	return runs, err
 }

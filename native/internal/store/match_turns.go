@@ -10,7 +10,7 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// A transcript and the tracker share no ID, so two records of one turn, its twins, are known by their times.
+// A transcript and the tracker share no ID, so two records of one turn are known by their times.
 // A hook runs a few tenths of a second after the line is stamped; the rest is room for a busy computer.
 const (
 	sameSeconds = 1.0
@@ -19,7 +19,7 @@ const (
 	nearShare = 0.05
 )
 
-// resemblance is why two records may be twins, the surest first.
+// resemblance is why two records may be of one turn, the surest first.
 type resemblance int
 
 const (
@@ -38,16 +38,16 @@ type candidate struct {
 	distance      float64
 }
 
-// pairTwins gives each turn's twin among the tracked runs, which are in order of start, or nil. The closest
-// pairs are made first and no run is in two, so turns that ran side by side stay apart.
-func pairTwins(turns []*Turn, tracked []storedRun) []*storedRun {
+// matchTurns gives each turn's duplicate among the tracked runs, which are in order of start, or nil.
+// The closest pairs are made first, so turns that ran side by side stay apart.
+func matchTurns(turns []*Turn, tracked []storedRun) []*storedRun {
 	var candidates []candidate
 	for i, turn := range turns {
 		from := turn.Run.StartedAt - nearSeconds
 		to := max(turn.Run.StartedAt+nearSeconds, turn.EndedAt)
 		first := sort.Search(len(tracked), func(j int) bool { return tracked[j].StartedAt >= from })
 		for j := first; j < len(tracked) && tracked[j].StartedAt <= to; j++ {
-			if found := compare(turn, tracked[j].Run); found != unlike {
+			if found := resemblanceOf(turn, tracked[j].Run); found != unlike {
 				candidates = append(candidates, candidate{i, j, found, distance(turn.Run, tracked[j].Run)})
 			}
 		}
@@ -55,18 +55,17 @@ func pairTwins(turns []*Turn, tracked []storedRun) []*storedRun {
 	slices.SortStableFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(a.resemblance, b.resemblance), cmp.Compare(a.distance, b.distance))
 	})
-	twins := make([]*storedRun, len(turns))
-	taken := make([]bool, len(tracked))
-	for _, pair := range candidates {
-		if twins[pair.turn] == nil && !taken[pair.tracked] {
-			twins[pair.turn] = &tracked[pair.tracked]
-			taken[pair.tracked] = true
+	matches := newMatching(len(turns), len(tracked))
+	duplicates := make([]*storedRun, len(turns))
+	for _, next := range candidates {
+		if matches.pair(next.turn, next.tracked) {
+			duplicates[next.turn] = &tracked[next.tracked]
 		}
 	}
-	return twins
+	return duplicates
 }
 
-func compare(turn *Turn, tracked hostabi.Run) resemblance {
+func resemblanceOf(turn *Turn, tracked hostabi.Run) resemblance {
 	run := turn.Run
 	late := float64(tracked.StartedAt - run.StartedAt)
 	startGap := math.Abs(late)
