@@ -31,6 +31,19 @@ func BenchmarkEstimate(b *testing.B) {
 	benchmarkQuestion(b, "a_billion_with_a_cap", runs, capped)
 }
 
+// BenchmarkBaselineOfJS asks what js/bench.mjs asks, over the same runs.
+func BenchmarkBaselineOfJS(b *testing.B) {
+	const now = hostabi.Instant(1_799_150_400)
+	world := &core.World{Now: new(now), Runs: make(hostabi.Runs, 2000)}
+	for i := range world.Runs {
+		start := now - hostabi.Instant(600*(i+1))
+		world.Runs[i] = hostabi.Run{Lane: "render", StartedAt: start, DurationSeconds: float64(200 + i*7919%300), Success: i%10 > 0}
+	}
+	for b.Loop() {
+		estimateIn(b, core.Context{World: world}, core.EstimateArgs{Lane: "render", RemainingItems: new(24)})
+	}
+}
+
 // BenchmarkNamed lists items of which 200 have run before.
 func BenchmarkNamed(b *testing.B) {
 	name := func(i int) string { return fmt.Sprint("item", i) }

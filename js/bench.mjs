@@ -1,4 +1,4 @@
-// Measures the built package: npm run prepare && npm run bench. The runs are invented.
+// Measures the built package: npm run prepare && npm run bench [estimate] [start] [memory]. The runs are invented.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
@@ -42,12 +42,12 @@ async function timeEstimates(engine) {
     success: i % 10 > 0,
   }));
   const times = [];
-  for (let i = 0; i < 60; i++) {
+  for (let i = 0; i < 209; i++) {
     const start = performance.now();
     await engine.estimate({ lane: "render", remaining_items: 24 }, { world: { now, runs } });
     times.push(performance.now() - start);
   }
-  return times.slice(9);
+  return times.slice(9); // The first calls wait for the compiler.
 }
 
 async function inChromium() {
@@ -93,7 +93,33 @@ async function memory() {
   return readings.join(", ");
 }
 
-console.log(`First answer in a fresh Node: ${await firstAnswer()}`);
-console.log(`24 items over 2,000 runs, Node: ${median(await timeEstimates(await createEngine())).toFixed(1)} ms`);
-console.log(`24 items over 2,000 runs, Chromium: ${median(await inChromium()).toFixed(1)} ms`);
-console.log(`JS heap and wasm memory after each 20,000 of 100,000 calls: ${await memory()} MiB`);
+/** Gives the milliseconds of the same estimate as a typed call in Go. */
+function native() {
+  const args = ["test", "./core", "-run=^$", "-bench=BaselineOfJS", "-benchtime=200x"];
+  const [, nanoseconds] = /(\d+) ns\/op/.exec(execFileSync("go", args, { cwd, encoding: "utf8" }));
+  return nanoseconds / 1e6;
+}
+
+function againstNative(times) {
+  const mean = times.reduce((sum, time) => sum + time) / times.length;
+  const baseline = native();
+  return `${mean.toFixed(1)} ms, ${(mean / baseline).toFixed(1)} times the native typed call's ${baseline.toFixed(1)} ms`;
+}
+
+const parts = {
+  async estimate() {
+    console.log(`24 items over 2,000 runs, Node: ${againstNative(await timeEstimates(await createEngine()))}`);
+    console.log(`24 items over 2,000 runs, Chromium: ${againstNative(await inChromium())}`);
+  },
+  async start() {
+    console.log(`First answer in a fresh Node: ${await firstAnswer()}`);
+  },
+  async memory() {
+    console.log(`JS heap and wasm memory after each 20,000 of 100,000 calls: ${await memory()} MiB`);
+  },
+};
+
+const asked = process.argv.slice(2);
+for (const [name, measure] of Object.entries(parts)) {
+  if (asked.length === 0 || asked.includes(name)) await measure();
+}

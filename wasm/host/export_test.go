@@ -18,3 +18,5 @@ func (m *Module) CallAddress(ctx context.Context, at uint64) ([]byte, error) {
 	}
 	return m.idle[0].take(ctx, reply)
 }
+
+var WithoutUnusedRuns = withoutUnusedRuns

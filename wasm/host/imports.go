@@ -27,7 +27,7 @@ func provideImports(ctx context.Context, runtime wazero.Runtime) error {
 	for name, function := range map[string]importFunc{
 		"now":        serve(now),
 		"timezone":   serve(timezone),
-		"runs":       serve(hostabi.Host.Runs),
+		"runs":       serve(runs),
 		"append_run": serve(appendRun),
 		"kanban":     serve(hostabi.Host.Kanban),
 		"cron":       serve(hostabi.Host.Cron),
@@ -44,6 +44,11 @@ func now(host hostabi.Host, _ wire.Nothing) (hostabi.Instant, error) {
 }
 
 func timezone(host hostabi.Host, _ wire.Nothing) (hostabi.Zone, error) { return host.Timezone() }
+
+func runs(host hostabi.Host, query hostabi.RunsQuery) (hostabi.History, error) {
+	history, err := host.Runs(query)
+	return withoutUnusedRuns(query, history), err
+}
 
 func appendRun(host hostabi.Host, run hostabi.Run) (wire.Nothing, error) {
 	return wire.Nothing{}, host.AppendRun(run)

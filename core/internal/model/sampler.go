@@ -99,8 +99,8 @@ func (s *Sampler) Draw(p *Prediction) Result {
 	}
 	picked := mix.picks[portable.Stratum(s.path, key)]
 	from := p.pools[picked.kind]
-	balls := s.urn(from).balls
-	balls = balls[:s.index(picked, mix, len(balls))+1]
+	drawnFrom := s.urn(from)
+	balls := drawnFrom.balls[:s.index(picked, mix, len(drawnFrom.balls))+1]
 	// Each real or drawn run makes a surprise less likely.
 	priorShare := 1 / (from.sampleSize + 1 + float64(s.drawn))
 
@@ -119,7 +119,11 @@ func (s *Sampler) Draw(p *Prediction) Result {
 		run = p.novel(run, from.novelties[noiseStep])
 		jitter = 1
 	}
-	s.add(p, run)
+	if p.hasOnlyLanePool() {
+		drawnFrom.balls = append(drawnFrom.balls, run)
+	} else {
+		s.addToEachPool(p, run)
+	}
 	s.drawn++
 	seconds := float64(run.seconds * jitter * from.shifts[s.shiftStep] * p.scale)
 	return Result{Seconds: seconds, OK: run.ok}
@@ -169,8 +173,12 @@ func (s *Sampler) withOutcome(balls []ball, ok bool) ball {
 	return run
 }
 
-func (s *Sampler) add(p *Prediction, run ball) {
-	for kind, to := range p.pools {
+func (p *Prediction) hasOnlyLanePool() bool {
+	return p.pools[adjustedPool] == nil && p.pools[peerPool] == nil
+}
+
+func (s *Sampler) addToEachPool(p *Prediction, run ball) {
+	for kind, to := range &p.pools {
 		if to == nil {
 			continue
 		}

@@ -16,7 +16,9 @@ func (s *Simulator) endRuns(it *item, runs int, succeeded bool) {
 		s.going -= runs
 	}
 	s.lastFreed = it.index
-	s.offerWorker(p)
+	if p.mayHaveParked() {
+		s.offerWorker(p)
+	}
 
 	if !succeeded {
 		s.fail(it, runs)

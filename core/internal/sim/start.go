@@ -69,6 +69,9 @@ func (s *Simulator) offerWorker(p *pool) {
 	}
 }
 
+// mayHaveParked reports whether offerWorker could find an item.
+func (p *pool) mayHaveParked() bool { return len(p.parked) > 0 || p.group != nil }
+
 func (s *Simulator) addWaiting(it *item, runs int) {
 	it.waiting += runs
 	if it.Awaited {
@@ -207,7 +210,10 @@ func (s *Simulator) occupy(it *item, runs int, start float64, result model.Resul
 	if runs > 1 {
 		slowest = float64(slowest * it.stragglers.factor(runs))
 	}
-	it.end = max(it.end, start+slowest)
+	// Under WebAssembly, max of floats is a call.
+	if end := start + slowest; end > it.end {
+		it.end = end
+	}
 
 	if it.Awaited {
 		s.going += runs
