@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { joinDataSegments } from "./data-section.mjs";
-import { blankLineTables } from "./line-tables.mjs";
+import { blankLineTables, knowsLayoutOf } from "./line-tables.mjs";
 
 const cwd = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(cwd, "js/dist");
@@ -30,7 +30,8 @@ rmSync(dist, { recursive: true, force: true });
 const wasm = join(dist, "eta.wasm");
 const flags = ["-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w"];
 // Inlining adds to the download, so it is left off where it does not pay.
-const inlined = ["portable", "model", "sim"].map((name) => `-gcflags=./core/internal/${name}=`);
+const hot = ["core/internal/portable", "core/internal/model", "core/internal/sim", "internal/runjson"];
+const inlined = hot.map((name) => `-gcflags=./${name}=`);
 const seldomHot = `github.com/... golang.org/... time fmt reflect strings os syscall sort bufio path
   encoding/csv encoding/binary encoding/xml`;
 const notInlined = seldomHot.split(/\s+/).map((name) => `-gcflags=${name}=-l`);
@@ -38,7 +39,9 @@ const inlining = [...notInlined, ...inlined];
 run("go", ["build", ...flags, ...inlining, "-o", wasm, "./wasm"], { GOOS: "wasip1", GOARCH: "wasm", CGO_ENABLED: "0" });
 run("go", ["run", "./wasm/internal/shorten", wasm], { GOOS: "", GOARCH: "", CGO_ENABLED: "0" });
 const module = joinDataSegments(readFileSync(wasm));
-blankLineTables(module);
+const goVersion = execFileSync("go", ["env", "GOVERSION"], { cwd, encoding: "utf8" }).trim();
+if (knowsLayoutOf(goVersion)) blankLineTables(module);
+else console.error(`eta.wasm keeps its line tables, and so is larger: js/line-tables.mjs does not know ${goVersion}.`);
 writeFileSync(wasm, module);
 
 run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "js/tsconfig.build.json"]);

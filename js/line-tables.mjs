@@ -3,6 +3,17 @@
 // The layout is that of pcHeader in Go's runtime/symtab.go, of _func in runtime/runtime2.go, and of
 // inlinedCall in runtime/symtabinl.go.
 
+/**
+ * Go may move a field without changing the magic number, and the module would then fail only as it runs. So add a
+ * release here once its layout has been compared with this file's and test/engine/build.test.ts has passed.
+ */
+const checkedReleases = ["go1.26"];
+
+/** Takes a version as `go env GOVERSION` prints it. */
+export function knowsLayoutOf(/** @type {string} */ goVersion) {
+  return checkedReleases.includes(/^go\d+\.\d+/.exec(goVersion)?.[0] ?? "");
+}
+
 /** The magic number of the layout that Go has used since 1.20, two zeros, and the sizes of an instruction and a pointer. */
 const headerStart = Buffer.from([0xf1, 0xff, 0xff, 0xff, 0, 0, 1, 8]);
 const header = { functionCount: 8, names: 32, units: 40, pcTables: 56, functions: 64 };

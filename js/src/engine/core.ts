@@ -17,7 +17,7 @@ function isPromise(value: unknown): value is PromiseLike<unknown> {
 function consult(host: Host, name: ImportName, query: string): string | Promise<string> {
   const source = sourceOf(host, name);
   if (!source) return '{"unavailable":""}';
-  const envelope = (value: unknown) => encode({ value: toWire(name, value) });
+  const envelope = (value: unknown) => encode({ value: toWire(name, JSON.parse(query), value) });
   try {
     const value = source(JSON.parse(query) as never);
     return isPromise(value) ? Promise.resolve(value).then(envelope).catch(failure) : envelope(value);

@@ -1,6 +1,7 @@
-import type { History, Zone } from "../types.js";
+import type { History, RunsQuery, Zone } from "../types.js";
 import type { Host } from "./host.js";
 import type { ImportName } from "./instance.js";
+import { withoutUnusedRuns } from "./newest.js";
 
 let zone: Zone | undefined;
 
@@ -31,13 +32,13 @@ export function sourceOf(host: Host, name: ImportName): ((query: never) => unkno
 }
 
 /** Turns what a host function returned into the value that the ABI carries. */
-export function toWire(name: ImportName, value: unknown): unknown {
+export function toWire(name: ImportName, query: unknown, value: unknown): unknown {
   if (name === "append_run") return {};
   if (value === undefined || value === null) throw new Error(`the host's ${name} function returned nothing`);
   if (name === "now") return new Date(value as Date).getTime() / 1000;
   if (name === "timezone" && typeof value === "string") return { name: value };
   if (name !== "runs") return value;
-  if (Array.isArray(value)) return { runs: value };
-  if (!Array.isArray((value as History).runs)) throw new Error("the host's runs function must return a list of runs");
-  return value;
+  const history = (Array.isArray(value) ? { runs: value } : value) as History;
+  if (!Array.isArray(history.runs)) throw new Error("the host's runs function must return a list of runs");
+  return withoutUnusedRuns(query as RunsQuery, history);
 }
