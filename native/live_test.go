@@ -177,7 +177,8 @@ func TestTaskTextLeavesTheDisk(t *testing.T) {
 			f.set("model_url", "http://127.0.0.1/unused", "runEstimates", "on")
 			f.send(f.at(0, ""), starts("a"))
 			held := strings.Contains(f.onDisk(), "lighthouse")
-			if end(f); !held || strings.Contains(f.onDisk(), "lighthouse") {
+			end(f)
+			if !held || strings.Contains(f.onDisk(), "lighthouse") {
 				t.Errorf("held at first: %v; now:\n%s", held, f.onDisk())
 			}
 		})

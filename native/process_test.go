@@ -99,7 +99,8 @@ func TestKillLosesNoAcknowledgedRun(t *testing.T) {
 		check(t, command.Start())
 		acknowledged := 0
 		for lines := bufio.NewScanner(output); lines.Scan() && lines.Text() == "stored"; {
-			if acknowledged++; acknowledged == 2 {
+			acknowledged++
+			if acknowledged == 2 {
 				time.Sleep(time.Duration(round) * time.Millisecond) // so that it dies at differing points
 				check(t, command.Process.Kill())
 			}

@@ -33,6 +33,19 @@ func Become(path string) (restore func(), err error) {
 	return restore, nil
 }
 
+// BecomeIn is [Become] for a folder, which it also makes, for its owner alone, if it is missing.
+func BecomeIn(folder string) (restore func(), err error) {
+	restore, err = Become(folder)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		restore()
+		return nil, err
+	}
+	return restore, nil
+}
+
 // Require refuses a user who can neither [Become] the owner of path nor be it. It is for another program's
 // files. Root's folders are open to all, since nothing in them can shut root out.
 func Require(path string) error {

@@ -85,7 +85,7 @@ func thinned(marks []model.Mark) []model.Mark {
 	return slices.Delete(marks, least, least+1)
 }
 
-// count does not speak for a run that counts no items.
+// count is empty for a run that counts no items.
 func (r *Run) count() model.Count {
 	marks := r.marks()
 	if !r.countsItems() || marks[len(marks)-1].Done > r.Tracking.TodoTotal {

@@ -26,7 +26,7 @@ type countdown struct {
 func (s *step) refreshAt(run *Run) float64 {
 	last := run.private().Countdown
 	switch {
-	case run.Tracking.Asks == 0 || s.modelSpeaks(run):
+	case run.Tracking.Asks == 0 || s.showsModelEstimate(run):
 		return never
 	case last.Evidence == "" && run.Estimate != nil:
 		// An earlier release made the estimate.

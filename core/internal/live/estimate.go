@@ -57,13 +57,12 @@ func (s *step) estimateIfDue(run *Run) {
 	}
 }
 
-// modelSpeaks reports whether the run shows the model's estimate. History would only replace it with a
-// number that the next reply takes back.
-func (s *step) modelSpeaks(run *Run) bool {
+// showsModelEstimate keeps history from revising a run: the model's next reply would only undo that.
+func (s *step) showsModelEstimate(run *Run) bool {
 	return s.usesModel(run) && run.Estimate != nil && run.Estimate.Source == fromModel && run.EstimateFailure == nil
 }
 
-// usesModel is false once a count shows the pace, which is better than any guess.
+// usesModel is false once a count of items gives a rate, which is better than any guess.
 func (s *step) usesModel(run *Run) bool {
 	return s.source.Settings.RunEstimates && !run.count().HasRate()
 }
@@ -71,7 +70,7 @@ func (s *step) usesModel(run *Run) bool {
 func (s *step) trigger(run *Run) {
 	t := &run.Tracking
 	useModel := s.usesModel(run)
-	modelAnswers := s.modelSpeaks(run) && !t.Asking
+	modelAnswers := s.showsModelEstimate(run) && !t.Asking
 	t.TriggeredAt = s.now
 	t.Asks++
 	t.AskedMs = run.worked(s.now)
@@ -85,7 +84,7 @@ func (s *step) trigger(run *Run) {
 	}
 }
 
-func (s *step) hearModel(run *Run, event Event) {
+func (s *step) takeModelReply(run *Run, event Event) {
 	t := &run.Tracking
 	if !t.Asking || event.Ask != t.Asks {
 		return

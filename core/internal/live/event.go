@@ -10,7 +10,7 @@ import (
 // Limits on one session.
 const (
 	maxRuns, maxTodos, maxOpenWaits = 1000, 1000, 1000
-	// maxTask is zidane's limit, in characters.
+	// In characters. A task's opening says what it is, and the model's questions are billed by length.
 	maxTask, maxLabel = 4000, 200
 	maxNote           = 256 << 10
 )
@@ -23,7 +23,8 @@ type Args struct {
 
 // Event is something that happened in a session. Which fields matter depends on its Type.
 type Event struct {
-	Type      string  `json:"type" required:"true" enum:"start,wait,resume,todo,tool,finish,end,tick,model,idle,reopen,item" doc:"what happened"`
+	Type string `json:"type" required:"true" enum:"start,wait,resume,todo,tool,finish,end,tick,model,idle,reopen,item" doc:"what happened"`
+
 	SessionID string  `json:"sessionId" required:"true" doc:"the session that the run belongs to"`
 	RunID     string  `json:"runId,omitempty" doc:"the run; the session's own run by default"`
 	At        float64 `json:"at,omitempty" min:"0" doc:"when it happened, if earlier than now"`
@@ -35,28 +36,28 @@ type Event struct {
 	Lane      string `json:"lane,omitempty" doc:"start: a lane to use in place of the project's"`
 	Label     string `json:"label,omitempty" verbatim:"true" doc:"start: a short name to show"`
 	CallID    string `json:"callId,omitempty" doc:"start, tool: the tool call that starts the subagent"`
-	Task      string `json:"task,omitempty" verbatim:"true" doc:"start, tool: what the run was asked to do; kept only while the model is on"`
+	Task      string `json:"task,omitempty" verbatim:"true" doc:"start, tool: what the run is to do; kept only while the model is on"`
 	Restart   bool   `json:"restart,omitempty" doc:"start: discard a run with this id, where it would otherwise be resumed"`
 	AtOnce    bool   `json:"atOnce,omitempty" doc:"start: estimate now, not after 10 seconds"`
 
-	Background bool `json:"background,omitempty" doc:"start: the subagent's waits pause its parent only while that is idle and has no other at work"`
+	Background bool `json:"background,omitempty" doc:"start: its waits pause its parent only if that is idle with no other at work"`
 
 	Item  string       `json:"item,omitempty" doc:"start, item: which piece of work it is, such as a test or a job"`
-	Tags  hostabi.Tags `json:"tags,omitzero" doc:"what is known of the run, added to what earlier events gave; text is a category and a number is a size"`
+	Tags  hostabi.Tags `json:"tags,omitzero" doc:"added to the run's earlier tags; text is a category and a number is a size"`
 	Batch string       `json:"batch,omitempty" doc:"start: an id shared by the runs that were started together"`
 
-	WaitID string `json:"waitId,omitempty" doc:"wait, resume: tells overlapping waits apart; a resume without one ends all of the run's own"`
+	WaitID string `json:"waitId,omitempty" doc:"wait, resume: tells waits apart; a resume without one ends all of the run's own"`
 
-	Todos []Todo `json:"todos,omitzero" doc:"todo: the whole list"`
+	Todos []Todo `json:"todos,omitzero" maxcount:"1000" doc:"todo: the whole list"`
 	Todo  *Todo  `json:"todo,omitempty" doc:"todo: one item to add or change, by its id"`
 	Done  int    `json:"done,omitempty" min:"0" max:"1000000000" doc:"todo: how many are done, in place of a list"`
-	Total int    `json:"total,omitempty" min:"0" max:"1000000000" doc:"todo: how many there are, in place of a list; start: the run is a batch of so many items"`
+	Total int    `json:"total,omitempty" min:"0" max:"1000000000" doc:"todo: how many in all; start: a batch's number of items"`
 
-	TookMs *float64 `json:"tookMs,omitempty" min:"0" max:"316224000000" doc:"item: how long it took (default: since the item before it ended)"`
+	TookMs *float64 `json:"tookMs,omitempty" min:"0" max:"316224000000" doc:"item: its length (default: since the last item)"`
 
 	Tool string `json:"tool,omitempty" doc:"tool: its name; without one the event is just a sign of life"`
 
-	Outcome string       `json:"outcome,omitempty" enum:"ok,failed,stopped" doc:"finish, item: how it ended (default ok); a stopped run is no sample"`
+	Outcome string       `json:"outcome,omitempty" enum:"ok,failed,stopped" doc:"finish, item: ok by default; a stopped run is no sample"`
 	Sample  *hostabi.Run `json:"sample,omitempty" doc:"finish: the host's own record of the run, to store in place of the tracker's"`
 
 	KeepSubagents bool `json:"keepSubagents,omitempty" doc:"finish: its subagents go on without it"`
@@ -111,9 +112,10 @@ const firstMillisecond = 1e11
 
 func cut(text string, characters int) string {
 	for at := range text {
-		if characters--; characters < 0 {
+		if characters <= 0 {
 			return text[:at]
 		}
+		characters--
 	}
 	return text
 }

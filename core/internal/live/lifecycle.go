@@ -64,7 +64,8 @@ func (s *step) start(existing *Run, event Event) error {
 	run.notePrompt(run.Tracking.Task)
 	s.makeFinal(run.RunID)
 	s.insert(run)
-	if s.hear(event); event.AtOnce {
+	s.noteSignOfLife(event)
+	if event.AtOnce {
 		s.trigger(run)
 	}
 	return nil
@@ -81,7 +82,7 @@ func (s *step) insert(run *Run) {
 	s.Runs = slices.Insert(s.Runs, place, run)
 }
 
-// inherit takes what the parent knows of a subagent, as some hosts say nothing of it when it starts.
+// inherit takes the task and the call from the parent's record of them, since some hosts leave them out of a start.
 func (r *Run) inherit(parent *Run, agentType string) {
 	r.Depth, r.Tracking.Project = parent.Depth+1, cmp.Or(parent.Tracking.Project, r.Tracking.Project)
 	calls := parent.Tracking.Delegations

@@ -65,7 +65,8 @@ func readReply(event Event) (model.Left, *Failure) {
 
 func (a answers) chances() (chances [10]float64, total float64) {
 	add := func(label string, chance float64) {
-		if label = strings.TrimSpace(label); len(label) == 1 && label[0] >= '0' && label[0] <= '9' && chance > 0 {
+		label = strings.TrimSpace(label)
+		if len(label) == 1 && label[0] >= '0' && label[0] <= '9' && chance > 0 {
 			chances[label[0]-'0'] += min(chance, 1)
 		}
 	}

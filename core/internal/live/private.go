@@ -19,10 +19,10 @@ type private struct {
 	Names    names    `json:"names,omitzero"`
 	Declared declared `json:"declared,omitzero"`
 	// AskAgainAt is when the model is asked again after it was busy. That happens once for a run.
-	AskAgainAt float64   `json:"askAgainAt,omitempty"`
-	Countdown  countdown `json:"countdown,omitzero"`
-	Patience   patience  `json:"patience,omitzero"`
-	CountLog   *countLog `json:"countLog,omitempty"`
+	AskAgainAt   float64      `json:"askAgainAt,omitempty"`
+	Countdown    countdown    `json:"countdown,omitzero"`
+	LeftWhenSeen leftWhenSeen `json:"patience,omitzero"`
+	CountLog     *countLog    `json:"countLog,omitempty"`
 }
 
 // MarshalJSON writes an object.

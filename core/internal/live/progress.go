@@ -20,7 +20,8 @@ func (t *Tracking) noteTodos(event Event, keepText bool) {
 		done, total = 0, len(t.Todos)
 	}
 	for i, todo := range t.Todos {
-		if t.Todos[i] = (Todo{ID: cut(todo.ID, maxLabel), Status: cut(todo.Status, maxLabel)}); keepText {
+		t.Todos[i] = Todo{ID: cut(todo.ID, maxLabel), Status: cut(todo.Status, maxLabel)}
+		if keepText {
 			t.Todos[i].Text = cut(todo.Text, maxLabel)
 		}
 		if todo.Status == "completed" {
@@ -42,7 +43,8 @@ func (t *Tracking) putTodo(todo Todo) {
 // noteTool takes a tool event with no name to be a bare sign of life.
 func (t *Tracking) noteTool(event Event) {
 	if event.Tool != "" {
-		t.ToolCalls, t.RecentTools = t.ToolCalls+1, keepLast(t.RecentTools, cut(event.Tool, maxLabel), recentTools)
+		t.ToolCalls++
+		t.RecentTools = keepLast(t.RecentTools, cut(event.Tool, maxLabel), recentTools)
 	}
 	if event.AgentType != "" {
 		t.Delegations = keepLast(t.Delegations, Delegation{event.AgentType, event.CallID, cut(event.Task, maxTask)}, pendingDelegations)

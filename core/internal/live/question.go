@@ -18,17 +18,26 @@ type Ask struct {
 	Body      string `json:"body"`
 }
 
-// level is one of zidane's ten steps.
+// level is one of the answers that the model chooses from. There are ten, so that each is a single digit and one
+// token carries their probabilities. Each is two to three times the last, since errors in time are relative.
 type level struct {
 	words   string
 	minutes float64
 }
 
-// The last step has no bound; its minutes continue the others' ratio.
+// The last level has no bound; its minutes continue the others' ratio.
 func levels() [10]level {
 	return [10]level{
-		{"About 1 minute or less", 1}, {"About 3 minutes", 3}, {"About 8 minutes", 8}, {"About 20 minutes", 20}, {"About 45 minutes", 45},
-		{"About 2 hours", 120}, {"About 5 hours", 300}, {"About 12 hours", 720}, {"About 24 hours", 1440}, {"More than 24 hours: days of work", 3600},
+		{"About 1 minute or less", 1},
+		{"About 3 minutes", 3},
+		{"About 8 minutes", 8},
+		{"About 20 minutes", 20},
+		{"About 45 minutes", 45},
+		{"About 2 hours", 120},
+		{"About 5 hours", 300},
+		{"About 12 hours", 720},
+		{"About 24 hours", 1440},
+		{"More than 24 hours: days of work", 3600},
 	}
 }
 

@@ -86,5 +86,5 @@ func (s *step) reopen(event Event) {
 		run.Tracking.Waits = append(run.Tracking.Waits, Wait{RunID: run.RunID, From: ended.At, To: max(event.At, ended.At)})
 		run.addUpWaits()
 	}
-	s.hear(event)
+	s.noteSignOfLife(event)
 }

@@ -6,15 +6,15 @@ import "slices"
 // longer, and one that waits for a person after waitingLimit. Chosen: the longest silent step, and a long weekend.
 const silentLimit, waitingLimit = 6 * hour, 96 * hour
 
-// patience is the time that a run had left, at its high mark, when it was last heard from. It goes by
-// nothing later, so that a run's fate does not depend on whether or when something looked at it.
-type patience struct {
+// leftWhenSeen is the 80th percentile of a run's time left when it was last heard from. Nothing later
+// enters it, so a run expires at the same time however often it is looked at.
+type leftWhenSeen struct {
 	SeenAt float64 `json:"seenAt"`
 	LeftMs float64 `json:"leftMs,omitempty"`
 }
 
-// hear notes a sign of life. Neither the model's reply nor a tick is one.
-func (s *step) hear(event Event) {
+// noteSignOfLife takes any event for one, except a tick and the model's reply.
+func (s *step) noteSignOfLife(event Event) {
 	if run := s.find(event.RunID); run != nil && event.Type != "model" && event.Type != "tick" {
 		for _, above := range s.upFrom(run) {
 			above.Tracking.SeenAt = max(above.Tracking.SeenAt, s.now)
@@ -22,7 +22,7 @@ func (s *step) hear(event Event) {
 	}
 }
 
-// expiresAt may be too early until a step has fallen due then, and has learned the run's patience.
+// expiresAt is when the run counts as abandoned. The first step at that time works out leftWhenSeen, which may put it off.
 func (r *Run) expiresAt() float64 {
 	seenAt := r.Tracking.SeenAt
 	if r.UserWait.Since > 0 {
@@ -31,7 +31,7 @@ func (r *Run) expiresAt() float64 {
 	var left float64
 	if r.Estimate != nil && r.Estimate.Source == fromModel {
 		left = r.Estimate.HighMs - r.worked(seenAt)
-	} else if known := r.private().Patience; known.SeenAt == seenAt {
+	} else if known := r.private().LeftWhenSeen; known.SeenAt == seenAt {
 		left = min(known.LeftMs, never)
 	}
 	return seenAt + max(silentLimit, left+left)
@@ -40,9 +40,9 @@ func (r *Run) expiresAt() float64 {
 // isAbandoned reports whether the run had been silent for too long by some time.
 func (s *step) isAbandoned(run *Run, at float64) bool {
 	seenAt := run.Tracking.SeenAt
-	if at >= run.expiresAt() && run.private().Patience.SeenAt != seenAt {
+	if at >= run.expiresAt() && run.private().LeftWhenSeen.SeenAt != seenAt {
 		left, _, _ := s.forecast(run, max(run.worked(seenAt), firstAfter))
-		run.private().Patience = patience{SeenAt: seenAt, LeftMs: float64(left.High * second)}
+		run.private().LeftWhenSeen = leftWhenSeen{SeenAt: seenAt, LeftMs: float64(left.High * second)}
 	}
 	return at >= run.expiresAt()
 }
@@ -51,12 +51,12 @@ func (s *step) isAbandoned(run *Run, at float64) bool {
 // Only a finish that is dated before the silence grew too long still counts.
 func (s *step) expire(event Event) {
 	if run := s.find(event.RunID); run != nil && event.Type == "finish" && !s.isAbandoned(run, event.At) {
-		s.hear(event)
+		s.noteSignOfLife(event)
 	}
 	for i := 0; i < len(s.Runs); i++ {
 		if run := s.Runs[i]; s.isAbandoned(run, s.now) {
 			s.remove(run, run.Tracking.SeenAt)
-			i = -1
+			i = -1 // start again, since the removal may have ended the waits of runs before it
 		}
 	}
 	// An end after now was before the clock stepped back, and would make every new start look late.

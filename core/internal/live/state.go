@@ -1,6 +1,6 @@
 // Package live tracks a session's running runs: a state and an event go in, and the new state and the
-// effects for the host come out. Its JSON names are zidane's. Times are Unix milliseconds and lengths
-// are milliseconds.
+// effects for the host come out. Its JSON names match those of zidane's run estimates, so that a client of
+// those can read them. Times are Unix milliseconds and lengths are milliseconds.
 package live
 
 import (
@@ -16,9 +16,9 @@ type State struct {
 	Version   int    `json:"version"`
 	SessionID string `json:"sessionId"`
 	// Runs are those still running, each after its parent.
-	Runs []*Run `json:"runs"`
+	Runs []*Run `json:"runs" maxcount:"1000"`
 	// Ended remembers the latest ends, so that a start that comes late does not bring a run back.
-	Ended []Ended `json:"ended,omitempty"`
+	Ended []Ended `json:"ended,omitempty" maxcount:"1000"`
 	// Note is the host's own, from the latest event that had one.
 	Note string `json:"note,omitempty"`
 }
@@ -78,7 +78,7 @@ type Failure struct {
 // Tracking is the tracker's own bookkeeping.
 type Tracking struct {
 	Project string `json:"project,omitempty"`
-	// Kin is the prefix of the lanes that calibrate this run; empty means its own lane.
+	// Kin is the name prefix of a subagent's sibling lanes, whose runs calibrate it. Other runs use their own lane.
 	Kin string `json:"kin,omitempty"`
 	// Seq counts the changes to the run's view.
 	Seq int `json:"seq,omitempty"`
@@ -94,11 +94,11 @@ type Tracking struct {
 
 	// Waits are those of this run and the runs below it that may still change. SettledMs covers the
 	// earlier ones, the last of which ended at SettledAt.
-	Waits     []Wait  `json:"waits,omitempty"`
+	Waits     []Wait  `json:"waits,omitempty" maxcount:"1000000"`
 	SettledMs float64 `json:"settledMs,omitempty"`
 	SettledAt float64 `json:"settledAt,omitempty"`
 
-	Todos       []Todo `json:"todos,omitempty"`
+	Todos       []Todo `json:"todos,omitempty" maxcount:"1000000"`
 	TodoDone    int    `json:"todoDone,omitempty"`
 	TodoTotal   int    `json:"todoTotal,omitempty"`
 	TodoChanged bool   `json:"todoChanged,omitempty"`

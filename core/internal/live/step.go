@@ -62,7 +62,7 @@ func Step(source evidence.Source, args Args) (Reply, error) {
 	s.Version, s.SessionID = stateVersion, event.SessionID
 	event.RunID, event.At = cmp.Or(event.RunID, event.SessionID), min(cmp.Or(event.At, s.now), s.now)
 	s.expire(event)
-	s.hear(event)
+	s.noteSignOfLife(event)
 	if err := s.apply(event); err != nil {
 		return Reply{}, err
 	}
@@ -113,7 +113,7 @@ func (s *step) apply(event Event) error {
 	case event.Type == "tool":
 		run.Tracking.noteTool(event)
 	case event.Type == "model":
-		s.hearModel(run, event)
+		s.takeModelReply(run, event)
 		// A shorter estimate allows less silence, and a late reply may find that used up.
 		s.expire(event)
 	}
@@ -137,7 +137,7 @@ func (s *step) reply(before State) Reply {
 	return reply
 }
 
-// signals numbers and announces the views that have changed. A bare start is no signal, as in zidane.
+// signals numbers and announces the views that have changed. A run that starts with no estimate has nothing to announce.
 func (s *step) signals(before State) (signals []Effect) {
 	shown := map[string]View{}
 	for _, view := range before.Views() {

@@ -193,14 +193,11 @@ func (f Folder) write(path string, content any) error {
 	if err != nil {
 		return err
 	}
-	restore, err := owner.Become(string(f))
+	restore, err := owner.BecomeIn(string(f))
 	if err != nil {
 		return err
 	}
 	defer restore()
-	if err := os.MkdirAll(string(f), 0o700); err != nil {
-		return err
-	}
 	draft, err := os.CreateTemp(string(f), "*.draft")
 	if err != nil {
 		return err

@@ -45,7 +45,8 @@ func (h Home) Cron(query hostabi.CronQuery) (hostabi.Cron, error) {
 		return hostabi.Cron{}, err
 	}
 	cron := hostabi.Cron{Jobs: jobs, Unparsed: unparsed}
-	if cron.HeartbeatAt, err = readHeartbeat(filepath.Join(h.CronPath(), "ticker_heartbeat")); err != nil {
+	cron.HeartbeatAt, err = readHeartbeat(filepath.Join(h.CronPath(), "ticker_heartbeat"))
+	if err != nil {
 		cron.Unparsed = append(cron.Unparsed, err.Error()+", so the scheduler may have stopped")
 	}
 	return cron, nil
@@ -81,7 +82,8 @@ func addExecutions(c *cells, jobs []hostabi.CronJob, asked string) ([]hostabi.Cr
 	}
 	for i, job := range jobs {
 		if job.ID == asked || strings.EqualFold(job.Name, asked) {
-			if jobs[i].Executions, err = readExecutions(c, columns, job.ID); err != nil {
+			jobs[i].Executions, err = readExecutions(c, columns, job.ID)
+			if err != nil {
 				return nil, err
 			}
 		}

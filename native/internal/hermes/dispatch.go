@@ -154,7 +154,8 @@ func (r *dispatchReader) profiles() []string {
 	}
 	names := []string{}
 	for name := range strings.SplitSeq(strings.Join(value.list(), ","), ",") {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			names = append(names, name)
 		}
 	}

@@ -81,10 +81,11 @@ func (f BoardFile) Read(wait time.Duration) (hostabi.Board, error) {
 	board := hostabi.Board{Name: f.Name}
 	err := ReadDatabase(f.Path, wait, func(db Database) (err error) {
 		c := &cells{Database: db}
-		if board.Tasks, err = readTasks(c); err != nil {
+		board.Tasks, err = readTasks(c)
+		if err != nil {
 			return err
 		}
-		if err = addParents(c, board.Tasks); err != nil {
+		if err := addParents(c, board.Tasks); err != nil {
 			return err
 		}
 		board.Attempts, err = readAttempts(c)

@@ -74,7 +74,8 @@ const firstMillis = 1e12
 
 // parseInstant reads Unix seconds or ISO 8601, which with no offset is in this computer's zone. Empty text is zero.
 func parseInstant(text string) (hostabi.Instant, bool) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return 0, true
 	}
 	if seconds, err := strconv.ParseFloat(text, 64); err == nil && math.Abs(seconds) < firstMillis {

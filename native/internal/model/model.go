@@ -16,7 +16,7 @@ import (
 const (
 	timeout       = 30 * time.Second
 	maxReplyBytes = 1 << 20
-	// keyPiece is the shortest part of a key that is hidden, since providers also echo keys cut short.
+	// keyPiece is the shortest part of a key that is hidden, since providers also quote keys cut short.
 	keyPiece = 8
 )
 

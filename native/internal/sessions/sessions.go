@@ -3,6 +3,7 @@
 package sessions
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -108,12 +109,15 @@ func age(path string) time.Duration {
 func (f Folder) Load(key Key) (Session, error) {
 	for _, part := range []string{running, ended} {
 		path := f.path(part, key)
-		if data, err := robustio.ReadFile(path); err == nil {
-			session, err := decode(path, data, key)
-			return f.unlessReleased(key, session), err
-		} else if !errors.Is(err, fs.ErrNotExist) {
+		data, err := robustio.ReadFile(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
 			return Session{}, unusable(err)
 		}
+		session, err := decode(path, data, key)
+		return f.unlessReleased(key, session), err
 	}
 	return Session{}, nil
 }
@@ -133,7 +137,7 @@ func decode(path string, data []byte, key Key) (Session, error) {
 // Lock waits for the right to save a session.
 func (f Folder) Lock(key Key, wait time.Duration) (unlock func(), err error) {
 	unlock, err = machine.LockWithin(filepath.Join(string(f), locks, key.group()), wait)
-	if errors.Is(err, os.ErrDeadlineExceeded) {
+	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, fmt.Errorf("another eta has kept the live session locked for %v; try again when it has finished", wait)
 	}
 	return unlock, unusable(err)
@@ -163,8 +167,9 @@ func (f Folder) Save(key Key, session Session) error {
 	if err := os.WriteFile(draft, data, 0o600); err != nil {
 		return unusable(errors.Join(err, remove(draft)))
 	}
-	// The running file is read first, so it changes first, even on its way to the ended ones.
-	if err := move(draft, f.path(running, key)); err != nil || session.Running() {
+	// Readers look among the running files first, so even a session that has ended is put there first.
+	err = move(draft, f.path(running, key))
+	if err != nil || session.Running() {
 		return unusable(errors.Join(err, remove(f.path(ended, key))))
 	}
 	f.pruneEnded(key.group())
@@ -181,7 +186,10 @@ func (f Folder) Tidy(key Key, wait time.Duration) bool {
 	}
 	defer unlock()
 	session, err := f.Load(key)
-	return (err == nil || errors.Is(err, ErrCorrupt)) && !session.Running() && f.Save(key, session) == nil
+	if err != nil && !errors.Is(err, ErrCorrupt) || session.Running() {
+		return false
+	}
+	return f.Save(key, session) == nil
 }
 
 // DropDrafts removes what killed writers left, which may hold task text.

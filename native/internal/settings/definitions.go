@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/eta/eta/internal/typed"
 	"github.com/eta/eta/native/internal/machine"
 )
 
@@ -138,11 +139,9 @@ func ParseReadHistory(text string) (bool, error) { return parseSwitch(readHistor
 func parseRunEstimates(text string) (bool, error) { return parseSwitch(RunEstimatesKey, text) }
 
 func parseSwitch(key, text string) (bool, error) {
-	switch strings.ToLower(text) {
-	case "true", "yes", "on", "1":
-		return true, nil
-	case "false", "no", "off", "0":
-		return false, nil
+	on, ok := typed.Boolean(text)
+	if !ok {
+		return false, fmt.Errorf("%s must be true or false, not %q; set it with, say, `eta config %[1]s false`", key, text)
 	}
-	return false, fmt.Errorf("%s must be true or false, not %q; set it with, say, `eta config %[1]s false`", key, text)
+	return on, nil
 }

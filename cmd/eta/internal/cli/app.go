@@ -93,8 +93,10 @@ eta <command> [options]`,
   eta writer 14 --lanes 2           14 items, two at a time
   eta help estimate                 every option of a forecast`,
 		Commands: []*cli.Command{
-			estimateCommand(), boardCommand(), recordRunCommand(), historyCommand(), importCommand(), exportCommand(), forgetCommand(), backtestCommand(),
-			runCommand(), watchCommand(), ghCommand(), liveCommand(), statuslineCommand(), hookCommand(), installCommand(), uninstallCommand(), doctorCommand(),
+			estimateCommand(), boardCommand(), recordRunCommand(), historyCommand(), importCommand(),
+			exportCommand(), forgetCommand(), backtestCommand(),
+			runCommand(), watchCommand(), ghCommand(), liveCommand(),
+			statuslineCommand(), hookCommand(), installCommand(), uninstallCommand(), doctorCommand(),
 			configCommand(), serveCommand(), mcpCommand(), rpcCommand(), completionCommand(), completeCommand(), versionCommand(),
 		},
 		Flags:     commonFlags(),

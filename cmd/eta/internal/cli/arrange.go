@@ -7,8 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/urfave/cli/v2"
+
+	"github.com/eta/eta/internal/typed"
 )
 
 // commandLine is what has been read of a command line.
@@ -113,7 +114,7 @@ func (l *commandLine) readFlag(word string, rest []string) ([]string, error) {
 	name := strings.ReplaceAll(strings.TrimLeft(typed, "-"), "_", "-")
 	flag := findFlag(l.command.Flags, name)
 	if flag == nil {
-		return rest, l.noSuchFlag(typed, name)
+		return rest, l.noSuchFlag(given, name)
 	}
 	_, isSwitch := flag.(*cli.BoolFlag)
 	switch {
@@ -131,14 +132,14 @@ func (l *commandLine) readFlag(word string, rest []string) ([]string, error) {
 	return rest, l.give(flag, givenFlag{typed, value})
 }
 
-func (l *commandLine) noSuchFlag(typed, name string) error {
+func (l *commandLine) noSuchFlag(given, name string) error {
 	if meansAtOnce(name) {
-		return noLanesOption(l.command, typed)
+		return noLanesOption(l.command, given)
 	}
-	if near := nearest(name, flagNames(l.command.Flags)); near != "" {
-		return fmt.Errorf("there is no option %s; did you mean --%s?", typed, near)
+	if near := typed.Nearest(name, flagNames(l.command.Flags)); near != "" {
+		return fmt.Errorf("there is no option %s; did you mean --%s?", given, near)
 	}
-	return fmt.Errorf("there is no option %s; see: eta %s --help", typed, strings.Join(l.pathOrEstimate(), " "))
+	return fmt.Errorf("there is no option %s; see: eta %s --help", given, strings.Join(l.pathOrEstimate(), " "))
 }
 
 func (l *commandLine) give(flag cli.Flag, given givenFlag) (err error) {
@@ -167,13 +168,11 @@ func (l *commandLine) give(flag cli.Flag, given givenFlag) (err error) {
 }
 
 func switchValue(given givenFlag) (string, error) {
-	switch strings.ToLower(given.value) {
-	case "true", "t", "1", "yes", "on":
-		return "true", nil
-	case "false", "f", "0", "no", "off":
-		return "false", nil
+	on, ok := typed.Boolean(given.value)
+	if !ok {
+		return "", fmt.Errorf("%s must be true or false, not %.60q", given.typed, given.value)
 	}
-	return "", fmt.Errorf("%s must be true or false, not %.60q", given.typed, given.value)
+	return strconv.FormatBool(on), nil
 }
 
 func (l *commandLine) asJSON() bool { return l.given["json"].value == "true" }
@@ -185,7 +184,8 @@ func (l *commandLine) continuesDeadline(deadline, next string) bool {
 	if strings.Trim(next, digits) == "" {
 		return counted && !strings.ContainsAny(deadline, digits)
 	}
-	return !isFlag(next) && (counted || strings.IndexAny(next, digits) == 0 || strings.EqualFold(next, "am") || strings.EqualFold(next, "pm"))
+	isTime := strings.IndexAny(next, digits) == 0 || strings.EqualFold(next, "am") || strings.EqualFold(next, "pm")
+	return !isFlag(next) && (counted || isTime)
 }
 
 func (l *commandLine) pathOrEstimate() []string {
@@ -219,19 +219,4 @@ func commandNames(commands []*cli.Command) (names []string) {
 		}
 	}
 	return names
-}
-
-// nearest finds the command or flag that a word begins or misses by at most two letters.
-func nearest(word string, names []string) (best string) {
-	bestDistance := min(3, len(word)/2+1)
-	for _, name := range names {
-		distance := levenshtein.ComputeDistance(strings.ToLower(word), name)
-		if len(word) >= 3 && strings.HasPrefix(name, word) {
-			distance = 1
-		}
-		if distance < bestDistance {
-			best, bestDistance = name, distance
-		}
-	}
-	return best
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/eta/eta/core"
+	"github.com/eta/eta/internal/typed"
 )
 
 func estimateCommand() *cli.Command {
@@ -46,16 +47,19 @@ func estimate(in invocation) error {
 	if err != nil {
 		return err
 	}
-	if args.Items, err = in.listedItems(); err != nil {
+	args.Items, err = in.listedItems()
+	if err != nil {
 		return err
 	}
-	if args.Limits, err = in.usageLimits(); err != nil {
+	args.Limits, err = in.usageLimits()
+	if err != nil {
 		return err
 	}
 	args.Curve = args.Curve || in.out.Terminal && !in.Bool("json")
 	req := core.Request[core.EstimateArgs]{Args: args}
 	if in.IsSet("runs") {
-		if req, err = in.askOfFile(args); err != nil {
+		req, err = in.askOfFile(args)
+		if err != nil {
 			return err
 		}
 	}
@@ -89,7 +93,7 @@ func (in invocation) estimateArgs() (core.EstimateArgs, error) {
 		values[name] = fromWords[name]
 	}
 	args, err := decode[core.EstimateArgs](values)
-	if err != nil && len(words) > 0 && (slices.Contains(words, "by") || nearest(words[0], commandNames(in.App.Commands)) != "") {
+	if err != nil && len(words) > 0 && (slices.Contains(words, "by") || typed.Nearest(words[0], commandNames(in.App.Commands)) != "") {
 		return args, fmt.Errorf("%w; %w", err, in.notAQuestion(words))
 	}
 	return args, err
@@ -104,7 +108,7 @@ func (in invocation) notAQuestion(words []string) error {
 	if slices.Contains(words[1:], "by") {
 		return errors.New("a deadline is an option, as in: eta writer 14 --by 17:00")
 	}
-	if command := nearest(words[0], commandNames(in.App.Commands)); command != "" {
+	if command := typed.Nearest(words[0], commandNames(in.App.Commands)); command != "" {
 		return fmt.Errorf("%q is not a command; did you mean %q?", words[0], command)
 	}
 	if len(words) == 1 {

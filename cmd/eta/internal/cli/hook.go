@@ -14,7 +14,8 @@ import (
 func hookCommand() *cli.Command {
 	command := &cli.Command{Name: "hook", Usage: "Record an agent's event from standard input, silently"}
 	for _, agent := range agentHosts() {
-		command.Subcommands = append(command.Subcommands, &cli.Command{Name: agent.Name, Usage: agent.Hook.Usage, Action: runHook(agent.Hook)})
+		hook := &cli.Command{Name: agent.Name, Usage: agent.Hook.Usage, Action: runHook(agent.Hook)}
+		command.Subcommands = append(command.Subcommands, hook)
 	}
 	return command
 }

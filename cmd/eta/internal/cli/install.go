@@ -1,19 +1,13 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/eta/eta/cmd/eta/internal/agents"
 	"github.com/eta/eta/cmd/eta/internal/term"
-	"github.com/eta/eta/cmd/eta/internal/termux"
 )
 
 func installCommand() *cli.Command {
@@ -54,7 +48,7 @@ func agentCommand(agent agents.Host, help agents.Command, run func(invocation, a
 }
 
 func install(in invocation, agent agents.Host) (agents.Report, error) {
-	binary, err := ownPath()
+	binary, err := agents.EtaPath()
 	if err != nil {
 		return agents.Report{}, err
 	}
@@ -80,28 +74,4 @@ func wantAgent(c *cli.Context) error {
 		return fmt.Errorf("eta knows no agent %q; usage: %s %s", c.Args().First(), c.Command.HelpName, names)
 	}
 	return fmt.Errorf("name the agent; usage: %s %s", c.Command.HelpName, names)
-}
-
-// builtByGoRun matches Go's temporary build folder, and its build cache, where `go run` also keeps programs.
-const builtByGoRun = `/go-build\d+/b\d+/exe/|/[0-9a-f]{64}-d/`
-
-// ownPath prefers the name that eta was run by: a package manager's link outlives the version it points to.
-func ownPath() (string, error) {
-	path, err := termux.Executable()
-	if err != nil {
-		return "", fmt.Errorf("eta cannot find its own file (%w); run it by its full path", err)
-	}
-	if regexp.MustCompile(builtByGoRun).MatchString(filepath.ToSlash(path)) {
-		return "", errors.New("this eta was built by `go run`, and Go will delete it; run `go install ./cmd/eta`, then use that eta")
-	}
-	if typed, err := exec.LookPath(os.Args[0]); err == nil && sameFile(typed, path) {
-		path = typed
-	}
-	return filepath.Abs(path)
-}
-
-func sameFile(one, other string) bool {
-	oneInfo, _ := os.Stat(one)
-	otherInfo, _ := os.Stat(other)
-	return os.SameFile(oneInfo, otherInfo)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/eta/eta/cmd/eta/internal/term"
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/internal/typed"
 	"github.com/eta/eta/native"
 )
 
@@ -37,7 +38,7 @@ See the countdown with "eta live list" or "eta watch".`,
 			if c.NArg() == 0 {
 				return cli.ShowSubcommandHelp(c)
 			}
-			if near := nearest(c.Args().First(), commandNames(commands)); near != "" {
+			if near := typed.Nearest(c.Args().First(), commandNames(commands)); near != "" {
 				return fmt.Errorf("there is no command live %s; did you mean live %s?", c.Args().First(), near)
 			}
 			return fmt.Errorf("there is no command live %s; see: eta live --help", c.Args().First())

@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/eta/eta/cmd/eta/internal/termux"
+	"github.com/eta/eta/cmd/eta/internal/detach"
 	"github.com/eta/eta/core"
 )
 
@@ -27,24 +26,11 @@ func liveAskCommand() *cli.Command {
 	}
 }
 
-// askDetached leaves a question to a process that outlives this one and shares none of its streams, so
-// that an agent never waits for the model. The question stays out of the arguments, which anyone can list.
-// A failure is let go: history answers meanwhile, and the next trigger asks again.
+// askDetached leaves a question to `eta live ask`, so that an agent never waits for the model.
 func askDetached(ask core.ModelAsk, stoppedClock time.Time) {
-	self, err := termux.Executable()
-	if err != nil {
-		return
-	}
-	child := exec.Command(self, "live", "ask")
+	args := []string{"live", "ask"}
 	if !stoppedClock.IsZero() {
-		child.Args = append(child.Args, "--now", stoppedClock.Format(time.RFC3339Nano))
+		args = append(args, "--now", stoppedClock.Format(time.RFC3339Nano))
 	}
-	termux.Prepare(child)
-	child.SysProcAttr = detached()
-	input, err := child.StdinPipe()
-	if err != nil || child.Start() != nil {
-		return
-	}
-	_, _ = json.NewEncoder(input).Encode(ask), input.Close()
-	go func() { _ = child.Wait() }() // a long-lived command would otherwise gather zombies
+	_ = detach.Start(ask, args...) // history answers meanwhile, and the next trigger asks again
 }

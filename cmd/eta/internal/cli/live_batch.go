@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/eta/eta/cmd/eta/internal/scriptrun"
 )
 
 func liveItemCommand() *cli.Command {
@@ -30,8 +32,8 @@ func liveItem(in invocation) error {
 	if err := in.wantArguments(2, 2); err != nil {
 		return err
 	}
-	id := runID(in.Args().First())
-	event := id.event("item")
+	id := scriptrun.ID(in.Args().First())
+	event := id.Event("item")
 	event.Item = in.Args().Get(1)
 	if strings.TrimSpace(event.Item) == "" {
 		return errors.New("the item's name is empty; name it, or report a count with: eta live todo $id DONE TOTAL")
@@ -39,10 +41,11 @@ func liveItem(in invocation) error {
 	if in.Bool("failed") {
 		event.Outcome = "failed"
 	}
-	var err error
-	if event.Tags, err = parseTags(in.StringSlice("tag")); err != nil {
+	tags, err := parseTags(in.StringSlice("tag"))
+	if err != nil {
 		return err
 	}
+	event.Tags = tags
 	if in.IsSet("took") {
 		took, err := time.ParseDuration(strings.ReplaceAll(in.String("took"), " ", ""))
 		if err != nil || took < 0 {
@@ -50,7 +53,7 @@ func liveItem(in invocation) error {
 		}
 		event.TookMs = new(took.Seconds() * 1000)
 	}
-	reply, err := id.send(in.host, event)
+	reply, err := id.Send(in.host, event)
 	if err != nil {
 		return err
 	}

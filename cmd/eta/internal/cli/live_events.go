@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,9 +11,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/eta/eta/cmd/eta/internal/project"
+	"github.com/eta/eta/cmd/eta/internal/scriptrun"
 	"github.com/eta/eta/cmd/eta/internal/term"
 	"github.com/eta/eta/core"
-	"github.com/eta/eta/native"
 )
 
 func liveEventCommands() []*cli.Command {
@@ -66,50 +63,15 @@ func liveEventCommands() []*cli.Command {
 	}}
 }
 
-// runID is a session's ID for its own run, and "session/run" for a subagent.
-type runID string
-
-func idOf(session, run string) runID {
-	if run == session {
-		return runID(session)
-	}
-	return runID(session + "/" + run)
-}
-
-func newID() string { return strings.ToLower(rand.Text()[:10]) }
-
-func (id runID) event(kind string) core.LiveEvent {
-	session, run, _ := strings.Cut(strings.TrimSpace(string(id)), "/")
-	return core.LiveEvent{Type: kind, SessionID: session, RunID: cmp.Or(run, session)}
-}
-
-// send applies an event to a run that must be going.
-func (id runID) send(host *native.Host, event core.LiveEvent) (core.LiveStepReply, error) {
-	unknown := fmt.Errorf("no run with the id %.80q is going, so nothing was recorded; "+
-		"use the id that `eta live start` printed, until its run finishes or has been silent for 6 hours", id)
-	if event.SessionID == "" {
-		return core.LiveStepReply{}, unknown
-	}
-	reply, err := host.Live(event)
-	if err == nil && !isGoing(reply, event.RunID) {
-		err = unknown
-	}
-	return reply, err
-}
-
-func isGoing(reply core.LiveStepReply, run string) bool {
-	return slices.ContainsFunc(reply.Views, func(view core.RunEstimateView) bool { return view.RunID == run })
-}
-
 // liveReply is the run's id and its session's row, and after a finish whether the run was recorded.
 type liveReply struct {
-	ID runID `json:"id"`
+	ID scriptrun.ID `json:"id"`
 	core.SessionRow
 	Recorded *bool `json:"recorded,omitempty"`
 }
 
-func replyFor(id runID, reply core.LiveStepReply) liveReply {
-	return liveReply{ID: id, SessionRow: core.SessionRow{SessionID: id.event("").SessionID, RunEstimates: reply.Views}}
+func replyFor(id scriptrun.ID, reply core.LiveStepReply) liveReply {
+	return liveReply{ID: id, SessionRow: core.SessionRow{SessionID: id.Session(), RunEstimates: reply.Views}}
 }
 
 func liveStart(in invocation) error {
@@ -128,18 +90,17 @@ func liveStart(in invocation) error {
 	if err != nil {
 		return err
 	}
-	id, parentRun := runID(newID()), ""
+	id, parentRun := scriptrun.New(), ""
 	if in.IsSet("parent") {
-		parent := runID(in.String("parent"))
-		alive := parent.event("tool")
-		if _, err := parent.send(in.host, alive); err != nil {
+		parent := scriptrun.ID(in.String("parent"))
+		if err := parent.Ping(in.host); err != nil {
 			return err
 		}
-		id, parentRun = idOf(alive.SessionID, newID()), alive.RunID
+		id, parentRun = parent.NewChild(), parent.Run()
 	} else if in.IsSet("type") {
 		return errors.New("--type is for a subagent; add --parent, or use --lane")
 	}
-	event := id.event("start")
+	event := id.Event("start")
 	event.ParentID, event.Project, event.Lane = parentRun, project.Root("."), lane
 	event.Label, event.AgentType, event.Task = in.String("label"), in.String("type"), in.String("task")
 	event.Item, event.Tags, event.Batch = names.item, names.tags, names.batch
@@ -164,61 +125,59 @@ func liveWaitOrResume(in invocation) error {
 	if err := in.wantArguments(1, 1); err != nil {
 		return err
 	}
-	id := runID(in.Args().First())
-	event := id.event(in.Command.Name)
+	id := scriptrun.ID(in.Args().First())
+	event := id.Event(in.Command.Name)
 	event.WaitID = in.String("for")
-	reply, err := id.send(in.host, event)
+	reply, err := id.Send(in.host, event)
 	if err != nil {
 		return err
 	}
 	if event.Type == "resume" {
-		in.noteOpenWaits(reply.State, event)
+		in.noteOpenWaits(id, reply.State)
 	}
 	return in.show(replyFor(id, reply), func() {})
 }
 
 // noteOpenWaits names what still pauses a resumed run. A mistyped --for, or a subagent that was never
 // resumed, would otherwise stop its clock for good, unnoticed.
-func (in invocation) noteOpenWaits(state *core.LiveState, resumed core.LiveEvent) {
-	open := map[string][]string{}
-	for _, run := range state.Runs {
-		for _, wait := range run.Tracking.Waits {
-			if run.RunID == resumed.RunID && wait.To == 0 {
-				open[wait.RunID] = append(open[wait.RunID], waitedFor(wait.WaitID))
-			}
-		}
-	}
-	for _, run := range slices.Sorted(maps.Keys(open)) {
+func (in invocation) noteOpenWaits(resumed scriptrun.ID, state *core.LiveState) {
+	for _, waiter := range resumed.PausedBy(state) {
 		who := "it"
-		if run != resumed.RunID {
+		if waiter.ID.Run() != resumed.Run() {
 			who = "a subagent"
 		}
 		in.errOut.Linef(term.Yellow, "eta: note: the run is still paused, as %s waits for %s; end that with: eta live resume %s",
-			who, strings.Join(open[run], " and "), shellquote.Join(string(idOf(resumed.SessionID, run))))
+			who, waitedFor(waiter.For), shellquote.Join(string(waiter.ID)))
 	}
 }
 
-func waitedFor(name string) string {
-	if name == "" {
-		return "a person"
+func waitedFor(names []string) string {
+	var described []string
+	for _, name := range names {
+		if name == "" {
+			described = append(described, "a person")
+		} else {
+			described = append(described, fmt.Sprintf("%.80q", name))
+		}
 	}
-	return fmt.Sprintf("%.80q", name)
+	return strings.Join(described, " and ")
 }
 
 func liveTodo(in invocation) error {
 	if err := in.wantArguments(3, 3); err != nil {
 		return err
 	}
-	id := runID(in.Args().First())
-	event := id.event("todo")
+	id := scriptrun.ID(in.Args().First())
+	event := id.Event("todo")
 	for i, count := range []*int{&event.Done, &event.Total} {
-		var err error
 		// Some systems' wc pads its count with spaces.
-		if *count, err = strconv.Atoi(strings.TrimSpace(in.Args().Get(i + 1))); err != nil {
+		number, err := strconv.Atoi(strings.TrimSpace(in.Args().Get(i + 1)))
+		if err != nil {
 			return fmt.Errorf("done and total must be whole numbers, not %q; for example: eta live todo $id 2 5", in.Args().Get(i+1))
 		}
+		*count = number
 	}
-	reply, err := id.send(in.host, event)
+	reply, err := id.Send(in.host, event)
 	if err != nil {
 		return err
 	}
@@ -229,8 +188,8 @@ func liveFinish(in invocation) error {
 	if err := in.wantArguments(1, 1); err != nil {
 		return err
 	}
-	id := runID(in.Args().First())
-	event := id.event("finish")
+	id := scriptrun.ID(in.Args().First())
+	event := id.Event("finish")
 	switch {
 	case in.Bool("failed") && in.Bool("stopped"):
 		return errors.New("give --failed or --stopped, not both")
@@ -239,7 +198,11 @@ func liveFinish(in invocation) error {
 	case in.Bool("stopped"):
 		event.Outcome = "stopped"
 	}
-	if err := in.checkGoing(id); err != nil {
+	options, err := hostOptions(in.Context)
+	if err != nil {
+		return err
+	}
+	if err := id.PingBeforeFinish(options); err != nil {
 		return err
 	}
 	reply, err := in.host.Live(event)
@@ -252,23 +215,4 @@ func liveFinish(in invocation) error {
 		in.errOut.Line(term.Yellow, "eta: warning: the run was not recorded, because it has no working time; did the clock step back?")
 	}
 	return in.show(shown, func() {})
-}
-
-// checkGoing looks for a run that is about to finish, without paying the model for a question about it.
-func (in invocation) checkGoing(id runID) error {
-	options, err := hostOptions(in.Context)
-	if err != nil {
-		return err
-	}
-	alive, handOn := id.event("tool"), options.Ask
-	options.Ask = func(ask core.ModelAsk) {
-		if ask.RunID != alive.RunID {
-			handOn(ask)
-		}
-	}
-	host, err := native.Open(options)
-	if err == nil {
-		_, err = id.send(host, alive)
-	}
-	return err
 }

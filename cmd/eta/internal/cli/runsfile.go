@@ -122,7 +122,8 @@ func (in invocation) readRuns(path string, options core.RunFileOptions) (core.Ru
 	source := os.Stdin
 	if path != "-" {
 		var err error
-		if source, err = os.Open(path); err != nil {
+		source, err = os.Open(path)
+		if err != nil {
 			return core.RunFile{}, err
 		}
 		defer func() { _ = source.Close() }()
@@ -171,7 +172,8 @@ type countingReader struct {
 
 func (r *countingReader) Read(buffer []byte) (int, error) {
 	n, err := r.Reader.Read(buffer)
-	if r.bytes += n; r.bytes >= 1<<20 {
+	r.bytes += n
+	if r.bytes >= 1<<20 {
 		r.report(r.bytes)
 	}
 	return n, err

@@ -64,10 +64,10 @@ func (f Follower) UntilEnd(ctx context.Context) (Status, error) {
 		defer page.Close()
 		go leaveOnQuit(ctx, page, leave)
 	}
-	lookout := lookout{deadline: f.Deadline}
+	monitor := monitor{deadline: f.Deadline}
 	for !status.Ended {
 		view := f.View(status)
-		if warning, item := lookout.check(view); warning != "" {
+		if warning, item := monitor.check(view); warning != "" {
 			facts := factsOf(warning, view)
 			facts.Item = item
 			f.Notifier.Late(facts)

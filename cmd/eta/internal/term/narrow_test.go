@@ -10,7 +10,8 @@ import (
 func TestNarrowTablesKeepWholeNamesAndDropSpareColumns(t *testing.T) {
 	for whole, want := range map[bool][]int{false: {28, 10, 0}, true: {10, 10, 16}} {
 		widths := []int{50, 10, 16}
-		if narrow([]Column{{Whole: whole}, {}, {Spare: 1}}, widths, 40); !slices.Equal(widths, want) {
+		narrow([]Column{{Whole: whole}, {}, {Spare: 1}}, widths, 40)
+		if !slices.Equal(widths, want) {
 			t.Errorf("whole %v: widths %v", whole, widths)
 		}
 	}

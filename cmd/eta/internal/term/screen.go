@@ -150,8 +150,11 @@ func Fit(text string, width int) string {
 		return text
 	}
 	var kept strings.Builder
-	for clusters, used := uniseg.NewGraphemes(text), 1; clusters.Next(); {
-		if used += clusters.Width(); used > width {
+	used := 1 // the mark
+	clusters := uniseg.NewGraphemes(text)
+	for clusters.Next() {
+		used += clusters.Width()
+		if used > width {
 			break
 		}
 		kept.WriteString(clusters.Str())

@@ -63,7 +63,8 @@ func statusChip(view core.RunEstimateView, now time.Time) Cell {
 // labelled shortens the label, never the chip, to leave room for what follows.
 func labelled(label string, chip, following Cell, columns int) Cell {
 	room := columns - chip.Width() - following.Width() - 1
-	switch label = Escape(label); {
+	label = Escape(label)
+	switch {
 	case label == "" || columns > 0 && room < 2:
 		return chip
 	case columns > 0:

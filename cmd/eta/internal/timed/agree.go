@@ -20,14 +20,11 @@ func agree(path string, propose func() string) string {
 		return string(text)
 	}
 	proposal := propose()
-	restore, err := owner.Become(path)
+	restore, err := owner.BecomeIn(filepath.Dir(path))
 	if err != nil {
 		return ""
 	}
 	defer restore()
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return ""
-	}
 	file, err := lockedfile.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return ""

@@ -167,7 +167,7 @@ func (r *timedRun) supervise() syscall.WaitStatus {
 
 func (r *timedRun) refresh() {
 	now := time.Now()
-	r.lookOut(now)
+	r.warnIfLate(now)
 	r.footer.Remark = r.remark(now)
 	r.footer.Show(r.tracker.latest().view, now)
 }

@@ -56,8 +56,8 @@ func (r *timedRun) remark(now time.Time) string {
 	return core.FormatPercent(*chance) + " by " + deadline
 }
 
-// lookOut tells the notifier while the run looks late or stuck. That acts only the first time.
-func (r *timedRun) lookOut(now time.Time) {
+// warnIfLate tells the notifier while the run looks late or stuck. That acts only the first time.
+func (r *timedRun) warnIfLate(now time.Time) {
 	known := r.tracker.latest()
 	unlikely := known.odds.chance != nil && *known.odds.chance < 0.5
 	var event notify.Event

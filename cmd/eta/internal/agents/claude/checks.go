@@ -3,9 +3,7 @@ package claude
 import (
 	"fmt"
 	"maps"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,18 +20,10 @@ func (f finding) named(name string) native.Check {
 	return native.Check{Name: name, Status: f.status, Detail: f.detail, Fix: f.fix}
 }
 
-func checks() (found []native.Check) {
-	path, err := settingsPath()
-	if err != nil {
-		return nil
-	}
-	if _, err := os.Stat(filepath.Dir(path)); err != nil {
-		return nil
-	}
-	if strays := hooksfile.CheckOwners(path); strays != nil {
-		return strays
-	}
-	err = hooksfile.Read(path, func(settings *hooksfile.File) {
+func checks() []native.Check { return hooksfile.Checks(settingsPath, checkFile) }
+
+func checkFile(path string) (found []native.Check) {
+	err := hooksfile.Read(path, func(settings *hooksfile.File) {
 		hooks := settings.HookCommands(name)
 		if len(hooks) == 0 && !hooksfile.RunsEta(settings.Text("statusLine", "command"), "statusline") {
 			found = append(found, finding{"note", "eta is not installed in " + path, "for countdowns, " + reinstall}.named("claude_code"))

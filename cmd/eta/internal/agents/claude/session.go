@@ -47,8 +47,8 @@ type memory struct {
 	Delegated map[string]int `json:"delegated,omitempty"`
 	// SubagentStoppedAt is the latest stop of any subagent.
 	SubagentStoppedAt float64 `json:"subagentStoppedAt,omitempty"`
-	// Sleepers stopped while other work went on in the background, whose end may wake them.
-	Sleepers []string `json:"sleepers,omitempty"`
+	// Resumable lists the subagents that stopped while background work went on. Its end may start them again.
+	Resumable []string `json:"sleepers,omitempty"`
 	// Messaged says that the next subagent to start again has been given new work.
 	Messaged bool `json:"messaged,omitempty"`
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// maxSleepers is as many as the tracker can reopen.
-const maxSleepers = 16
+// maxResumable is as many as the tracker can reopen.
+const maxResumable = 16
 
 func (s *session) noteSubagent(id string, background bool) {
 	if s.Subagents == nil {
@@ -28,7 +28,7 @@ func (s *session) startSubagent(hook payload) {
 		return
 	}
 	_, ofThisTurn := s.Subagents[hook.AgentID]
-	if !s.Messaged && slices.Contains(s.Sleepers, hook.AgentID) {
+	if !s.Messaged && slices.Contains(s.Resumable, hook.AgentID) {
 		awaited := ofThisTurn && s.isRunning(s.id)
 		s.send(core.LiveEvent{Type: "reopen", RunID: hook.AgentID, Waited: !awaited})
 	}
@@ -94,10 +94,10 @@ func (s *session) stopSubagent(hook payload) {
 		s.send(core.LiveEvent{Type: "idle", RunID: id})
 		return
 	}
-	s.Sleepers = slices.DeleteFunc(s.Sleepers, func(other string) bool { return other == id })
+	s.Resumable = slices.DeleteFunc(s.Resumable, func(other string) bool { return other == id })
 	leftWork := slices.ContainsFunc(hook.Background, func(task backgroundTask) bool { return task.running() && task.ID != id })
 	if leftWork && s.isRunning(id) {
-		s.Sleepers = append(s.Sleepers[max(len(s.Sleepers)+1-maxSleepers, 0):], id)
+		s.Resumable = append(s.Resumable[max(len(s.Resumable)+1-maxResumable, 0):], id)
 	}
 	if hook.WasBlocked {
 		s.send(core.LiveEvent{Type: "reopen", RunID: id})

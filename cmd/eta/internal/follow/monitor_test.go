@@ -50,11 +50,11 @@ func TestWhenWorkLooksLateOrStuck(t *testing.T) {
 		{"an overdue item", one, []term.Batch{viewAt(0, overdue)}, notify.Stuck, "b"},
 		{"no honest ETA", one, []term.Batch{viewAt(0, hopeless)}, notify.Stuck, ""},
 	} {
-		lookout := lookout{deadline: test.deadline}
+		monitor := monitor{deadline: test.deadline}
 		var event notify.Event
 		var item string
 		for _, view := range test.views {
-			event, item = lookout.check(view)
+			event, item = monitor.check(view)
 		}
 		if event != test.event || item != test.item {
 			t.Errorf("%s: got %q and item %q, want %q and %q", test.name, event, item, test.event, test.item)

@@ -2,9 +2,7 @@ package codex
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 
 	"github.com/eta/eta/cmd/eta/internal/agents/hooksfile"
@@ -13,17 +11,9 @@ import (
 
 const installAdvice = "run `eta install codex`"
 
-func checks() []native.Check {
-	path, err := hooksPath()
-	if err != nil {
-		return nil
-	}
-	if _, err := os.Stat(filepath.Dir(path)); err != nil {
-		return nil
-	}
-	if strays := hooksfile.CheckOwners(path); strays != nil {
-		return strays
-	}
+func checks() []native.Check { return hooksfile.Checks(hooksPath, checkFile) }
+
+func checkFile(path string) []native.Check {
 	hooks := checkHooks(path)
 	if hooks.Status != "ok" {
 		return []native.Check{hooks}

@@ -10,15 +10,15 @@ import (
 // grace keeps work of a few seconds, or a batch that waits for a last item, from looking late. Chosen.
 const grace = 30 * time.Second
 
-// lookout decides when work looks late or stuck.
-type lookout struct {
+// monitor decides when work looks late or stuck.
+type monitor struct {
 	deadline time.Time
 	// promised is the 9-in-10 time of the first forecast that rested on enough runs. It stands in for a deadline.
 	promised time.Time
 }
 
 // check gives no event while all is well. The item is the one that is stuck.
-func (l *lookout) check(view term.Batch) (event notify.Event, item string) {
+func (m *monitor) check(view term.Batch) (event notify.Event, item string) {
 	for _, running := range view.Progress().Running {
 		if running.Overdue {
 			return notify.Stuck, running.Item
@@ -27,21 +27,21 @@ func (l *lookout) check(view term.Batch) (event notify.Event, item string) {
 	if view.Answer.Status == "unbounded" {
 		return notify.Stuck, ""
 	}
-	if l.isLate(view) {
+	if m.isLate(view) {
 		return notify.Late, ""
 	}
 	return "", ""
 }
 
-func (l *lookout) isLate(view term.Batch) bool {
+func (m *monitor) isLate(view term.Batch) bool {
 	// There is one warning to give, so it is not spent on a forecast from a handful of runs.
 	sound := view.Answer.Confidence == "normal"
-	if !l.deadline.IsZero() {
+	if !m.deadline.IsZero() {
 		chance := view.Chance()
-		return view.Now.After(l.deadline) || sound && chance != nil && *chance < 0.5
+		return view.Now.After(m.deadline) || sound && chance != nil && *chance < 0.5
 	}
-	if l.promised.IsZero() && sound {
-		_, l.promised = view.Range()
+	if m.promised.IsZero() && sound {
+		_, m.promised = view.Range()
 	}
-	return !l.promised.IsZero() && view.Now.After(l.promised.Add(grace))
+	return !m.promised.IsZero() && view.Now.After(m.promised.Add(grace))
 }
