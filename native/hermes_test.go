@@ -101,7 +101,8 @@ func TestRowsOnlyInALiveWritersLogAreSeen(t *testing.T) {
 	b := newBakery(t)
 	before := content(t, b.path("kanban.db"))
 	b.hold("kanban.db", "INSERT INTO tasks (id, status) VALUES ('t_06', 'ready'); BEGIN IMMEDIATE; DELETE FROM tasks")
-	b.hold("cron/executions.db", "INSERT INTO executions (job_id, status, claimed_at) VALUES ('00000000beef', 'running', '2027-01-15T07:59:00Z')")
+	b.hold("cron/executions.db",
+		"INSERT INTO executions (job_id, status, claimed_at) VALUES ('00000000beef', 'running', '2027-01-15T07:59:00Z')")
 	wantSame(t, len(b.board("").Tasks), 6)
 	wantSame(t, b.jobs("proof dough")[0].Executions[0].Status, "running")
 	wantSame(t, bytes.Equal(content(t, b.path("kanban.db")), before), true)
@@ -125,8 +126,9 @@ func TestFaultyHermesDatabases(t *testing.T) {
 		table, time string
 		read        func(bakery) error
 	}{
-		"kanban.db":          {"task_runs", "ended_at", func(b bakery) error { _, err := b.Kanban(hostabi.KanbanQuery{}); return err }},
-		"cron/executions.db": {"executions", "finished_at", func(b bakery) error { _, err := b.Cron(hostabi.CronQuery{Job: "00000000beef"}); return err }},
+		"kanban.db": {"task_runs", "ended_at", func(b bakery) error { _, err := b.Kanban(hostabi.KanbanQuery{}); return err }},
+		"cron/executions.db": {"executions", "finished_at",
+			func(b bakery) error { _, err := b.Cron(hostabi.CronQuery{Job: "00000000beef"}); return err }},
 	}
 	for file, source := range sources {
 		change := func(sql string) func(bakery) {
@@ -270,7 +272,8 @@ func TestLatestFiftyExecutionsAcrossOffsets(t *testing.T) {
 
 func TestInvalidTextSurvivesJSONUnchanged(t *testing.T) {
 	b := newBakery(t)
-	b.sql("kanban.db", "UPDATE tasks SET title = CAST(x'52ffe2827965' AS TEXT), id = id || CAST(x'ff' AS TEXT); UPDATE task_runs SET profile = x'c3'")
+	b.sql("kanban.db", "UPDATE tasks SET title = CAST(x'52ffe2827965' AS TEXT), id = id || CAST(x'ff' AS TEXT); "+
+		"UPDATE task_runs SET profile = x'c3'")
 	board := b.board("")
 	data, err := json.Marshal(board)
 	check(t, err)
@@ -311,10 +314,12 @@ func BenchmarkReadAndForecastBoard(b *testing.B) {
 			}
 			home.sql("kanban.db", fmt.Sprintf(`DELETE FROM tasks; DELETE FROM task_links; DELETE FROM task_runs;
 				CREATE TEMP TABLE n AS WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT 10 * %[1]d) SELECT i FROM n;
-				INSERT INTO tasks (id, title, assignee, status, priority) SELECT 't_' || i, 'Loaf ' || i, 'baker' || (i %% 10), 'todo', i %% 3 FROM n WHERE i < %[1]d;
+				INSERT INTO tasks (id, title, assignee, status, priority)
+				SELECT 't_' || i, 'Loaf ' || i, 'baker' || (i %% 10), 'todo', i %% 3 FROM n WHERE i < %[1]d;
 				INSERT INTO task_links SELECT 't_' || (i - 1), 't_' || i FROM n WHERE i < %[1]d AND i %% 4 = 1;
 				INSERT INTO task_runs (task_id, profile, outcome, started_at, ended_at)
-				SELECT 't_' || (i %% %[1]d), 'baker' || (i %% 10), iif(i / 10 %% 10 = 5, 'crashed', 'completed'), 1799999000 - 30 * i, 1799999120 - 30 * i + i * 7919 %% 600 FROM n`, tasks))
+				SELECT 't_' || (i %% %[1]d), 'baker' || (i %% 10), iif(i / 10 %% 10 = 5, 'crashed', 'completed'),
+					1799999000 - 30 * i, 1799999120 - 30 * i + i * 7919 %% 600 FROM n`, tasks))
 			for b.Loop() {
 				reply, err := core.Board(home.Host, core.Request[core.BoardArgs]{})
 				if err != nil || reply.Status != "ok" {

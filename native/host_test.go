@@ -85,7 +85,8 @@ func TestQueriesAndForget(t *testing.T) {
 	for _, lane := range []string{"s", "s:a", "s:é", "S:a", "s;", "s%"} {
 		check(t, host.AppendRun(run(lane, 1, "same")))
 	}
-	for query, want := range map[hostabi.RunsQuery]int{{}: 6, {Lane: "s"}: 1, {Prefix: "s:"}: 2, {Prefix: "s%"}: 1, {Lane: "s", Prefix: "s:"}: 3} {
+	for query, want := range map[hostabi.RunsQuery]int{{}: 6, {Lane: "s"}: 1,
+		{Prefix: "s:"}: 2, {Prefix: "s%"}: 1, {Lane: "s", Prefix: "s:"}: 3} {
 		if got, err := host.Runs(query); err != nil || len(got.Runs) != want {
 			t.Error(query, got, err)
 		}

@@ -58,7 +58,8 @@ func TestImportAddsOnlyNewRuns(t *testing.T) {
 				check(t, host.AppendRun(run))
 			}
 			got := importFiles(t, host, test.files...)
-			if [4]int{got.Added, got.Already, got.Trimmed, got.Displaced} != test.want || len(stored(t, host)) != len(test.before)+got.Added-got.Displaced {
+			if [4]int{got.Added, got.Already, got.Trimmed, got.Displaced} != test.want ||
+				len(stored(t, host)) != len(test.before)+got.Added-got.Displaced {
 				t.Fatalf("%+v: %v", got, stored(t, host))
 			}
 		})

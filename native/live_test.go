@@ -200,11 +200,13 @@ func TestModelCalls(t *testing.T) {
 		calls                                  int32
 		serve                                  http.HandlerFunc
 	}{
-		"an answer":        {"MY_KEY", "", "Bearer " + key, "", 1, sure},
-		"another host":     {"", "", "", "", 1, sure},
-		"chat":             {"", "Chat", "", "", 1, answer(200, `{"choices":[{"logprobs":{"content":[{"top_logprobs":[{"token":"2","logprob":0}]}]}}]}`)},
-		"a missing key":    {"UNSET_KEY", "", "", "auth UNSET_KEY is not set", 0, sure},
-		"an echoed key":    {"MY_KEY", "", "Bearer " + key, "auth bad [key], or [key]...", 1, answer(401, `{"detail":"bad invented\/Key0123456789, or invented/K..."}`)},
+		"an answer":    {"MY_KEY", "", "Bearer " + key, "", 1, sure},
+		"another host": {"", "", "", "", 1, sure},
+		"chat": {"", "Chat", "", "",
+			1, answer(200, `{"choices":[{"logprobs":{"content":[{"top_logprobs":[{"token":"2","logprob":0}]}]}}]}`)},
+		"a missing key": {"UNSET_KEY", "", "", "auth UNSET_KEY is not set", 0, sure},
+		"an echoed key": {"MY_KEY", "", "Bearer " + key, "auth bad [key], or [key]...",
+			1, answer(401, `{"detail":"bad invented\/Key0123456789, or invented/K..."}`)},
 		"a redirect":       {"", "", "", "unavailable model_url redirects", 1, answer(307, "")},
 		"an endless reply": {"", "", "", "unavailable the reply is over", 1, answer(200, strings.Repeat(" ", 2<<20))},
 	} {
@@ -215,7 +217,8 @@ func TestModelCalls(t *testing.T) {
 			var calls atomic.Int32
 			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				calls.Add(1)
-				if body, _ := io.ReadAll(r.Body); r.Header.Get("Authorization") != test.authorization || !strings.Contains(string(body), "lighthouse") {
+				if body, _ := io.ReadAll(r.Body); r.Header.Get("Authorization") != test.authorization ||
+					!strings.Contains(string(body), "lighthouse") {
 					t.Errorf("received %v %s", r.Header, body)
 				}
 				test.serve(w, r)
@@ -227,7 +230,8 @@ func TestModelCalls(t *testing.T) {
 			f.list(host, native.SessionFilter{})
 			f.check(host.AskModel(t.Context(), f.asks[0]))
 			view := f.list(host, native.SessionFilter{})[0].RunEstimates[0]
-			if test.problem == "" && view.TotalMs != 490_000 || test.problem != "" && !strings.Contains(fmt.Sprint(view.Problem), test.problem) {
+			if test.problem == "" && view.TotalMs != 490_000 || test.problem != "" &&
+				!strings.Contains(fmt.Sprint(view.Problem), test.problem) {
 				t.Errorf("the view is %+v with %v", view, view.Problem)
 			}
 			if calls.Load() != test.calls || strings.Contains(f.onDisk(), "Key0123") {

@@ -51,17 +51,19 @@ func TestATurnCountsOnceBesideItsHook(t *testing.T) {
 		// hookFirst marks what only a hook that ran before the import can have recorded.
 		hookFirst bool
 	}{
-		"a little apart":           {hook: hooked(1002, 58), turns: []native.PastTurn{turn}, want: 1},
-		"a wait left out by one":   {hook: hooked(1000.2, 8), turns: []native.PastTurn{turn}, want: 1},
-		"restarted by a message":   {hook: hooked(1030, 30), turns: []native.PastTurn{pastTurn("a", 1000, 50, 10)}, want: 1, hookFirst: true},
+		"a little apart":         {hook: hooked(1002, 58), turns: []native.PastTurn{turn}, want: 1},
+		"a wait left out by one": {hook: hooked(1000.2, 8), turns: []native.PastTurn{turn}, want: 1},
+		"restarted by a message": {hook: hooked(1030, 30),
+			turns: []native.PastTurn{pastTurn("a", 1000, 50, 10)}, want: 1, hookFirst: true},
 		"a worktree that is gone":  {hook: elsewhere, turns: []native.PastTurn{gone}, want: 1, hookFirst: true},
 		"side by side":             {hook: hooked(1000.2, 60), turns: []native.PastTurn{turn, pastTurn("b", 1000.1, 60.5, 0)}, want: 2},
 		"another, begun just then": {hook: hooked(1002, 200), turns: []native.PastTurn{turn}, want: 2},
 		"another, inside it":       {hook: hooked(1020, 10), turns: []native.PastTurn{turn}, want: 2},
-		"another prompt":           {hook: withTags(t, hooked(1000.2, 8), map[string]any{"prompt_chars": 70}), turns: []native.PastTurn{prompted}, want: 2},
-		"the next short turn":      {hook: hooked(1002.5, 2), turns: []native.PastTurn{pastTurn("a", 1000, 2, 0)}, want: 2},
-		"another project":          {hook: elsewhere, turns: []native.PastTurn{turn}, want: 2},
-		"not a hook's":             {hook: manual, turns: []native.PastTurn{turn}, want: 2},
+		"another prompt": {hook: withTags(t, hooked(1000.2, 8), map[string]any{"prompt_chars": 70}),
+			turns: []native.PastTurn{prompted}, want: 2},
+		"the next short turn": {hook: hooked(1002.5, 2), turns: []native.PastTurn{pastTurn("a", 1000, 2, 0)}, want: 2},
+		"another project":     {hook: elsewhere, turns: []native.PastTurn{turn}, want: 2},
+		"not a hook's":        {hook: manual, turns: []native.PastTurn{turn}, want: 2},
 	} {
 		for _, hookFirst := range []bool{true, false} {
 			if test.hookFirst && !hookFirst {

@@ -189,7 +189,9 @@ func NextBatchRow(source evidence.Source, b Batch, before BatchRow) BatchRow {
 		counts = *t.own.Batch
 		row.ForecastAt = now
 	case within(before.ForecastAt, forecastEvery):
-		view.TotalMs, view.HighMs, view.At = before.View.TotalMs, before.View.HighMs, before.View.At
+		view.TotalMs = before.View.TotalMs
+		view.HighMs = before.View.HighMs
+		view.At = before.View.At
 	default:
 		answer, _ := t.estimate(source, "") // without an answer the row still counts
 		counts = view.takeAnswer(answer, now)
@@ -288,7 +290,9 @@ func (v *View) takeAnswer(answer wording.Answer, now float64) BatchView {
 	worked := working(v.StartedAt, v.WaitMs, v.WaitingSince, now)
 	if answer.Status == "done" && counts.Done > 0 {
 		// It reads "almost done" for as long as the row stays.
-		v.TotalMs, v.HighMs, v.At = max(worked-second, 1), worked+gapWhenExpected, now
+		v.TotalMs = max(worked-second, 1)
+		v.HighMs = worked + gapWhenExpected
+		v.At = now
 		return counts
 	}
 	if answer.LikelySeconds == nil || answer.Progress != nil && progress.Total == 0 {

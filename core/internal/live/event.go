@@ -90,13 +90,16 @@ func (e *Event) check(state State) error {
 	}
 	switch {
 	case state.Version > stateVersion:
-		return request.Errorf(request.InvalidArgument, "state.version is %d, from a newer eta; this one reads up to %d", state.Version, stateVersion)
+		return request.Errorf(request.InvalidArgument, "state.version is %d, from a newer eta; this one reads up to %d",
+			state.Version, stateVersion)
 	case state.SessionID != "" && state.SessionID != e.SessionID:
-		return request.Errorf(request.InvalidArgument, "state is that of session %.60q, but event.sessionId is %.60q", state.SessionID, e.SessionID)
+		return request.Errorf(request.InvalidArgument, "state is that of session %.60q, but event.sessionId is %.60q",
+			state.SessionID, e.SessionID)
 	case len(e.Todos) > maxTodos || len(state.Runs) > maxRuns:
 		return request.Errorf(request.LimitExceeded, "a session may have %d runs, each with %d todos", maxRuns, maxTodos)
 	case slices.ContainsFunc(state.Runs, (*Run).damaged):
-		return request.Errorf(request.InvalidArgument, "state holds a time that cannot be; pass it as the last step left it, or leave it out")
+		return request.Errorf(request.InvalidArgument,
+			"state holds a time that cannot be; pass it as the last step left it, or leave it out")
 	case len(e.Note) > maxNote:
 		return request.Errorf(request.LimitExceeded, "a note may have %d bytes", maxNote)
 	case e.Done > e.Total:

@@ -84,10 +84,12 @@ func (s *step) insert(run *Run) {
 
 // inherit takes the task and the call from the parent's record of them, since some hosts leave them out of a start.
 func (r *Run) inherit(parent *Run, agentType string) {
-	r.Depth, r.Tracking.Project = parent.Depth+1, cmp.Or(parent.Tracking.Project, r.Tracking.Project)
+	r.Depth = parent.Depth + 1
+	r.Tracking.Project = cmp.Or(parent.Tracking.Project, r.Tracking.Project)
 	calls := parent.Tracking.Delegations
 	if at := slices.IndexFunc(calls, func(call Delegation) bool { return call.AgentType == agentType }); at >= 0 {
-		r.CallID, r.Tracking.Task = cmp.Or(r.CallID, calls[at].CallID), cmp.Or(r.Tracking.Task, calls[at].Task)
+		r.CallID = cmp.Or(r.CallID, calls[at].CallID)
+		r.Tracking.Task = cmp.Or(r.Tracking.Task, calls[at].Task)
 		parent.Tracking.Delegations = slices.Delete(calls, at, at+1)
 	}
 }
@@ -146,7 +148,8 @@ func (s *step) remove(run *Run, at float64) {
 	gone := map[*Run]bool{}
 	for _, member := range s.downFrom(run) {
 		s.endWaits(member, "", at)
-		gone[member], s.Ended = true, keepLast(s.Ended, Ended{RunID: member.RunID, At: at}, maxRuns)
+		gone[member] = true
+		s.Ended = keepLast(s.Ended, Ended{RunID: member.RunID, At: at}, maxRuns)
 	}
 	s.Runs = slices.DeleteFunc(s.Runs, func(other *Run) bool { return gone[other] })
 }

@@ -58,7 +58,8 @@ func readReply(event Event) (model.Left, *Failure) {
 	case err == nil && total > 0:
 		return model.Left{Likely: lengthAt(chances, total*0.5), High: lengthAt(chances, total*0.8)}, nil
 	case len(reply.Choices) > 0:
-		return failed("unsupported", "the reply has no log probabilities for a digit; use a server and a model that give them and do not reason first")
+		return failed("unsupported",
+			"the reply has no log probabilities for a digit; use a server and a model that give them and do not reason first")
 	}
 	return failed("invalid", "the reply holds no answer; check the model's URL and format: "+providerMessage(event.Body))
 }

@@ -166,7 +166,8 @@ func (s *State) downFrom(run *Run) []*Run {
 	family, ids := []*Run{run}, map[string]bool{run.RunID: true}
 	for _, later := range s.Runs[slices.Index(s.Runs, run)+1:] {
 		if ids[later.ParentID] {
-			family, ids[later.RunID] = append(family, later), true
+			family = append(family, later)
+			ids[later.RunID] = true
 		}
 	}
 	return family

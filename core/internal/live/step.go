@@ -60,7 +60,8 @@ func Step(source evidence.Source, args Args) (Reply, error) {
 	}
 	s := step{State: before.clone(), source: source, now: float64(source.Now.UnixMilli())}
 	s.Version, s.SessionID = stateVersion, event.SessionID
-	event.RunID, event.At = cmp.Or(event.RunID, event.SessionID), min(cmp.Or(event.At, s.now), s.now)
+	event.RunID = cmp.Or(event.RunID, event.SessionID)
+	event.At = min(cmp.Or(event.At, s.now), s.now)
 	s.expire(event)
 	s.noteSignOfLife(event)
 	if err := s.apply(event); err != nil {

@@ -68,7 +68,9 @@ func (s *State) Views() []View {
 			Seq: run.Tracking.Seq, WaitMs: run.UserWait.Ms, WaitingSince: run.UserWait.Since,
 		}
 		if e := run.Estimate; e != nil {
-			view.TotalMs, view.HighMs, view.At = e.TotalMs, e.HighMs, e.At
+			view.TotalMs = e.TotalMs
+			view.HighMs = e.HighMs
+			view.At = e.At
 		}
 		if failure := run.EstimateFailure; failure != nil && failure.lasts() {
 			view.Problem = new(*failure)
@@ -105,7 +107,8 @@ func Read(view View, now float64) Readout {
 	out := Readout{WorkedMs: worked, LeftMs: max(view.TotalMs-worked, 0)}
 	switch {
 	case !view.Estimated():
-		out.State, out.Text = "elapsed", Format(worked-math.Mod(worked, second))
+		out.State = "elapsed"
+		out.Text = Format(worked - math.Mod(worked, second))
 	case out.LeftMs > day:
 		out.State, out.Text = "live", Format(out.LeftMs)
 	case out.LeftMs > 0:

@@ -59,10 +59,16 @@ func (r *Run) addUpWaits() {
 		if wait.To == 0 {
 			// Time up to an earlier wait's end is waiting either way, so the pause is dated from this one's start.
 			r.UserWait = UserWait{Ms: total - (from - wait.From), Since: wait.From}
-			t.SettledMs, t.SettledAt, t.Waits = total, until, t.Waits[i:]
+			t.SettledMs = total
+			t.SettledAt = until
+			t.Waits = t.Waits[i:]
 			return
 		}
-		total, until = total+max(wait.To-from, 0), max(until, wait.To)
+		total += max(wait.To-from, 0)
+		until = max(until, wait.To)
 	}
-	r.UserWait, t.SettledMs, t.SettledAt, t.Waits = UserWait{Ms: total}, total, until, nil
+	r.UserWait = UserWait{Ms: total}
+	t.SettledMs = total
+	t.SettledAt = until
+	t.Waits = nil
 }

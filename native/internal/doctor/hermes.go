@@ -86,7 +86,8 @@ func checkBoard(file hermes.BoardFile, label string) Check {
 	if len(board.Unparsed) > 0 {
 		return notUnderstood("board", file.Path, board.Unparsed)
 	}
-	tasks, attempts := core.FormatPlural(len(board.Tasks), "task"), core.FormatPlural(len(board.Attempts), "attempt")
+	tasks := core.FormatPlural(len(board.Tasks), "task")
+	attempts := core.FormatPlural(len(board.Attempts), "attempt")
 	return fine("board", "%s: %s and %s in %s", label, tasks, attempts, file.Path)
 }
 

@@ -163,7 +163,8 @@ func (d *Driver) ShowBatch(title string, answer core.Answer) error {
 	}
 	before := d.batchFolder().Own()
 	named := before
-	named.RunID, named.Label = fmt.Sprintf("follow:%d", os.Getpid()), title
+	named.RunID = fmt.Sprintf("follow:%d", os.Getpid())
+	named.Label = title
 	view := core.FollowedView(named, answer)
 	if view.Seq == before.Seq && view.Label == before.Label {
 		return nil

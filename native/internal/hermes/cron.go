@@ -32,7 +32,8 @@ func (h Home) ledgerPath() string { return filepath.Join(h.CronPath(), "executio
 // Cron lists every job, with the executions of those that the query could mean.
 func (h Home) Cron(query hostabi.CronQuery) (hostabi.Cron, error) {
 	if !h.HasCron() {
-		return hostabi.Cron{}, unavailable("%s has no jobs.json or executions.db; each profile has its own jobs, so name the job's profile with HERMES_HOME or --hermes-home", h.CronPath())
+		return hostabi.Cron{}, unavailable("%s has no jobs.json or executions.db; "+
+			"each profile has its own jobs, so name the job's profile with HERMES_HOME or --hermes-home", h.CronPath())
 	}
 	jobs, unparsed, err := readJobs(h.jobsPath())
 	if err == nil && !missing(h.ledgerPath()) {
@@ -99,7 +100,8 @@ func readExecutions(c *cells, columns Columns, jobID string) (executions []hosta
 	list := columns.Select("status", "claimed_at", "started_at", "finished_at", "progress_at")
 	err = c.each("SELECT "+list+" FROM executions WHERE job_id = ?1 ORDER BY claimed_at DESC", func(row *sqlite3.Stmt) {
 		executions = append(executions, hostabi.Execution{
-			Status: validText(row, 0), ClaimedAt: c.instant(row, 1), StartedAt: c.instant(row, 2), FinishedAt: c.instant(row, 3), ProgressAt: c.instant(row, 4),
+			Status: validText(row, 0), ClaimedAt: c.instant(row, 1), StartedAt: c.instant(row, 2),
+			FinishedAt: c.instant(row, 3), ProgressAt: c.instant(row, 4),
 		})
 	}, jobID)
 	slices.SortStableFunc(executions, func(a, b hostabi.Execution) int { return cmp.Compare(b.ClaimedAt, a.ClaimedAt) })

@@ -22,14 +22,17 @@ func answers(t *testing.T, args core.EstimateArgs, world core.World) {
 	world.Now = new(hostabi.Instant(1.8e9))
 	request, err := json.Marshal(map[string]any{"op": "estimate", "args": args, "world": world})
 	var reply struct{ Status, Code string }
-	if data := core.Call(nil, request); err != nil || json.Unmarshal(data, &reply) != nil || reply.Status == "" && reply.Code != "limit_exceeded" {
+	if data := core.Call(nil, request); err != nil || json.Unmarshal(data, &reply) != nil ||
+		reply.Status == "" && reply.Code != "limit_exceeded" {
 		t.Fatalf("%s, %v\ngot %s", request, err, data)
 	}
 }
 
 func FuzzConfig(f *testing.F) {
-	f.Add("timezone: Europe/Dublin\nplugins:\n  enabled: [eta]\n  disabled: other\n  entries:\n    eta:\n      settings: {read_history: off, timezone: '${UNSET}'}\n")
-	f.Add("kanban:\n  max_in_progress: 2.0\n  max_in_progress_per_profile: -1\n  failure_limit: 3\n  review_dispatch: yes\n  dispatch_interval_seconds: 1e1\n  default_assignee: a\n")
+	f.Add("timezone: Europe/Dublin\nplugins:\n  enabled: [eta]\n  disabled: other\n  entries:\n    " +
+		"eta:\n      settings: {read_history: off, timezone: '${UNSET}'}\n")
+	f.Add("kanban:\n  max_in_progress: 2.0\n  max_in_progress_per_profile: -1\n  failure_limit: 3\n  " +
+		"review_dispatch: yes\n  dispatch_interval_seconds: 1e1\n  default_assignee: a\n")
 	f.Add("base: &b {failure_limit: many, dispatch_in_gateway: ~}\nkanban: &k\n  <<: [*b, *k]\n")
 	home := Home{Path: f.TempDir()}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -85,7 +88,8 @@ func FuzzJobs(f *testing.F) {
 
 // FuzzPast reads a delegation's result, both as a message and as a background task.
 func FuzzPast(f *testing.F) {
-	f.Add(`{"results":[{"task_index":0,"status":"completed","duration_seconds":9e01},{"task_index":1,"status":"timeout","duration_seconds":4.5}]}`, false)
+	f.Add(`{"results":[{"task_index":0,"status":"completed","duration_seconds":9e01},`+
+		`{"task_index":1,"status":"timeout","duration_seconds":4.5}]}`, false)
 	f.Add(`{"status":"failed","duration_seconds":30}`, true)
 	f.Add(`{"status":"dispatched","inline_results":[{"status":"error","duration_seconds":1}]}`, false)
 	f.Fuzz(func(t *testing.T, result string, abandoned bool) {

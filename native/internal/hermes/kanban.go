@@ -61,7 +61,8 @@ func (h Home) Dispatch() (hostabi.Dispatch, error) {
 	if err != nil {
 		return hostabi.Dispatch{}, err
 	}
-	config.Dispatch.MemoryMiB, config.Dispatch.Profiles = memoryMiB(), h.Profiles()
+	config.Dispatch.MemoryMiB = memoryMiB()
+	config.Dispatch.Profiles = h.Profiles()
 	return config.Dispatch, nil
 }
 
@@ -105,7 +106,8 @@ func readTasks(c *cells) ([]hostabi.Task, error) {
 	tasks := []hostabi.Task{}
 	err = c.each("SELECT "+list+" FROM tasks", func(row *sqlite3.Stmt) {
 		tasks = append(tasks, hostabi.Task{
-			ID: validText(row, 0), Title: validText(row, 1), Assignee: validText(row, 2), Status: validText(row, 3), Priority: c.integer(row, 4),
+			ID: validText(row, 0), Title: validText(row, 1), Assignee: validText(row, 2),
+			Status: validText(row, 3), Priority: c.integer(row, 4),
 			CreatedAt: c.instant(row, 5), StartedAt: c.instant(row, 6), CompletedAt: c.instant(row, 7),
 			ConsecutiveFailures: c.integer(row, 8), MaxRetries: c.integer(row, 9), HeartbeatAt: c.instant(row, 10),
 		})

@@ -61,7 +61,8 @@ func (h Home) PastRuns(cutOff hostabi.Instant, limits PastLimits) (Past, error) 
 		return cmp.Compare(float64(b.StartedAt)+b.DurationSeconds, float64(a.StartedAt)+a.DurationSeconds)
 	})
 	if len(r.Runs) > limits.Runs {
-		r.Runs, r.Limit = r.Runs[:limits.Runs], fmt.Sprintf("stopped at %d runs", limits.Runs)
+		r.Runs = r.Runs[:limits.Runs]
+		r.Limit = fmt.Sprintf("stopped at %d runs", limits.Runs)
 	}
 	return r.Past, nil
 }
@@ -114,7 +115,8 @@ func (r *pastReader) newestParents(db Database) (parents []parent, err error) {
 		parents = append(parents, parent{row.ColumnText(0), row.ColumnBool(1)})
 	})
 	if len(parents) > r.limits.Sessions {
-		parents, r.Limit = parents[:r.limits.Sessions], fmt.Sprintf("only its %d newest delegating sessions", r.limits.Sessions)
+		parents = parents[:r.limits.Sessions]
+		r.Limit = fmt.Sprintf("only its %d newest delegating sessions", r.limits.Sessions)
 	}
 	return parents, err
 }

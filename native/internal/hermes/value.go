@@ -41,7 +41,8 @@ func (c *cells) instant(row *sqlite3.Stmt, column int) hostabi.Instant {
 	text := row.ColumnText(column)
 	instant, ok := parseInstant(text)
 	if !ok && c.err == nil {
-		c.err = unavailable("%s holds %.40q as a time in %s, which this eta does not recognise; correct that row, or upgrade eta", c.path, text, row.ColumnName(column))
+		c.err = unavailable("%s holds %.40q as a time in %s, which this eta does not recognise; correct that row, or upgrade eta",
+			c.path, text, row.ColumnName(column))
 	}
 	return instant
 }

@@ -135,7 +135,8 @@ func lockPlugins(s *setup.Setup) (folders pluginFolders, unlock func(), err erro
 		}
 	}
 	if info, err := os.Stat(home.Path); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
-		return folders, nil, fmt.Errorf("there is no Hermes home at %s; start Hermes once, or name its folder with --hermes-home", home.Path)
+		return folders, nil,
+			fmt.Errorf("there is no Hermes home at %s; start Hermes once, or name its folder with --hermes-home", home.Path)
 	}
 	if err := cmp.Or(owner.Require(filepath.Dir(home.PluginPath())), owner.Require(filepath.Dir(home.StorePath()))); err != nil {
 		return folders, nil, err

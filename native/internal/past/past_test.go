@@ -40,7 +40,8 @@ func delegated(session string, seconds, ended int) string {
 }
 
 func toolResult(session, call, content string, ended int) string {
-	return fmt.Sprintf(`INSERT INTO messages VALUES (NULL, '%s', 'tool', '%s', '%s', NULL, 'delegate_task', %d);`, session, content, call, ended)
+	return fmt.Sprintf(`INSERT INTO messages VALUES (NULL, '%s', 'tool', '%s', '%s', NULL, 'delegate_task', %d);`,
+		session, content, call, ended)
 }
 
 // pastHome is a Hermes home in a scratch folder.
@@ -105,7 +106,8 @@ func (p pastHome) set(key, value string) {
 func (p pastHome) wantPast(want ...string) {
 	p.Helper()
 	done := ImportOnce(p.setup())
-	got := p.sql(p.StorePath(), "", `SELECT printf('%s %g %d', substr(lane, 10), duration_s, ok) FROM runs WHERE source = 'history' ORDER BY duration_s`)
+	got := p.sql(p.StorePath(), "",
+		`SELECT printf('%s %g %d', substr(lane, 10), duration_s, ok) FROM runs WHERE source = 'history' ORDER BY duration_s`)
 	if done == nil || done.Imported != len(want) || done.Partial || done.Reason != "" || !slices.Equal(got, want) {
 		p.Fatalf("got %+v and %q, want %q", done, got, want)
 	}
@@ -115,7 +117,8 @@ func (p pastHome) wantPast(want ...string) {
 func (p pastHome) wantSkipped(reason string) {
 	p.Helper()
 	done := ImportOnce(p.setup())
-	if (done == nil) != (reason == "") || done != nil && !strings.Contains(done.Reason, reason) || machine.Present(filepath.Dir(p.StorePath())) {
+	if (done == nil) != (reason == "") || done != nil && !strings.Contains(done.Reason, reason) ||
+		machine.Present(filepath.Dir(p.StorePath())) {
 		p.Fatalf("got %+v, want %q and no store", done, reason)
 	}
 }
@@ -153,7 +156,8 @@ func TestPastRunsInEveryShape(t *testing.T) {
 		call("nested", `{"role": "orchestrator", "tasks": "[{\"role\": \"Leaf\"}, {}, {\"role\": \"find my secret\"}]"}`)+
 		toolResult("a", "nested", `{"results": [{"task_index": 1, "status": "timeout", "duration_seconds": 4},
 			{"task_index": 0, "status": "completed", "duration_seconds": 3}, {"task_index": 2, "status": "failed", "duration_seconds": 5},
-			{"status": "unknown", "duration_seconds": 9}, {"status": "completed", "duration_seconds": 0}, 7, {"duration_seconds": []}]}`, 2000)+
+			{"status": "unknown", "duration_seconds": 9}, {"status": "completed", "duration_seconds": 0},
+			7, {"duration_seconds": []}]}`, 2000)+
 		toolResult("a", "handle", `{"status": "dispatched", "inline_results": [{"status": "completed", "duration_seconds": 6}]}`, 2000)+
 		toolResult("a", "pruned", `[output removed]`, 2000)+
 		toolResult("a", "huge", `{"results": [{"status": "completed", "duration_seconds": 9}]}`+strings.Repeat(" ", 2_000_000), 2000)+
@@ -176,7 +180,8 @@ func TestPastRunsStopAtEachLimit(t *testing.T) {
 		"stopped at 2 runs":                     {Sessions: 9, Runs: 2, Time: time.Minute},
 	} {
 		past, err := p.PastRuns(1000, limits)
-		if err != nil || past.Limit != limit || len(past.Runs) != 2 || past.Runs[0].DurationSeconds != 2 || past.Runs[1].DurationSeconds != 3 {
+		if err != nil || past.Limit != limit || len(past.Runs) != 2 ||
+			past.Runs[0].DurationSeconds != 2 || past.Runs[1].DurationSeconds != 3 {
 			t.Errorf("%s: got %+v, %v", limit, past, err)
 		}
 	}
@@ -280,7 +285,8 @@ func TestHermesEtaStillUsesItsStore(t *testing.T) {
 		"SELECT value FROM meta WHERE key = 'history_backfill'",
 		"SELECT concat_ws(' ', started_at, duration_s, ok, source) FROM runs WHERE lane = 'ci' ORDER BY started_at",
 		"SELECT DISTINCT lane FROM runs ORDER BY lane", "PRAGMA integrity_check")
-	if want := []string{"30.0 2.0 1 manual", "40.0 3.0 1 manual", "40.0 3.0 1 manual", "ci", "subagent:leaf", "é", "ok"}; !slices.Equal(got[1:], want) {
+	if want := []string{"30.0 2.0 1 manual", "40.0 3.0 1 manual", "40.0 3.0 1 manual",
+		"ci", "subagent:leaf", "é", "ok"}; !slices.Equal(got[1:], want) {
 		t.Errorf("got %q", got)
 	}
 	var mark map[string]any

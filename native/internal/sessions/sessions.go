@@ -127,7 +127,8 @@ func decode(path string, data []byte, key Key) (Session, error) {
 	err := json.Unmarshal(data, &session)
 	switch {
 	case session.Format > format:
-		return Session{}, fmt.Errorf("the live session in %s has format %d, from a newer eta; upgrade eta, or delete that file", path, session.Format)
+		return Session{}, fmt.Errorf("the live session in %s has format %d, from a newer eta; upgrade eta, or delete that file",
+			path, session.Format)
 	case err != nil || session.State == nil || slices.Contains(session.State.Runs, nil) || KeyOf(session.State.SessionID) != key:
 		return Session{}, fmt.Errorf("the live session in %s %w; delete that file", path, ErrCorrupt)
 	}

@@ -35,7 +35,8 @@ func readFile(path string) (values, error) {
 	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
 	if len(data) > 0 {
 		if err := json.Unmarshal(data, &settings); err != nil {
-			return nil, fmt.Errorf("the settings file %s is not a JSON object (%w); correct it, or delete it to get the defaults", path, err)
+			return nil, fmt.Errorf("the settings file %s is not a JSON object (%w); correct it, or delete it to get the defaults",
+				path, err)
 		}
 	}
 	if settings == nil {

@@ -33,7 +33,12 @@ func (f *File) Model() (Model, error) {
 		return Model{}, err
 	}
 	model := Model{On: true}
-	fields := map[string]*string{modelURLKey: &model.URL, modelKey: &model.Name, modelFormatKey: &model.Format, modelKeyEnvKey: &model.KeyEnv}
+	fields := map[string]*string{
+		modelURLKey:    &model.URL,
+		modelKey:       &model.Name,
+		modelFormatKey: &model.Format,
+		modelKeyEnvKey: &model.KeyEnv,
+	}
 	for _, d := range f.definitions(saved) {
 		field, text := fields[d.key], d.value(saved)
 		if field == nil || text == "" {

@@ -35,7 +35,8 @@ func Tools() []Tool {
 			"When you know which tests, jobs or tasks are left, list them in items, or name their batch. "+
 			"Tell the user the reply's answer, with both ends of the range, and its biggest_risk if one stands out. "+
 			"When status is unbounded or no_data, give the reason and offer no time of your own. "+
-			"The reply's needs lists arguments of which any one would give a time, and note_arguments the argument that acts on each note."),
+			"The reply's needs lists arguments of which any one would give a time, "+
+			"and note_arguments the argument that acts on each note."),
 		tool("record_run", "Record a finished run", writes, "Record how long a finished run took, for later forecasts. "+
 			"Use it for one run that has just ended, such as a build or a script. "+
 			"Give its measured length, and record failures too. "+

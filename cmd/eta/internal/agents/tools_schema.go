@@ -41,7 +41,9 @@ func schemaOf(value schema.Field, way direction) Schema {
 		described.addProperties(value.Fields(), way)
 	default:
 		described.Enum = value.Enum
-		described.Minimum, described.ExclusiveMinimum, described.Maximum = value.Min, value.Above, value.Max
+		described.Minimum = value.Min
+		described.ExclusiveMinimum = value.Above
+		described.Maximum = value.Max
 	}
 	return described
 }

@@ -64,7 +64,8 @@ func (l *commandLine) read(words []string) (mistake error) {
 		words = words[1:]
 		switch {
 		case word == "--":
-			l.arguments, words = append(l.arguments, words...), nil
+			l.arguments = append(l.arguments, words...)
+			words = nil
 		case word == "-h" || word == "--help":
 			l.flags = append(l.flags, "--help")
 		case isFlag(word):
@@ -73,7 +74,8 @@ func (l *commandLine) read(words []string) (mistake error) {
 			mistake = cmp.Or(mistake, err)
 		case mistake != nil:
 		case slices.Equal(l.path, []string{runName}): // from the program's name on, the words are its own
-			l.arguments, words = append([]string{word}, words...), nil
+			l.arguments = append([]string{word}, words...)
+			words = nil
 		default:
 			l.readWord(word)
 		}
@@ -99,11 +101,13 @@ func isFlag(word string) bool {
 func (l *commandLine) readWord(word string) {
 	named := slices.IndexFunc(l.choices, func(c *cli.Command) bool { return c.HasName(word) })
 	if named < 0 {
-		l.arguments, l.choices = append(l.arguments, word), nil
+		l.arguments = append(l.arguments, word)
+		l.choices = nil
 		return
 	}
 	l.command = l.choices[named]
-	l.path, l.choices = append(l.path, word), l.command.Subcommands
+	l.path = append(l.path, word)
+	l.choices = l.command.Subcommands
 }
 
 func (l *commandLine) readFlag(word string, rest []string) ([]string, error) {
@@ -114,7 +118,7 @@ func (l *commandLine) readFlag(word string, rest []string) ([]string, error) {
 	name := strings.ReplaceAll(strings.TrimLeft(typed, "-"), "_", "-")
 	flag := findFlag(l.command.Flags, name)
 	if flag == nil {
-		return rest, l.noSuchFlag(given, name)
+		return rest, l.noSuchFlag(typed, name)
 	}
 	_, isSwitch := flag.(*cli.BoolFlag)
 	switch {

@@ -114,5 +114,6 @@ func (in invocation) notAQuestion(words []string) error {
 	if len(words) == 1 {
 		return fmt.Errorf("say how many items remain, as in: eta %s 3 (for the commands: eta help)", shellquote.Join(words[0]))
 	}
-	return errors.New("usage: eta <lane> <remaining> [ahead], eta @<assignee> [board] or eta cron <job> [remaining]; put a name with spaces in quotes")
+	return errors.New("usage: eta <lane> <remaining> [ahead], eta @<assignee> [board] or eta cron <job> [remaining]; " +
+		"put a name with spaces in quotes")
 }

@@ -14,7 +14,8 @@ import (
 
 func withWalkAwayFlags(flags []cli.Flag) []cli.Flag {
 	return append(flags,
-		&cli.StringFlag{Name: "by", Aliases: []string{"deadline"}, Usage: "show the chance of being done by this `TIME`, such as 17:00 or 2h"},
+		&cli.StringFlag{Name: "by", Aliases: []string{"deadline"},
+			Usage: "show the chance of being done by this `TIME`, such as 17:00 or 2h"},
 		&cli.StringFlag{
 			Name:  "notify",
 			Usage: "run this `COMMAND` at the end, and once when the work first looks late or stuck; $ETA_MESSAGE says which",

@@ -73,7 +73,8 @@ func importFiles(in invocation) error {
 		if err != nil {
 			return fmt.Errorf("nothing was imported: %w", err)
 		}
-		runs, reply.Files = append(runs, file.Runs), append(reply.Files, importedFile{fileName(path), file, len(file.Runs)})
+		runs = append(runs, file.Runs)
+		reply.Files = append(reply.Files, importedFile{fileName(path), file, len(file.Runs)})
 	}
 	progress := term.NewProgress(in.errOut)
 	reply.ImportReport, err = in.host.Import(runs, func(done, total int) {
@@ -106,7 +107,8 @@ func (in invocation) showImport(reply importReply) {
 	}
 	if trimmed := reply.Trimmed + reply.Displaced; trimmed > 0 {
 		kept, _ := in.host.Setting("keep_runs")
-		in.out.Linef(term.Plain, "Trimmed %s: a lane keeps its newest %s (eta config keep_runs).", core.FormatPlural(trimmed, "older run"), kept)
+		in.out.Linef(term.Plain, "Trimmed %s: a lane keeps its newest %s (eta config keep_runs).",
+			core.FormatPlural(trimmed, "older run"), kept)
 	}
 	in.showImportedLanes(reply.Lanes)
 }

@@ -42,7 +42,8 @@ func areTranscripts(paths []string) (bool, error) {
 	if _, err := os.Stat(other); err != nil && other != "-" {
 		return false, err
 	}
-	return false, fmt.Errorf("%s is read as an agent's transcripts and %s is not one; import them separately, or name the folder", theirs, fileName(other))
+	return false, fmt.Errorf("%s is read as an agent's transcripts and %s is not one; import them separately, or name the folder",
+		theirs, fileName(other))
 }
 
 func importTranscripts(in invocation, paths []string, options core.RunFileOptions) error {
@@ -58,11 +59,13 @@ func importTranscripts(in invocation, paths []string, options core.RunFileOption
 		return fmt.Errorf("nothing was imported: %s", read.FirstError)
 	}
 	if read.Files == 0 {
-		return fmt.Errorf("nothing was imported: %s is a directory with no agent's transcripts; name an agent's folder, such as ~/.claude, or a file of runs", paths[0])
+		return fmt.Errorf("nothing was imported: %s is a directory with no agent's transcripts; "+
+			"name an agent's folder, such as ~/.claude, or a file of runs", paths[0])
 	}
 	return in.show(reply, func() {
 		in.out.Linef(term.Plain, "Read %s and %s from %s of %s.", core.FormatPlural(read.Turns, "turn"),
-			core.FormatPlural(read.Subagents, "subagent run"), core.FormatPlural(read.Files, "transcript"), strings.Join(read.Agents, " and "))
+			core.FormatPlural(read.Subagents, "subagent run"),
+			core.FormatPlural(read.Files, "transcript"), strings.Join(read.Agents, " and "))
 		for _, line := range passedOver(read) {
 			in.out.Line(term.Dim, "  "+line)
 		}

@@ -21,7 +21,8 @@ type pastReply struct {
 func (in invocation) learnPast(format transcript.Format) (reply pastReply, summary string) {
 	home, err := format.Home()
 	notRead := func(reason string) (pastReply, string) {
-		return pastReply{NotRead: reason}, fmt.Sprintf("Past turns were not read: %s. `eta import %s` reads them.", reason, shellquote.Join(home))
+		return pastReply{NotRead: reason},
+			fmt.Sprintf("Past turns were not read: %s. `eta import %s` reads them.", reason, shellquote.Join(home))
 	}
 	if err != nil {
 		return notRead(err.Error())

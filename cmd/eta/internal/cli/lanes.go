@@ -48,7 +48,8 @@ func invalid(message string) error { return &core.Error{Code: "invalid_argument"
 
 // checkLane refuses a lane that is given twice, and queries a number that is no lane's name.
 func (in invocation) checkLane() error {
-	lane, word := strings.TrimSpace(in.String("lane")), strings.TrimSpace(in.Args().First())
+	lane := strings.TrimSpace(in.String("lane"))
+	word := strings.TrimSpace(in.Args().First())
 	if lane == "" {
 		return nil
 	}

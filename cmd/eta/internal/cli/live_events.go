@@ -101,9 +101,15 @@ func liveStart(in invocation) error {
 		return errors.New("--type is for a subagent; add --parent, or use --lane")
 	}
 	event := id.Event("start")
-	event.ParentID, event.Project, event.Lane = parentRun, project.Root("."), lane
-	event.Label, event.AgentType, event.Task = in.String("label"), in.String("type"), in.String("task")
-	event.Item, event.Tags, event.Batch = names.item, names.tags, names.batch
+	event.ParentID = parentRun
+	event.Project = project.Root(".")
+	event.Lane = lane
+	event.Label = in.String("label")
+	event.AgentType = in.String("type")
+	event.Task = in.String("task")
+	event.Item = names.item
+	event.Tags = names.tags
+	event.Batch = names.batch
 	event.Total, event.AtOnce = total, total > 0
 	reply, err := in.host.Live(event)
 	if err != nil {

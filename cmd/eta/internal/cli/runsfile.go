@@ -63,7 +63,8 @@ func (in invocation) readRunsFlag(lane string) (core.RunFile, error) {
 		return core.RunFile{}, errors.New("only one --runs can be standard input; put the others in files")
 	}
 	// Files that name no lane are pooled in one.
-	options.Lane, options.DefaultLane = "", cmp.Or(options.DefaultLane, lane, laneOfFile(paths[0]))
+	options.Lane = ""
+	options.DefaultLane = cmp.Or(options.DefaultLane, lane, laneOfFile(paths[0]))
 	if len(paths) > 1 {
 		options.DefaultLane = core.LaneName(options.DefaultLane)
 	}
@@ -131,7 +132,8 @@ func (in invocation) readRuns(path string, options core.RunFileOptions) (core.Ru
 	}
 	content, err := withinSizeLimit(source)
 	if errors.Is(err, bounded.ErrTooLarge) {
-		return core.RunFile{}, fmt.Errorf("%s is over the limit of %d MiB; split it, or keep only its newest rows", fileName(path), core.MaxRunFileBytes>>20)
+		return core.RunFile{}, fmt.Errorf("%s is over the limit of %d MiB; split it, or keep only its newest rows",
+			fileName(path), core.MaxRunFileBytes>>20)
 	} else if err != nil {
 		return core.RunFile{}, err
 	}

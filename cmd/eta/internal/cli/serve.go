@@ -28,7 +28,8 @@ func serveCommand() *cli.Command {
   eta serve --allow-origin http://localhost:5173`,
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "demo", Usage: "show invented data, and touch none of your own", DisableDefaultText: true},
-			&cli.StringFlag{Name: "listen", Value: serve.DefaultAddress, Usage: "`ADDRESS` or port; 0 finds a free port, and all but loopback need a token"},
+			&cli.StringFlag{Name: "listen", Value: serve.DefaultAddress,
+				Usage: "`ADDRESS` or port; 0 finds a free port, and all but loopback need a token"},
 			&cli.StringSliceFlag{Name: "allow-origin", Usage: "let the web app at this `ORIGIN` call; repeat it for each"},
 			&cli.StringFlag{Name: "token-file", Usage: "ask callers for the token in this `FILE`, in place of ETA_TOKEN", TakesFile: true},
 		},
@@ -65,7 +66,8 @@ func serveUntilStopped(in invocation, host serve.Host) error {
 	stopped, stop := signal.NotifyContext(in.Context.Context, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	server, err := serve.Listen(host, serve.Options{
-		Address: in.String("listen"), Token: token, AllowOrigins: in.StringSlice("allow-origin"), Version: in.App.Version, Demo: in.Bool("demo"),
+		Address: in.String("listen"), Token: token, AllowOrigins: in.StringSlice("allow-origin"),
+		Version: in.App.Version, Demo: in.Bool("demo"),
 	})
 	if err != nil {
 		return err
@@ -82,7 +84,8 @@ func announce(in invocation, server *serve.Server, hasToken bool) error {
 		return err
 	}
 	if !server.Loopback() {
-		in.errOut.Line(term.Red, "Other computers can connect. The link is plain HTTP, so anyone on the way can read the token and your runs.")
+		in.errOut.Line(term.Red,
+			"Other computers can connect. The link is plain HTTP, so anyone on the way can read the token and your runs.")
 	}
 	if !in.Bool("json") {
 		if hasToken {

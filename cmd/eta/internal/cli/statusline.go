@@ -25,7 +25,8 @@ func statuslineCommand() *cli.Command {
 
 func showStatusLine(c *cli.Context) error {
 	if c.NArg() > 0 || term.InputIsTerminal() {
-		return errors.New("statusline reads Claude Code's JSON on standard input and takes no arguments; see: eta install claude-code, or eta watch")
+		return errors.New("statusline reads Claude Code's JSON on standard input and takes no arguments; " +
+			"see: eta install claude-code, or eta watch")
 	}
 	line := claude.StatusLine{
 		Subagents: c.Bool("subagents"),

@@ -66,7 +66,8 @@ func (w *Watcher) assess() (follow.Status, error) {
 func (w *Watcher) estimate(b batch, now time.Time) (core.Answer, error) {
 	request := core.BatchRequest(b.BatchLog, w.Args, now)
 	if b.complete {
-		request.Args.RemainingItems, request.Args.Items = new(0), nil
+		request.Args.RemainingItems = new(0)
+		request.Args.Items = nil
 	}
 	answer, err := core.Estimate(w.host, request)
 	if err != nil {
@@ -124,13 +125,15 @@ func (w *Watcher) notes(b batch, status follow.Status) (notes []string) {
 	add(b.state.Doubt != nil, "Cannot read it yet: %s.", withFlags(b.state.Doubt))
 	add(going && !b.isKnown(), "To say what is left, add --total N, --items NAMES or --runs EARLIER.")
 	add(going && !b.isKnown() && b.rate() != "", "So far %s.", b.rate())
-	add(going && b.isKnown() && !b.stated && status.Answer.Status == statusDone, "Earlier batches had no more. Waiting in case this one does.")
+	add(going && b.isKnown() && !b.stated && status.Answer.Status == statusDone,
+		"Earlier batches had no more. Waiting in case this one does.")
 	add(going && b.strayList, "No finished item is in --items, so all of the list is taken to be left.")
 	add(going && b.state.Unended && w.Once, "The last line has no line end, so it is not counted yet.")
 	add(w.Total > 0 && b.done() > w.Total, "The log has %s, more than --total.", core.FormatPlural(b.done(), "item"))
 	add(len(b.state.PassedOver) > 0, "Done without running (cached, skipped or the like): %s.", core.FormatCount(len(b.state.PassedOver)))
 	for _, skip := range b.state.Skipped {
-		misread := slices.Contains([]string{"future", "negative_duration", "late_end", "impossible_time", "no_outcome", "unreadable"}, skip.Code)
+		misreadCodes := []string{"future", "negative_duration", "late_end", "impossible_time", "no_outcome", "unreadable"}
+		misread := slices.Contains(misreadCodes, skip.Code)
 		add(misread, "Skipped %s (first at %s): %s.", core.FormatCount(skip.Count), skip.First, skip.Reason)
 	}
 	return notes

@@ -15,7 +15,8 @@ func TestWorktreesShareAProject(t *testing.T) {
 	top := realPath(t.TempDir())
 	for _, args := range [][]string{
 		{"init", "shop"},
-		{"-C", "shop", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false", "commit", "--allow-empty", "-m", "first"},
+		{"-C", "shop", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c",
+			"commit.gpgsign=false", "commit", "--allow-empty", "-m", "first"},
 		{"-C", "shop", "worktree", "add", "../fix"},
 		{"init", "shop/vendor/lib"},
 		{"clone", "--bare", "shop", "bare.git"},
@@ -26,7 +27,8 @@ func TestWorktreesShareAProject(t *testing.T) {
 		}
 	}
 	for dir, want := range map[string]string{
-		"shop": "shop", "shop/vendor": "shop", "fix": "shop", "fix/removed": "shop", "shop/vendor/lib": "shop/vendor/lib", "linked": "bare.git",
+		"shop": "shop", "shop/vendor": "shop", "fix": "shop", "fix/removed": "shop",
+		"shop/vendor/lib": "shop/vendor/lib", "linked": "bare.git",
 	} {
 		if got := Root(filepath.Join(top, dir)); got != filepath.Join(top, want) {
 			t.Errorf("the project of %s is %s, want %s", dir, got, want)

@@ -20,7 +20,8 @@ func (s *Screen) Backtest(reply core.BacktestReply) {
 		Row("done by worst", core.FormatPercent(all.Simulation.DoneByWorst), core.FormatPercent(all.Formula.DoneByWorst), "90%"),
 		Row("typical miss", factor(all.Simulation.TypicalMiss), factor(all.Formula.TypicalMiss), ""),
 	})
-	s.Line(Dim, "HONEST is what true odds would score. A miss of 1.5x means that the likely time was typically 1.5 times too long or too short.")
+	s.Line(Dim, "HONEST is what true odds would score. "+
+		"A miss of 1.5x means that the likely time was typically 1.5 times too long or too short.")
 	s.Put("\n")
 	s.calibration(all)
 	if len(reply.Lanes) < 2 {
@@ -35,7 +36,8 @@ func (s *Screen) Backtest(reply core.BacktestReply) {
 	}
 	s.Put("\n")
 	s.Table([]Column{
-		{Title: "LANE", Whole: true}, {Title: "ASKED", Right: true, Spare: 1}, {Title: "LIKELY", Right: true}, {Title: "WORST", Right: true},
+		{Title: "LANE", Whole: true}, {Title: "ASKED", Right: true, Spare: 1},
+		{Title: "LIKELY", Right: true}, {Title: "WORST", Right: true},
 		{Title: "MISS", Right: true}, {Title: "FORMULA'S MISS", Right: true, Spare: 2},
 	}, rows)
 }

@@ -35,7 +35,8 @@ func (s *Screen) Batch(batch Batch) {
 }
 
 func (s *Screen) batchEnd(batch Batch) {
-	progress, length := batch.Progress(), core.FormatDuration(batch.Elapsed().Seconds())
+	progress := batch.Progress()
+	length := core.FormatDuration(batch.Elapsed().Seconds())
 	if batch.Failed {
 		s.Linef(Red, "%s: failed, after %s.", batch.Title, length)
 	} else {

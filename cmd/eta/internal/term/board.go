@@ -33,7 +33,8 @@ var boardStatusWords = map[string]string{"blocked_on_person": "waits on a person
 func (s *Screen) BoardSummary(reply core.BoardReply) {
 	s.Line(Bold, reply.Answer)
 	var rows [][]Cell
-	unassigned, unassignedWaiting := len(reply.Tasks)+len(reply.Waiting), len(reply.Waiting)
+	unassigned := len(reply.Tasks) + len(reply.Waiting)
+	unassignedWaiting := len(reply.Waiting)
 	for _, row := range reply.Assignees {
 		unassigned -= row.Tasks + row.Waiting
 		unassignedWaiting -= row.Waiting
@@ -112,7 +113,8 @@ func (s *Screen) chain(reply core.BoardReply) {
 		if task.Running {
 			start = "running"
 		}
-		described[task.ID] = cardName(task.ID, task.Title, task.Assignee) + ": " + start + ", done in " + core.FormatDuration(task.EndSeconds)
+		described[task.ID] = cardName(task.ID, task.Title, task.Assignee) + ": " +
+			start + ", done in " + core.FormatDuration(task.EndSeconds)
 	}
 	var lines []string
 	for _, id := range reply.Chain {

@@ -48,7 +48,10 @@ func (f *Footer) Show(view core.RunEstimateView, now time.Time) {
 	} else if text == f.shown && now.Sub(f.shownAt) < time.Second { // a cleared screen gets its row back
 		return
 	}
-	f.columns, f.rows, f.shown, f.shownAt = columns, rows, text, now
+	f.columns = columns
+	f.rows = rows
+	f.shown = text
+	f.shownAt = now
 	f.screen.Put(saveCursor, fmt.Sprintf("\x1b[1;%dr\x1b[%dH\x1b[m", rows-1, rows), ClearRow, text, restoreCursor)
 	_ = f.screen.Flush() // a countdown is not worth failing the command for
 }

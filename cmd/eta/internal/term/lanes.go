@@ -15,7 +15,8 @@ func (s *Screen) Lanes(lanes map[string]core.LaneStats) {
 		rows = append(rows, laneRow(name, lanes[name]))
 	}
 	s.Table([]Column{
-		{Title: "LANE", Whole: true}, {Title: "RUNS", Right: true}, {Title: "3H", Right: true, Spare: 5}, {Title: "24H", Right: true, Spare: 4},
+		{Title: "LANE", Whole: true}, {Title: "RUNS", Right: true},
+		{Title: "3H", Right: true, Spare: 5}, {Title: "24H", Right: true, Spare: 4},
 		{Title: "OK", Right: true}, {Title: "TYPICAL", Right: true}, {Title: "SLOW", Right: true, Spare: 2},
 		{Title: "STREAK", Right: true, Spare: 3}, {Title: "RECENT", Spare: 1},
 	}, rows)

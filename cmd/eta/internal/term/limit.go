@@ -31,7 +31,8 @@ func (s *Screen) StatusLineWithStop(views []core.RunEstimateView, stop core.Usag
 
 // stopMark is the longest wording that fits, or else the shortest.
 func stopMark(stop core.UsageStop, now time.Time, fits func(width int) bool) Cell {
-	long, short := ShortMoment(stop.ResumesAt, now.In(stop.ResumesAt.Location())), stop.ResumesAt.Format("3:04PM")
+	long := ShortMoment(stop.ResumesAt, now.In(stop.ResumesAt.Location()))
+	short := stop.ResumesAt.Format("3:04PM")
 	if stop.ResumesAt.YearDay() != now.In(stop.ResumesAt.Location()).YearDay() {
 		short = stop.ResumesAt.Format("Mon ") + short
 	}

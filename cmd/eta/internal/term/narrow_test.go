@@ -1,7 +1,9 @@
 package term
 
 import (
+	"bufio"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/eta/eta/core"
@@ -19,7 +21,8 @@ func TestNarrowTablesKeepWholeNamesAndDropSpareColumns(t *testing.T) {
 
 func TestHelpFitsANarrowTerminal(t *testing.T) {
 	const text = "OPTIONS:\n   --id NAME  a name for this run, so that it is stored once\n   --failed   it failed\n\n   --json  as JSON\n"
-	want := []string{"OPTIONS:", "   --id NAME", "     a name for this run, so that it is stored once", "   --failed", "     it failed", "", "   --json  as JSON"}
+	want := []string{"OPTIONS:", "   --id NAME", "     a name for this run, so that it is stored once",
+		"   --failed", "     it failed", "", "   --json  as JSON"}
 	if got := stack(text, 40); !slices.Equal(got, want) {
 		t.Errorf("stacked as %q", got)
 	}
@@ -54,5 +57,32 @@ func TestAPlotsMarksAreOfOneKind(t *testing.T) {
 	answer := core.Answer{AsOf: "2027-01-05T12:00:00Z", Timezone: "UTC", WorstSeconds: new(720.0)}
 	if got := finishLabel(answer, "2027-01-05T12:04:00Z", 240); got != "by 12:04 PM" {
 		t.Errorf("the early mark is %q", got)
+	}
+}
+
+func TestNoLengthIsBroken(t *testing.T) {
+	for seconds := 1.0; seconds < 1e9; seconds *= 1.3 {
+		if words := wordsOf(core.FormatDuration(seconds)); len(words) > 1 {
+			t.Errorf("split as %q", words)
+		}
+	}
+}
+
+func TestAPlotsLabelFitsFromEveryColumn(t *testing.T) {
+	const width = 39
+	for _, label := range []string{"50% within 2 h 15 min", "90% by 12:04 PM tomorrow"} {
+		for column := range width {
+			var drawn strings.Builder
+			screen := Screen{Writer: bufio.NewWriter(&drawn)}
+			screen.mark(column, width, label)
+			if err := screen.Flush(); err != nil {
+				t.Fatal(err)
+			}
+			for line := range strings.SplitSeq(drawn.String(), "\n") {
+				if visibleWidth(line) > width {
+					t.Errorf("from column %d: %q", column, line)
+				}
+			}
+		}
 	}
 }

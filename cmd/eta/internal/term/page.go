@@ -51,7 +51,8 @@ func (p *Page) Draw(paint func(*Screen)) error {
 	_ = draft.Flush() // it writes to memory
 
 	columns, rows := p.screen.Size()
-	lines, hint := strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n"), "q quits"
+	lines := strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
+	hint := "q quits"
 	if p.modes == nil {
 		hint = "Ctrl-C quits"
 	}

@@ -96,7 +96,8 @@ func (s *Screen) calibration(score core.BacktestScore) {
 	s.Line(Dim, "Chance given (│) and share done (█):")
 	for i := 1; i < len(score.Calibration); i += 2 {
 		point := score.Calibration[i]
-		done, given := int(math.Round(point.Held*float64(width))), int(math.Round(point.Promised*float64(width)))
+		done := int(math.Round(point.Held * float64(width)))
+		given := int(math.Round(point.Promised * float64(width)))
 		bar := []rune(strings.Repeat("█", done) + strings.Repeat("·", width-done))
 		s.Put(fmt.Sprintf("%3s ", core.FormatPercent(point.Promised)), s.Paint(Cyan, string(bar[:given])), s.Paint(Bold, "│"),
 			s.Paint(Cyan, string(bar[given+1:])), fmt.Sprintf(" %4s\n", core.FormatPercent(point.Held)))

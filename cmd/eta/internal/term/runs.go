@@ -82,7 +82,8 @@ func (s *Screen) RunTree(rows []core.SessionRow, now time.Time) {
 		}
 		for i, view := range views {
 			worked := workedText(core.EstimateReadout(view, now))
-			cells := []Cell{Text(Plain, branch(views, i)+runName(view)), countdown(view, now), Text(Dim, lateText(view, now)), Text(Dim, worked)}
+			cells := []Cell{Text(Plain, branch(views, i)+runName(view)), countdown(view, now),
+				Text(Dim, lateText(view, now)), Text(Dim, worked)}
 			if view.Depth == 0 {
 				cells = append(cells, Text(Dim, row.SessionID))
 			}
@@ -91,7 +92,8 @@ func (s *Screen) RunTree(rows []core.SessionRow, now time.Time) {
 				table = append(table, []Cell{batchRow(*view.Batch)})
 			}
 			if text := problemText(view); text != "" && !seen[text] {
-				problems, seen[text] = append(problems, text), true
+				problems = append(problems, text)
+				seen[text] = true
 			}
 		}
 	}

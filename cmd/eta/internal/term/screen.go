@@ -121,7 +121,8 @@ func wrap(text string, width int) (rows []string) {
 	row, indent := words[0], indentOf(text)
 	for _, word := range words[1:] {
 		if uniseg.StringWidth(row+" "+word) > width && strings.TrimSpace(row) != "" {
-			rows, row = append(rows, strings.TrimRight(row, " ")), indent+" "
+			rows = append(rows, strings.TrimRight(row, " "))
+			row = indent + " "
 		}
 		row += " " + word
 	}

@@ -42,7 +42,8 @@ func (c Command) startEvent(host *native.Host, label string) core.LiveEvent {
 		return event
 	}
 	namer := namer{Command: c, description: describe(c.Words), host: host, prefix: core.ProjectLanes(event.Project) + "run/"}
-	event.Lane, event.Tags = namer.prefix+namer.laneName(), namer.tags()
+	event.Lane = namer.prefix + namer.laneName()
+	event.Tags = namer.tags()
 	return event
 }
 

@@ -16,7 +16,9 @@ import (
 
 func newCommand(words []string) *exec.Cmd {
 	command := exec.Command(words[0], words[1:]...)
-	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
+	command.Stdin = os.Stdin
+	command.Stdout = os.Stdout
+	command.Stderr = os.Stderr
 	if errors.Is(command.Err, exec.ErrDot) { // the user's PATH asks for it, and a shell would run it
 		command.Err = nil
 	}

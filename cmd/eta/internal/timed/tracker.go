@@ -53,7 +53,8 @@ type knowledge struct {
 
 func trackRun(c Command) *runTracker {
 	t := &runTracker{command: c, createdAt: time.Now(), jobs: make(chan func(), 256), release: func() {}}
-	t.configured, t.opened = make(chan struct{}), make(chan struct{})
+	t.configured = make(chan struct{})
+	t.opened = make(chan struct{})
 	t.known.view.StartedAt = t.sinceStart(0)
 	t.guard(func() { t.known.view.Label = c.label() })
 	t.queue(t.begin)
@@ -203,7 +204,8 @@ func (t *runTracker) step(event core.LiveEvent) error {
 	reply, err := t.host.Live(event)
 	if len(reply.Views) > 0 {
 		t.learn(func(known *knowledge) {
-			known.view, known.guessMs = reply.Views[0], reply.State.Runs[0].Tracking.GuessMs
+			known.view = reply.Views[0]
+			known.guessMs = reply.State.Runs[0].Tracking.GuessMs
 		})
 	}
 	return err

@@ -46,7 +46,8 @@ func (r *timedRun) remark(now time.Time) string {
 	if r.Deadline.IsZero() {
 		return ""
 	}
-	deadline, chance := term.ShortMoment(r.Deadline, now.In(r.Zone)), r.tracker.latest().chance(now)
+	deadline := term.ShortMoment(r.Deadline, now.In(r.Zone))
+	chance := r.tracker.latest().chance(now)
 	switch {
 	case now.After(r.Deadline):
 		return "late for " + deadline
@@ -74,7 +75,8 @@ func (r *timedRun) warnIfLate(now time.Time) {
 		facts.Chance = known.chance(now)
 	}
 	if left := core.EstimateReadout(known.view, now).LeftMs; left > 0 {
-		facts.LikelyAt, facts.WorstAt = now.Add(time.Duration(left)*time.Millisecond), known.odds.worstAt
+		facts.LikelyAt = now.Add(time.Duration(left) * time.Millisecond)
+		facts.WorstAt = known.odds.worstAt
 	}
 	r.notifier.Late(facts)
 }

@@ -52,7 +52,8 @@ func describe(words []string) description {
 		case len(shown) > maxShownWords:
 			naming = false
 		case naming && isPlainWord(word) && len(name) <= maxPlainWords:
-			name, text = append(name, word), word
+			name = append(name, word)
+			text = word
 		case strings.HasPrefix(word, "-"):
 			var complete bool
 			text, complete = describeOption(program, word)

@@ -64,7 +64,8 @@ func checkVersion(settings *hooksfile.File, hooks map[string]string, installed v
 	release := "Claude Code " + installed.String()
 	switch {
 	case !installed.known():
-		return finding{"note", "`claude --version` gave no version to check the settings against", "put claude on the PATH, then " + reinstall}
+		return finding{"note", "`claude --version` gave no version to check the settings against",
+			"put claude on the PATH, then " + reinstall}
 	case interrupts && !installed.hasInterrupt():
 		return finding{"problem", release + " may not know the Interrupt hook, and then warns at every start", reinstall}
 	case hasSubagentRows(settings) && !installed.hasSubagentRows():

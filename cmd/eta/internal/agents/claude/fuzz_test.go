@@ -24,7 +24,8 @@ type tracker struct {
 
 func (t *tracker) step(event core.LiveEvent) (core.LiveStepReply, error) {
 	reply, err := core.LiveStep(nil, core.Request[core.LiveStepArgs]{
-		Args: core.LiveStepArgs{State: t.state, Event: &event}, Context: core.Context{World: &core.World{Now: new(hostabi.InstantOf(t.now))}},
+		Args:    core.LiveStepArgs{State: t.state, Event: &event},
+		Context: core.Context{World: &core.World{Now: new(hostabi.InstantOf(t.now))}},
 	})
 	if err != nil {
 		return reply, err
@@ -42,7 +43,8 @@ func (t *tracker) step(event core.LiveEvent) (core.LiveStepReply, error) {
 }
 
 func (t *tracker) checkRun(run hostabi.Run) {
-	if ended := float64(run.StartedAt) + run.DurationSeconds; !(run.StartedAt > 0 && run.DurationSeconds > 0 && ended < float64(t.now.Unix()+1)) {
+	if ended := float64(run.StartedAt) + run.DurationSeconds; !(run.StartedAt > 0 &&
+		run.DurationSeconds > 0 && ended < float64(t.now.Unix()+1)) {
 		t.Fatalf("at %v: recorded %+v", t.now, run)
 	}
 }
@@ -51,11 +53,15 @@ func (t *tracker) checkRun(run hostabi.Run) {
 func FuzzClaudeHook(f *testing.F) {
 	const start = `{"hook_event_name":`
 	for _, hooks := range [][]string{
-		{`"PermissionRequest","tool_name":"Bash","tool_input":{"command":"ls"}`, `"PostToolUse","tool_name":"Bash","tool_input":{"command":"ls"},"duration_ms":4e03`, `"Stop"`},
-		{`"PreToolUse","tool_name":"Agent","tool_input":{"prompt":"p"}`, `"SubagentStart","agent_id":"a","agent_type":"Plan"`, `"SubagentStop","agent_id":"a"`},
-		{`"PostToolUse","tool_name":"TodoWrite","tool_input":{"todos":[{"content":"c","status":"completed"}]},"tool_response":"ok"`, `"StopFailure"`},
+		{`"PermissionRequest","tool_name":"Bash","tool_input":{"command":"ls"}`,
+			`"PostToolUse","tool_name":"Bash","tool_input":{"command":"ls"},"duration_ms":4e03`, `"Stop"`},
+		{`"PreToolUse","tool_name":"Agent","tool_input":{"prompt":"p"}`,
+			`"SubagentStart","agent_id":"a","agent_type":"Plan"`, `"SubagentStop","agent_id":"a"`},
+		{`"PostToolUse","tool_name":"TodoWrite","tool_input":{"todos":[{"content":"c","status":"completed"}]},"tool_response":"ok"`,
+			`"StopFailure"`},
 		{`"PostToolUse","tool_name":"TaskCreate","tool_response":{"task":{"id":7}}`, `"TaskCompleted","task_id":"7"`, `"SessionEnd"`},
-		{`"Stop","background_tasks":[{"status":"running"}]`, `"Notification","notification_type":"idle_prompt"`, `"UserPromptSubmit","prompt":"<task-notification>"`},
+		{`"Stop","background_tasks":[{"status":"running"}]`, `"Notification","notification_type":"idle_prompt"`,
+			`"UserPromptSubmit","prompt":"<task-notification>"`},
 		{`"PreToolUse","tool_name":"AskUserQuestion"`, `"PostToolUseFailure","is_interrupt":true`, `"SessionStart","source":"resume"`},
 	} {
 		f.Add(start + strings.Join(hooks, "}\n"+start) + "}")
@@ -91,9 +97,12 @@ func FuzzClaudeHook(f *testing.F) {
 
 func FuzzClaudeSettings(f *testing.F) {
 	f.Add("")
-	f.Add(`{"model": "m", "disableAllHooks": true, "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "chime"}]}], "SessionEnd": []}}`)
-	f.Add("\ufeff{\r\n\t\"statusLine\": {\"command\": \"echo \\\"it's\\\" # mine\"},\r\n\t\"subagentStatusLine\": {\"command\": \"rows\"}\r\n}")
-	f.Add(`{"statusLine":{"command":"eta statusline --wrap=date","refreshInterval":9},"hooks":{"Stop":[{"hooks":[{"command":"eta hook claude-code"}]}]}}`)
+	f.Add(`{"model": "m", "disableAllHooks": true, "hooks": {"Stop": [{"hooks": [{"type": "command", ` +
+		`"command": "chime"}]}], "SessionEnd": []}}`)
+	f.Add("\ufeff{\r\n\t\"statusLine\": {\"command\": \"echo \\\"it's\\\" # mine\"}," +
+		"\r\n\t\"subagentStatusLine\": {\"command\": \"rows\"}\r\n}")
+	f.Add(`{"statusLine":{"command":"eta statusline --wrap=date","refreshInterval":9},` +
+		`"hooks":{"Stop":[{"hooks":[{"command":"eta hook claude-code"}]}]}}`)
 	file := filepath.Join(f.TempDir(), "settings.json")
 	etaFolder := f.TempDir()
 	f.Fuzz(func(t *testing.T, before string) {

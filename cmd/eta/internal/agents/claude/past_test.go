@@ -126,9 +126,11 @@ func TestPastTurns(t *testing.T) {
 		"filler is no end":            {then(working, filler), ""},
 		"work after a resume":         {then(working, userSays(600, "Continue from where you left off.", meta), answerAt(605)), ""},
 		"repeated lines":              {then(answered, userSays(10, "next"), answerAt(12), prompt, answerAt(5)), "5 2"},
-		"an old prompt replayed":      {then(answered, userSays(-2*day, "old"), answerAt(-2*day+3), userSays(20, "new"), answerAt(22)), "5 2"},
-		"a torn prompt":               {then(answered, `{"type":"user","me`, answerAt(400)), "5"},
-		"a sidechain":                 {then(working, userSays(5, "look", `"isSidechain":true`), answerAt(6, `"isSidechain":true`), answerAt(9)), "9"},
+		"an old prompt replayed": {then(answered, userSays(-2*day, "old"), answerAt(-2*day+3), userSays(20, "new"), answerAt(22)),
+			"5 2"},
+		"a torn prompt": {then(answered, `{"type":"user","me`, answerAt(400)), "5"},
+		"a sidechain": {then(working, userSays(5, "look", `"isSidechain":true`),
+			answerAt(6, `"isSidechain":true`), answerAt(9)), "9"},
 
 		"lines that are no prompts": {then(working,
 			userSays(5, "A skill's text", meta), systemAt(6, "compact_boundary"), userSays(6, "Summary", `"isCompactSummary":true`),
@@ -157,26 +159,35 @@ func TestPastTurns(t *testing.T) {
 			prompt, callAt(1, "AskUserQuestion"), resultAt(5001, "AskUserQuestion"), callAt(5003, "ExitPlanMode"),
 			resultAt(5100, "ExitPlanMode"), answerAt(5104),
 		}, "7"},
-		"an approved edit":       {[]string{prompt, callAt(1, "Edit"), resultAt(90, "Edit", `"permissionDecision":{"source":"user_temporary"}`), answerAt(92)}, "3"},
-		"a denial with feedback": {[]string{prompt, callAt(1, "Bash"), resultAt(90, "Bash", `"permissionDecision":{"source":"user_reject"}`), answerAt(98)}, "9"},
+		"an approved edit": {[]string{prompt, callAt(1, "Edit"),
+			resultAt(90, "Edit", `"permissionDecision":{"source":"user_temporary"}`), answerAt(92)}, "3"},
+		"a denial with feedback": {[]string{prompt, callAt(1, "Bash"),
+			resultAt(90, "Bash", `"permissionDecision":{"source":"user_reject"}`), answerAt(98)}, "9"},
 		"an unexplained silence": {[]string{prompt, callAt(1, "Bash"), resultAt(4000, "Bash"), answerAt(4002)}, ""},
 		"a long subagent":        {[]string{prompt, callAt(1, "Task"), resultAt(4000, "Task"), answerAt(4002)}, "4002"},
-		"odd tools":              {[]string{prompt, callAt(1, "Bash\n<x>"), resultAt(2, "Bash\n<x>", `"toolUseResult":"Error"`), callAt(3, "TaskUpdate"), answerAt(4)}, "4"},
+		"odd tools": {[]string{prompt, callAt(1, "Bash\n<x>"),
+			resultAt(2, "Bash\n<x>", `"toolUseResult":"Error"`), callAt(3, "TaskUpdate"), answerAt(4)}, "4"},
 
 		"interrupted":               {then(working, userSays(5, "[Request interrupted by user for tool use]")), ""},
 		"interrupted in the answer": {then(answered, userSays(6, "[Request interrupted by user]")), ""},
-		"interrupted at once":       {[]string{prompt, userSays(1, "[Request interrupted by user]"), userSays(9, "next"), answerAt(11)}, "2"},
-		"an API failure":            {then(working, replyAt(6, "e", "<synthetic>", "null", textBlock, `"isApiErrorMessage":true`)), "6 failed"},
-		"a retry":                   {then(working, systemAt(5, "api_error"), answerAt(20)), "20"},
+		"interrupted at once": {[]string{prompt, userSays(1, "[Request interrupted by user]"),
+			userSays(9, "next"), answerAt(11)}, "2"},
+		"an API failure": {then(working, replyAt(6, "e", "<synthetic>", "null", textBlock, `"isApiErrorMessage":true`)),
+			"6 failed"},
+		"a retry": {then(working, systemAt(5, "api_error"), answerAt(20)), "20"},
 
-		"a background subagent":     {then(delegated, userSays(20, "x", meta), userSays(20.5, notification("a1", "completed")), answerAt(22), durationAt(22, 22)), "22"},
-		"only the last stretch":     {then(delegated, userSays(20, notification("a1", "completed")), answerAt(22), durationAt(22, 2)), "22"},
-		"a wait after the wake-up":  {then(delegated, userSays(20, notification("a1", "completed")), answerAt(90), durationAt(90, 80)), "80"},
+		"a background subagent": {then(delegated, userSays(20, "x", meta),
+			userSays(20.5, notification("a1", "completed")), answerAt(22), durationAt(22, 22)), "22"},
+		"only the last stretch": {then(delegated, userSays(20, notification("a1", "completed")), answerAt(22), durationAt(22, 2)),
+			"22"},
+		"a wait after the wake-up": {then(delegated, userSays(20, notification("a1", "completed")), answerAt(90), durationAt(90, 80)),
+			"80"},
 		"a subagent still at work":  {delegated, ""},
 		"a workflow still at work":  {then(answered, durationAt(5, 5, `"pendingWorkflowCount":1`)), ""},
 		"a subagent that is killed": {then(delegated, userSays(8, notification("a1", "killed")), answerAt(9), durationAt(9, 9)), ""},
 		"a subagent without lengths": {[]string{
-			prompt, callAt(1, "Agent"), resultAt(2, "Agent", launched), answerAt(3), userSays(20, notification("a1", "failed")), answerAt(21),
+			prompt, callAt(1, "Agent"), resultAt(2, "Agent", launched), answerAt(3),
+			userSays(20, notification("a1", "failed")), answerAt(21),
 		}, "21"},
 		"a subagent that ends in mid-turn": {[]string{
 			prompt, callAt(1, "Agent"), resultAt(2, "Agent", launched), queued(notification("a1", "completed")), answerAt(9),
@@ -229,7 +240,8 @@ func TestPastSubagents(t *testing.T) {
 		"agent-early.jsonl": moved(userSays(2, "look"), answerAt(8)),
 		"s1/subagents/agent-nested.jsonl": moved(userSays(20, "plan"), callAt(21, "Agent"),
 			resultAt(22, "Agent", `"toolUseResult":{"status":"async_launched","agentId":"kid"}`), answerAt(23),
-			userSays(28, "[SYSTEM NOTIFICATION]"+notification("kid", "completed"), `"isMeta":true,"origin":{"kind":"task-notification"}`), answerAt(29)),
+			userSays(28, "[SYSTEM NOTIFICATION]"+notification("kid", "completed"),
+				`"isMeta":true,"origin":{"kind":"task-notification"}`), answerAt(29)),
 		"s1/subagents/agent-nested.meta.json":  {`{"agentType":"Plan","finished":true}`},
 		"s1/subagents/agent-stopped.jsonl":     moved(userSays(30, "x"), answerAt(31)),
 		"s1/subagents/agent-stopped.meta.json": {`{"agentType":"Plan","stoppedByUser":true}`},
@@ -244,7 +256,8 @@ func TestPastSubagents(t *testing.T) {
 func TestPastTagsAndProject(t *testing.T) {
 	turns, _ := readPast(t, map[string][]string{"s1.jsonl": {
 		userSays(0, "héllo"), answerAt(1),
-		userSays(10, "<command-message>go</command-message>\n<command-name>/go</command-name>\n<command-args>far</command-args>"), answerAt(11),
+		userSays(10, "<command-message>go</command-message>\n<command-name>/go</command-name>\n<command-args>far</command-args>"),
+		answerAt(11),
 		strings.Replace(userSays(20, strings.Repeat("é", 90_000)), "/invented/shop", "/invented/other", 1),
 		replyAt(21, "e", "<synthetic>", "null", textBlock, `"isApiErrorMessage":true`),
 	}})
@@ -266,7 +279,8 @@ func BenchmarkPast(b *testing.B) {
 			var text strings.Builder
 			count := 0
 			for at := 0.0; text.Len() < 16<<20; at += 10 {
-				fmt.Fprintf(&text, "%s\n%s\n%s\n%s\n", userSays(at, "fix it"), callAt(at+1, "Bash"), resultAt(at+2, "Bash", output), answerAt(at+3))
+				fmt.Fprintf(&text, "%s\n%s\n%s\n%s\n",
+					userSays(at, "fix it"), callAt(at+1, "Bash"), resultAt(at+2, "Bash", output), answerAt(at+3))
 				count++
 			}
 			path := filepath.Join(b.TempDir(), "s1.jsonl")
@@ -276,7 +290,8 @@ func BenchmarkPast(b *testing.B) {
 			b.SetBytes(int64(text.Len()))
 			b.ReportAllocs()
 			for b.Loop() {
-				turns, _ := transcript.Read([]string{path}, []transcript.Format{*transcripts()}, pastEpoch.AddDate(1, 0, 0), func(_, _ int64) {})
+				turns, _ := transcript.Read([]string{path}, []transcript.Format{*transcripts()},
+					pastEpoch.AddDate(1, 0, 0), func(_, _ int64) {})
 				if len(turns) != count {
 					b.Fatalf("read %d turns of %d", len(turns), count)
 				}

@@ -79,7 +79,8 @@ func wrappedStatus(ctx context.Context, command string, input []byte) string {
 	ctx, cancel := context.WithTimeout(ctx, wrappedLimit)
 	defer cancel()
 	shell := exec.CommandContext(ctx, "sh", "-c", command)
-	shell.Stdin, shell.WaitDelay = bytes.NewReader(input), 100*time.Millisecond
+	shell.Stdin = bytes.NewReader(input)
+	shell.WaitDelay = 100 * time.Millisecond
 	termux.Prepare(shell)
 	output, _ := shell.Output()
 	if text := strings.TrimRight(string(output), "\r\n"); text != "" {

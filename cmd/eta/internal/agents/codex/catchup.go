@@ -19,7 +19,8 @@ func answeredWaits(state core.LiveState, tailSize int64) (events []core.LiveEven
 				continue
 			}
 			if at, found := answeredAt(calls, wait.WaitID, wait.From); found {
-				events = append(events, core.LiveEvent{Type: "resume", SessionID: state.SessionID, RunID: run.RunID, WaitID: wait.WaitID, At: at})
+				events = append(events,
+					core.LiveEvent{Type: "resume", SessionID: state.SessionID, RunID: run.RunID, WaitID: wait.WaitID, At: at})
 			}
 		}
 	}

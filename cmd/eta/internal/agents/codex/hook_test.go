@@ -71,7 +71,8 @@ const (
 )
 
 func commandOutput(callID string, seconds int) string {
-	return fmt.Sprintf(`"type":"function_call_output","call_id":%q,"output":"Chunk ID: 1\nWall time: %d seconds\nOutput:\n"`, callID, seconds)
+	return fmt.Sprintf(`"type":"function_call_output","call_id":%q,"output":"Chunk ID: 1\nWall time: %d seconds\nOutput:\n"`,
+		callID, seconds)
 }
 
 func TestApprovalThatReachesTheRolloutAfterItsHook(t *testing.T) {

@@ -92,21 +92,25 @@ func TestPastTurns(t *testing.T) {
 		lines []string
 		want  string
 	}{
-		"plain":              {[]string{meta, turn, `{"torn`, lineAt(1, "novel", `"message":{}`), completeAt(8, `"duration_ms":8100,"error":null`)}, "8"},
-		"still running":      {[]string{meta, turn, eventAt(3, "agent_message", `"phase":"commentary"`)}, ""},
-		"no completion":      {[]string{meta, turn, finalAt(7), eventAt(500, "token_count", `"rate_limits":null`), turnAt(600, "t2", "b"), finalAt(602)}, "7 2"},
+		"plain": {[]string{meta, turn, `{"torn`, lineAt(1, "novel", `"message":{}`),
+			completeAt(8, `"duration_ms":8100,"error":null`)}, "8"},
+		"still running": {[]string{meta, turn, eventAt(3, "agent_message", `"phase":"commentary"`)}, ""},
+		"no completion": {[]string{meta, turn, finalAt(7), eventAt(500, "token_count", `"rate_limits":null`),
+			turnAt(600, "t2", "b"), finalAt(602)}, "7 2"},
 		"work after a final": {[]string{meta, turn, finalAt(7), call(8, "custom_tool_call", "exec")}, ""},
 		"no task_started": {[]string{
 			meta, eventAt(0, "user_message"), eventAt(2, "user_message"), finalAt(5), eventAt(60, "user_message"), finalAt(63),
 		}, "5 3"},
-		"steering":         {[]string{meta, turn, eventAt(4, "user_message", `"message":"be brief"`), completeAt(9)}, "9"},
-		"aborted":          {[]string{meta, turn, eventAt(4, "turn_aborted"), turnAt(10, "t2", "b"), completeAt(12)}, "2"},
-		"failed":           {[]string{meta, turn, completeAt(2, `"error":{"message":"x"}`)}, "2 failed"},
-		"an error event":   {[]string{meta, turn, eventAt(3, "error"), completeAt(3)}, "3 failed"},
-		"a sleep":          {[]string{meta, turn, completeAt(900, `"duration_ms":20000`)}, ""},
-		"a long silence":   {[]string{meta, turn, completeAt(9000)}, ""},
-		"a question":       {[]string{meta, turn, call(2, "function_call", "request_user_input"), call(9000, "function_call_output", ""), completeAt(9003)}, "5"},
-		"approvals":        {[]string{meta, turn, command(2, 12, 2, "t1"), command(4, 13, 3, "t1"), completeAt(15, `"duration_ms":15000`)}, "7"},
+		"steering":       {[]string{meta, turn, eventAt(4, "user_message", `"message":"be brief"`), completeAt(9)}, "9"},
+		"aborted":        {[]string{meta, turn, eventAt(4, "turn_aborted"), turnAt(10, "t2", "b"), completeAt(12)}, "2"},
+		"failed":         {[]string{meta, turn, completeAt(2, `"error":{"message":"x"}`)}, "2 failed"},
+		"an error event": {[]string{meta, turn, eventAt(3, "error"), completeAt(3)}, "3 failed"},
+		"a sleep":        {[]string{meta, turn, completeAt(900, `"duration_ms":20000`)}, ""},
+		"a long silence": {[]string{meta, turn, completeAt(9000)}, ""},
+		"a question": {[]string{meta, turn, call(2, "function_call", "request_user_input"),
+			call(9000, "function_call_output", ""), completeAt(9003)}, "5"},
+		"approvals": {[]string{meta, turn, command(2, 12, 2, "t1"),
+			command(4, 13, 3, "t1"), completeAt(15, `"duration_ms":15000`)}, "7"},
 		"another's ending": {[]string{meta, turn, command(1, 6, 1, "t0"), completeAt(7, `"turn_id":"t0"`), completeAt(9)}, "9"},
 		"nobody's turns": {[]string{
 			meta, turnAt(0, "t1", "<heartbeat>"), completeAt(1), turnAt(2, "t2", "<codex_delegation>"), completeAt(3),
@@ -115,8 +119,9 @@ func TestPastTurns(t *testing.T) {
 		"a subagent by source": {[]string{
 			metaWith(`"source":{"subagent":{"thread_spawn":{"agent_role":"explorer"}}}`), meta, turn, completeAt(4),
 		}, "subagent/explorer 4"},
-		"a subagent by thread": {[]string{metaWith(`"source":"cli","thread_source":"subagent"`), turn, completeAt(4)}, "subagent/default 4"},
-		"Codex's own helper":   {[]string{metaWith(`"source":{"subagent":"review"}`), turn, completeAt(4)}, ""},
+		"a subagent by thread": {[]string{metaWith(`"source":"cli","thread_source":"subagent"`), turn, completeAt(4)},
+			"subagent/default 4"},
+		"Codex's own helper": {[]string{metaWith(`"source":{"subagent":"review"}`), turn, completeAt(4)}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := lengthsOf(readPast(t, map[string][]string{"sessions/2026/03/02/rollout.jsonl": test.lines})); got != test.want {

@@ -13,7 +13,8 @@ var noon = time.Date(2027, 1, 5, 12, 0, 0, 0, time.UTC)
 
 func FuzzHermesHook(f *testing.F) {
 	f.Add(`{"hook_event_name":"subagent_start","session_id":"p","extra":{"child_session_id":"c","child_role":null,"child_goal":"g"}}`)
-	f.Add(`{"hook_event_name":"subagent_stop","extra":{"child_session_id":"c","child_role":"leaf","child_status":"completed","duration_ms":9e04}}`)
+	f.Add(`{"hook_event_name":"subagent_stop","extra":{"child_session_id":"c",` +
+		`"child_role":"leaf","child_status":"completed","duration_ms":9e04}}`)
 	f.Add(`{"hook_event_name":"subagent_stop","extra":{"child_role":"orchestrator","child_status":"timeout","duration_ms":"600000"}}`)
 	f.Add(`{"hook_event_name":"pre_llm_call","session_id":"p","root_session_id":"p","platform":"chat","model":"m"}
 		{"hook_event_name":"subagent_start","session_id":"p","root_session_id":"p","extra":{"child_session_id":"c"}}

@@ -59,7 +59,8 @@ func install(setup agents.Setup) (agents.Report, error) {
 		report.Linef("The keep_runs setting left no room there for %s.", core.FormatPlural(dropped, "older run"))
 	}
 	if len(done.HermesEtaProfiles) > 0 {
-		report.Linef("Profiles that still use hermes-eta: %s. To switch one, run this again with --hermes-home and its folder.", strings.Join(done.HermesEtaProfiles, ", "))
+		report.Linef("Profiles that still use hermes-eta: %s. To switch one, run this again with --hermes-home and its folder.",
+			strings.Join(done.HermesEtaProfiles, ", "))
 	}
 	if done.Enabled {
 		report.Linef("Restart Hermes to load it. This profile has already had the enable step: hermes plugins enable eta")

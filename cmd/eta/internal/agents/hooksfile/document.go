@@ -139,7 +139,8 @@ func (f *File) ensure(object *hujson.Object, depth int, name string, value any) 
 		if len(object.Members) == 0 {
 			object.AfterExtra = f.lineAt(depth - 1)
 		}
-		added := hujson.ObjectMember{Name: hujson.Value{BeforeExtra: f.lineAt(depth), Value: hujson.String(name)}, Value: f.layOut(value, depth)}
+		key := hujson.Value{BeforeExtra: f.lineAt(depth), Value: hujson.String(name)}
+		added := hujson.ObjectMember{Name: key, Value: f.layOut(value, depth)}
 		added.Value.BeforeExtra = hujson.Extra(" ")
 		object.Members = append(object.Members, added)
 	}
