@@ -603,21 +603,21 @@ export interface LiveEvent {
   label?: string;
   /** start, tool: the tool call that starts the subagent */
   callId?: string;
-  /** start, tool: what the run was asked to do; kept only while the model is on */
+  /** start, tool: what the run is to do; kept only while the model is on */
   task?: string;
   /** start: discard a run with this id, where it would otherwise be resumed */
   restart?: boolean;
   /** start: estimate now, not after 10 seconds */
   atOnce?: boolean;
-  /** start: the subagent's waits pause its parent only while that is idle and has no other at work */
+  /** start: its waits pause its parent only if that is idle with no other at work */
   background?: boolean;
   /** start, item: which piece of work it is, such as a test or a job */
   item?: string;
-  /** what is known of the run, added to what earlier events gave; text is a category and a number is a size */
+  /** added to the run's earlier tags; text is a category and a number is a size */
   tags?: Tags;
   /** start: an id shared by the runs that were started together */
   batch?: string;
-  /** wait, resume: tells overlapping waits apart; a resume without one ends all of the run's own */
+  /** wait, resume: tells waits apart; a resume without one ends all of the run's own */
   waitId?: string;
   /** todo: the whole list */
   todos?: Todo[];
@@ -625,13 +625,13 @@ export interface LiveEvent {
   todo?: Todo;
   /** todo: how many are done, in place of a list */
   done?: number;
-  /** todo: how many there are, in place of a list; start: the run is a batch of so many items */
+  /** todo: how many in all; start: a batch's number of items */
   total?: number;
-  /** item: how long it took (default: since the item before it ended) */
+  /** item: its length (default: since the last item) */
   tookMs?: number;
   /** tool: its name; without one the event is just a sign of life */
   tool?: string;
-  /** finish, item: how it ended (default ok); a stopped run is no sample */
+  /** finish, item: ok by default; a stopped run is no sample */
   outcome?: "ok" | "failed" | "stopped";
   /** finish: the host's own record of the run, to store in place of the tracker's */
   sample?: Run;
