@@ -62,19 +62,24 @@ func basisOf(q Question) verdict.Basis {
 			outcomes = others
 		}
 	}
-	basis.SetRates(outcomes, q.SuccessRate)
-	if q.SuccessRate == nil && outcomes.Count > 0 && outcomes.Count < fewRuns {
-		basis.ExpectedRate = (float64(outcomes.Successes) + priorRate*priorRuns) / float64(outcomes.Count+priorRuns)
-	}
-	basis.Wide = basis.Rough ||
-		basis.Origin == verdict.FromHistory && lengths.Count < fewRuns ||
-		basis.Origin == verdict.FromGuess && basis.Guesses == 0
+	setRates(&basis, outcomes, q.SuccessRate)
+	fewLengths := basis.Origin == verdict.FromHistory && lengths.Count < fewRuns
+	uncorrected := basis.Origin == verdict.FromGuess && basis.Guesses == 0
+	basis.Wide = basis.Rough || fewLengths || uncorrected
 	basis.Typical = lengths.Typical
 	basis.Slow = max(lengths.P90, lengths.Typical)
 	if basis.Wide {
 		basis.Slow = max(basis.Slow, lengths.Longest, 2*lengths.Typical)
 	}
 	return basis
+}
+
+// setRates pulls a rate that rests on few runs toward the prior.
+func setRates(basis *verdict.Basis, outcomes history.Summary, given *float64) {
+	basis.SetRates(outcomes, given)
+	if given == nil && outcomes.Count > 0 && outcomes.Count < fewRuns {
+		basis.ExpectedRate = (float64(outcomes.Successes) + priorRate*priorRuns) / float64(outcomes.Count+priorRuns)
+	}
 }
 
 // guessFactor gives the correction for a guess, and the number of earlier guesses that it rests on.

@@ -166,8 +166,9 @@ func (e estimate) noteWorkload(noted *Noted, workload *hermes.Workload) {
 	if e.work.Reach.Before > 0 && e.Risk != verdict.RiskDependencies {
 		noted.note("dependencies", "The range includes %s that must finish first.", e.tasksBefore())
 	}
+	isOthers := func(i int) bool { return workload.Tasks[i].Assignee != workload.Assignee }
 	waitsForOthers := func(i int) bool {
-		return slices.ContainsFunc(workload.Tasks[i].Waits, func(parent int) bool { return workload.Tasks[parent].Assignee != workload.Assignee })
+		return slices.ContainsFunc(workload.Tasks[i].Waits, isOthers)
 	}
 	if e.Method == forecast.Formula && slices.ContainsFunc(workload.Work, waitsForOthers) {
 		noted.note("dependencies_ignored", "Other assignees' tasks must finish first, and this range does not include them. "+
@@ -180,5 +181,6 @@ func (e estimate) noteWorkload(noted *Noted, workload *hermes.Workload) {
 }
 
 func noSuchAssignee(workload *hermes.Workload) string {
-	return fmt.Sprintf("board %s has no open task or attempt of %s.", quoted(workload.Name), quoted(workload.Assignee)) + didYouMean(workload.Nearest)
+	missing := fmt.Sprintf("board %s has no open task or attempt of %s.", quoted(workload.Name), quoted(workload.Assignee))
+	return missing + didYouMean(workload.Nearest)
 }

@@ -60,13 +60,19 @@ func (e estimate) keyNumbers() KeyNumbers {
 		numbers.BatchFinished = new(batch.Finished)
 		numbers.EarlierBatches = new(batch.Earlier)
 	}
+	e.addRunNumbers(&numbers)
+	return numbers
+}
+
+// addRunNumbers adds what a run is taken to be like, and how many are needed.
+func (e estimate) addRunNumbers(numbers *KeyNumbers) {
 	if e.RateKnown {
 		numbers.SuccessRate = new(round(e.ObservedRate, 3))
 	}
 	if e.RateUsed() != e.ObservedRate {
 		numbers.SuccessRateUsed = new(round(e.RateUsed(), 3))
 	}
-	if stats := work.Stats; stats.Total > 0 {
+	if stats := e.work.Stats; stats.Total > 0 {
 		numbers.Runs3h = &stats.Last3h
 		numbers.Runs24h = &stats.Last24h
 		numbers.FailStreak = &stats.Streak
@@ -82,7 +88,6 @@ func (e estimate) keyNumbers() KeyNumbers {
 			numbers.RunsExpected = &expected
 		}
 	}
-	return numbers
 }
 
 func minutes(seconds float64) *float64 { return new(round(seconds/60, 1)) }

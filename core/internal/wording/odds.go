@@ -148,7 +148,8 @@ func (e estimate) noteOdds(noted *Noted) {
 		noted.note("no_odds", "The formula gives no chance of meeting a deadline. A simulation does.")
 	}
 	if e.Origin == verdict.FromGuess && e.Guesses == 0 && e.work.Stats.Typical > 0 {
-		noted.note("history_unused", "This lane's runs typically take %s. Leave out the guess to go by them.", Duration(e.work.Stats.Typical))
+		noted.note("history_unused", "This lane's runs typically take %s. Leave out the guess to go by them.",
+			Duration(e.work.Stats.Typical))
 	}
 	if e.work.Guess > 0 && e.Origin != verdict.FromGuess {
 		noted.note("guess_unused", "The guess was not used, because a known run length was given too.")

@@ -52,7 +52,8 @@ func (w trendWriter) unchanged(finding trend.Finding, measure, needs string) Tre
 }
 
 func (w trendWriter) headline(what string, change *trend.Change, figures string) string {
-	return fmt.Sprintf("%s since about %s: %s in the %s before.", what, w.date(change.Since), figures, stretch(change.Since.Sub(change.From)))
+	before := stretch(change.Since.Sub(change.From))
+	return fmt.Sprintf("%s since about %s: %s in the %s before.", what, w.date(change.Since), figures, before)
 }
 
 // stretch writes a span of the calendar roughly.
