@@ -4,6 +4,7 @@ import (
 	"github.com/eta/eta/core/internal/evidence"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/core/internal/runfile"
+	"github.com/eta/eta/core/internal/runfile/question"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -23,7 +24,7 @@ func EstimateFile(host hostabi.Host, req Request[EstimateFileArgs]) (Answer, err
 	if request.LaneName(req.Args.Lane) == "" {
 		return Answer{}, request.Errorf(request.MissingArgument, "%s is required: name one of the file's lanes", request.Arg("lane"))
 	}
-	args, _, err := runfile.Ask(RunFile{Running: req.Args.Unfinished}, req.Args.EstimateArgs, source.Now)
+	args, _, err := question.FromFile(RunFile{Running: req.Args.Unfinished}, req.Args.EstimateArgs, source.Now)
 	if err != nil {
 		return Answer{}, err
 	}

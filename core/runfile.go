@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/eta/eta/core/internal/runfile"
+	"github.com/eta/eta/core/internal/runfile/export"
+	"github.com/eta/eta/core/internal/runfile/question"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -67,12 +69,12 @@ func NewRunLog(host hostabi.Host, req Request[RunFileOptions], replay bool) (*Ru
 // the batch, or the file's only one. Its unfinished runs, or with a batch only that batch's, are the work
 // in progress. With no batch and no items they are also the default for the remaining items.
 func EstimateRequest(file RunFile, args EstimateArgs, now time.Time) (Request[EstimateArgs], error) {
-	args, runs, err := runfile.Ask(file, args, now)
+	args, runs, err := question.FromFile(file, args, now)
 	return Request[EstimateArgs]{Args: args, Context: Context{Overrides: &World{Runs: runs}}}, err
 }
 
 // WriteRunsCSV writes runs so that [ReadRuns] gives them back whole and no cell acts as a formula.
-func WriteRunsCSV(w io.Writer, runs hostabi.Runs) error { return runfile.WriteCSV(w, runs) }
+func WriteRunsCSV(w io.Writer, runs hostabi.Runs) error { return export.CSV(w, runs) }
 
 // WriteRunsJSONLines writes runs so that [ReadRuns] gives them back whole.
-func WriteRunsJSONLines(w io.Writer, runs hostabi.Runs) error { return runfile.WriteJSONLines(w, runs) }
+func WriteRunsJSONLines(w io.Writer, runs hostabi.Runs) error { return export.JSONLines(w, runs) }

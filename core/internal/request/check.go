@@ -16,6 +16,8 @@ const (
 	// MaxBytes leaves room for MaxRuns runs with long lane names.
 	MaxBytes = 128 << 20
 	MaxRuns  = 500_000
+	// MaxItems is the most that a question can list.
+	MaxItems = 200_000
 	maxText  = 4_000
 )
 

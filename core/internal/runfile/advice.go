@@ -6,22 +6,26 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eta/eta/core/internal/runfile/formats"
+	"github.com/eta/eta/core/internal/runfile/outcome"
+	"github.com/eta/eta/core/internal/runfile/parse"
+	"github.com/eta/eta/core/internal/runfile/record"
 	"github.com/eta/eta/hostabi"
 )
 
 // candidates are the columns whose values could fill a role, so that a refusal suggests only what can work.
 type candidates struct{ times, lengths []string }
 
-// notice takes a value as an example of its column.
-func (c *collector) notice(name, text string) {
+// noteCandidate takes a value as an example of its column.
+func (c *collector) noteCandidate(name, text string) {
 	const most = 50
-	text = trim(text)
-	_, _, lengthErr := (&numbers{mark: '.'}).length(text, 1)
+	text = parse.Trim(text)
+	_, _, lengthErr := (&parse.Numbers{Mark: '.'}).Length(text, 1)
 	var list *[]string
 	switch {
 	case c.isTime(text):
 		list = &c.candidates.times
-	case lengthErr == nil || isPlainNumber(text) && strings.ContainsAny(text, digits):
+	case lengthErr == nil || parse.IsPlainNumber(text) && strings.ContainsAny(text, parse.Digits):
 		list = &c.candidates.lengths
 	default:
 		return
@@ -35,154 +39,102 @@ func (c *collector) notice(name, text string) {
 func (c *collector) isTime(text string) bool {
 	const year2001 = 1e9 // a number that gives an earlier time is an id or a size
 	probe := collector{zone: c.zone}
-	at, err := probe.instant(entry{layout: &layout{column: [roleCount]int{start: -1}}}, start, text)
-	if isPlainNumber(text) && !strings.Contains(text, "-") && strings.Count(text, ".") < 2 {
+	at, err := probe.anyInstant(text)
+	if parse.IsPlainNumber(text) && !strings.Contains(text, "-") && strings.Count(text, ".") < 2 {
 		return err == nil && at > year2001 && at < c.now+hostabi.Instant(longestRun)
 	}
-	_, isUndecided := errors.AsType[undecided](err)
-	return err == nil || isUndecided
+	return err == nil || parse.IsUndecided(err)
 }
 
 // refusal says why no runs can be read with the layout that came nearest.
-func (c *collector) refusal(l *layout) error {
-	err := l.problem(c.options)
-	if !errors.Is(err, untimed{}) {
-		return l.withSuggestions(err, c.candidates.times)
+func (c *collector) refusal(l *record.Layout) error {
+	err := l.Problem()
+	if !errors.Is(err, record.Untimed{}) {
+		return withSuggestions(l, err, c.candidates.times)
 	}
-	times, lengths := l.unused(c.candidates.times), l.unused(c.candidates.lengths)
-	hasTime, hasLength := l.column[start] >= 0 || l.column[end] >= 0, l.column[duration] >= 0
+	times, lengths := unused(l, c.candidates.times), unused(l, c.candidates.lengths)
+	hasTime, hasLength := l.Column[record.Start] >= 0 || l.Column[record.End] >= 0, l.Column[record.Duration] >= 0
 	var fixes []string
 	switch {
-	case len(times) == 0 && l.has("jobid") && (l.has("partition") || l.has("state") && !hasTime):
-		return slurmTable().untimed()
+	case len(times) == 0 && l.Has("jobid") && (l.Has("partition") || l.Has("state") && !hasTime):
+		return record.NoTimes(formats.SlurmAdvice)
 	case len(times) == 0 && !hasTime:
-		return badFile("runs need the time at which they started or ended, such as 2027-01-05 14:30, and no column has one (found %s)",
-			listOf(l.names))
+		return parse.BadFile("runs need the time at which they started or ended, such as 2027-01-05 14:30, "+
+			"and no column has one (found %s)", record.ListOf(l.Names))
 	case len(times) == 0:
-	case len(times) > 1 && (!hasTime || l.isEnvelope(times)):
-		fixes = append(fixes, fmt.Sprintf("%s and %s (times are in %s)", start.option(), end.option(), listOf(times)))
+	case len(times) > 1 && (!hasTime || isEnvelope(l, times)):
+		fixes = append(fixes, fmt.Sprintf("%s and %s (times are in %s)", record.Start.Option(), record.End.Option(), record.ListOf(times)))
 	case !hasTime:
-		fixes = append(fixes, fmt.Sprintf("%s or %s (times are in %s)", start.option(), end.option(), listOf(times)))
-	case l.column[start] < 0:
-		fixes = append(fixes, fmt.Sprintf("%s (times are in %s)", start.option(), listOf(times)))
+		fixes = append(fixes, fmt.Sprintf("%s or %s (times are in %s)", record.Start.Option(), record.End.Option(), record.ListOf(times)))
+	case l.Column[record.Start] < 0:
+		fixes = append(fixes, fmt.Sprintf("%s (times are in %s)", record.Start.Option(), record.ListOf(times)))
 	default:
-		fixes = append(fixes, fmt.Sprintf("%s (times are in %s)", end.option(), listOf(times)))
+		fixes = append(fixes, fmt.Sprintf("%s (times are in %s)", record.End.Option(), record.ListOf(times)))
 	}
 	if !hasLength && len(lengths) > 0 {
-		fixes = append(fixes, fmt.Sprintf("%s (numbers are in %s)", duration.option(), listOf(lengths)))
+		fixes = append(fixes, fmt.Sprintf("%s (numbers are in %s)", record.Duration.Option(), record.ListOf(lengths)))
 	}
 	if len(fixes) == 0 || !hasTime && !hasLength && len(times) == 1 && len(lengths) == 0 {
-		return badFile("runs need a duration, or both a start and an end, and the file has only one time for each (found %s)", listOf(l.names))
+		return parse.BadFile("runs need a duration, or both a start and an end, and the file has only one time for each (found %s)",
+			record.ListOf(l.Names))
 	}
-	return badFile("%v; say which they are with %s", untimed{}, strings.Join(fixes, ", or "))
+	return parse.BadFile("%v; say which they are with %s", record.Untimed{}, strings.Join(fixes, ", or "))
 }
 
 // unused leaves out the columns that give a time already.
-func (l *layout) unused(names []string) []string {
+func unused(l *record.Layout, names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return slices.ContainsFunc([]role{start, end, duration}, func(r role) bool { return l.column[r] >= 0 && l.names[l.column[r]] == name })
+		hasName := func(r record.Role) bool { return l.Column[r] >= 0 && l.Names[l.Column[r]] == name }
+		return hasName(record.Start) || hasName(record.End) || hasName(record.Duration)
 	})
 }
 
 // otherColumns ends a piece of advice with the columns that could take an unreadable one's place, if there are any.
-func (c *collector) otherColumns(l *layout, r role) string {
-	times, lengths := l.unused(c.candidates.times), l.unused(c.candidates.lengths)
+func (c *collector) otherColumns(l *record.Layout, r record.Role) string {
+	times, lengths := unused(l, c.candidates.times), unused(l, c.candidates.lengths)
 	switch {
-	case r == guess:
-		return ", or leave out " + guess.option()
-	case r == duration && l.column[start] >= 0 && l.column[end] >= 0:
-		return ", or go by the start and end with " + duration.option() + " none"
-	case r == duration && len(lengths) > 0:
-		return fmt.Sprintf(", or name another column with %s (numbers are in %s)", r.option(), listOf(lengths))
-	case r != duration && len(times) > 0:
-		return fmt.Sprintf(", or name another column with %s (times are in %s)", r.option(), listOf(times))
+	case r == record.Guess:
+		return ", or leave out " + record.Guess.Option()
+	case r == record.Duration && l.Column[record.Start] >= 0 && l.Column[record.End] >= 0:
+		return ", or go by the start and end with " + record.Duration.Option() + " none"
+	case r == record.Duration && len(lengths) > 0:
+		return fmt.Sprintf(", or name another column with %s (numbers are in %s)", r.Option(), record.ListOf(lengths))
+	case r != record.Duration && len(times) > 0:
+		return fmt.Sprintf(", or name another column with %s (times are in %s)", r.Option(), record.ListOf(times))
 	}
 	return ""
 }
 
 // isEnvelope is true where the other times all lie deeper, so that the layout's own may be that of the export.
-func (l *layout) isEnvelope(times []string) bool {
-	return !slices.ContainsFunc(times, func(name string) bool { return slices.Contains(l.names, name) })
-}
-
-// untimed is the problem of a layout that has the columns asked for, but too few for the times.
-type untimed struct{}
-
-func (untimed) Error() string {
-	return "a run needs two of start, end and duration, and the columns' names do not show them"
+func isEnvelope(l *record.Layout, times []string) bool {
+	return !slices.ContainsFunc(times, func(name string) bool { return slices.Contains(l.Names, name) })
 }
 
 // withSuggestions adds the nested keys, which a list of the columns leaves out.
-func (l *layout) withSuggestions(err error, times []string) error {
-	times = slices.DeleteFunc(slices.Clone(times), func(name string) bool { return slices.Contains(l.names, name) })
-	if len(times) == 0 || l.tool.name != "" {
+func withSuggestions(l *record.Layout, err error, times []string) error {
+	times = slices.DeleteFunc(slices.Clone(times), func(name string) bool { return slices.Contains(l.Names, name) })
+	if len(times) == 0 || l.Tool.Name != "" {
 		return err
 	}
-	return badFile("%w; a nested key is named by its path, such as %.60q", err, times[0])
-}
-
-// problem says why runs cannot be read with this layout.
-func (l *layout) problem(options Options) error {
-	for r := range namedRoles {
-		i, asked := l.column[r], options.column(r)
-		if i < 0 && asked != "" && !isNone(asked) {
-			return badFile("%s: there is no column %.60q among %s", r.option(), asked, listOf(l.names))
-		}
-		if i >= 0 && slices.Contains(l.names[i+1:], l.names[i]) {
-			return badFile("two columns are named %.60q; rename one", l.names[i])
-		}
-	}
-	for _, name := range options.tagColumns() {
-		if l.find(name) < 0 {
-			return badFile("%s: there is no column %.60q among %s", tagOption(), name, listOf(l.names))
-		}
-	}
-	for _, i := range l.tagColumns {
-		if slices.Contains(l.names[i+1:], l.names[i]) {
-			return badFile("two columns are named %.60q; rename one, or choose the tags with %s", l.names[i], tagOption())
-		}
-	}
-	switch {
-	case l.timed():
-		return nil
-	case l.tool.advice != "":
-		return l.tool.untimed()
-	}
-	return untimed{}
-}
-
-func (t tool) untimed() error {
-	return badFile("these runs have no start or no end time, so no duration; %s", t.advice)
-}
-
-func listOf(names []string) string {
-	const most = 20
-	list := make([]string, min(len(names), most))
-	for i := range list {
-		list[i] = fmt.Sprintf("%.80q", names[i])
-	}
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(list, ", "), len(names)-most)
-	}
-	return strings.Join(list, ", ")
+	return parse.BadFile("%w; a nested key is named by its path, such as %.60q", err, times[0])
 }
 
 // outcomeFault says what to do about an outcome that is no known word.
-func outcomeFault(r record) *fault {
-	text := r.get(outcome)
-	fix := "write success, failure or cancelled there, or name another column with " + outcome.option() + " (none, if no run failed)"
-	if strings.Trim(text, digits) == "" {
-		fix = "rename the column exit_code if 0 is a success, or success if 1 is, or name another with " + outcome.option()
+func outcomeFault(r record.Record) *fault {
+	text := r.Get(record.Outcome)
+	fix := "write success, failure or cancelled there, or name another column with " + record.Outcome.Option() + " (none, if no run failed)"
+	if strings.Trim(text, parse.Digits) == "" {
+		fix = "rename the column exit_code if 0 is a success, or success if 1 is, or name another with " + record.Outcome.Option()
 	}
 	var others []string
-	r.members().eachValue("", 0, func(path, cell string) {
-		isCode := strings.Contains(strings.ToLower(path), "exit") && isPlainNumber(cell)
-		if (isCode || verdictOfWord(cell) != unreadable) && !slices.Contains(others, path) {
+	r.Members().EachValue("", 0, func(path, cell string) {
+		isCode := strings.Contains(strings.ToLower(path), "exit") && parse.IsPlainNumber(cell)
+		if (isCode || outcome.OfWord(cell) != outcome.Unreadable) && !slices.Contains(others, path) {
 			others = append(others, path)
 		}
 	})
 	if len(others) > 0 {
-		fix = fmt.Sprintf("name another column with %s (outcomes are in %s)", outcome.option(), listOf(others))
+		fix = fmt.Sprintf("name another column with %s (outcomes are in %s)", record.Outcome.Option(), record.ListOf(others))
 	}
-	return &fault{outcome, text, errors.New("is not a known outcome; " + fix)}
+	return &fault{record.Outcome, text, errors.New("is not a known outcome; " + fix)}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/runfile/parse"
 )
 
 // follow answers each refusal as a user would who knows the right options, but gives only those that the
@@ -32,7 +33,7 @@ func follow(t *testing.T, text string, known map[string]string) Result {
 		before := len(given)
 		for _, part := range request.Or(refusal.Parts, nil) {
 			value := known[part.Text]
-			isShown := strings.Contains(refusal.Message, `"`+value+`"`) || slices.Contains(words(refusal.Message), value)
+			isShown := strings.Contains(refusal.Message, `"`+value+`"`) || slices.Contains(parse.Words(refusal.Message), value)
 			if part.Argument && value != "" && isShown {
 				given[part.Text] = value
 			}

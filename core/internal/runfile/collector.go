@@ -11,6 +11,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/runfile/formats"
+	"github.com/eta/eta/core/internal/runfile/outcome"
+	"github.com/eta/eta/core/internal/runfile/parse"
+	"github.com/eta/eta/core/internal/runfile/record"
+	"github.com/eta/eta/core/internal/runfile/syntax"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -23,13 +28,13 @@ type collector struct {
 	zone       *time.Location
 	counting   string // "line" or "record"
 	line       int    // of the record at hand, where records are counted
-	numbers    numbers
-	moments    moments
+	numbers    parse.Numbers
+	moments    parse.Moments
 	units      unitVotes
 	result     Result
-	origins    []origin // one for each of result.Runs
-	held       []entry  // the first undecided entry and all after it, in order
-	doubt      error    // why held[0] is undecided
+	origins    []origin       // one for each of result.Runs
+	held       []record.Entry // the first undecided entry and all after it, in order
+	doubt      error          // why held[0] is undecided
 	lanes      map[string]string
 	names      map[string]string // items and batches
 	tags       map[string]hostabi.Tags
@@ -37,16 +42,16 @@ type collector struct {
 	logBatch   string // of a log that is one batch
 	tool       string
 	usable     bool
-	nearest    *layout
+	nearest    *record.Layout
 	candidates candidates
-	odd        unreadables
+	unreadable unreadables
 	unnamed    unnamedOutcomes
 	gaps       []gaps
-	hollow     []choice // found by an earlier reading
+	sparse     []choice // found by an earlier reading
 	seen       map[runKey]bool
 	goTests    *goTests
-	table      *table
-	workflows  *workflows
+	table      *syntax.Table
+	workflows  formats.Workflows
 
 	// These are for a [Log].
 	following, replay, closing bool
@@ -61,8 +66,8 @@ func newCollector(options Options, now time.Time, zone *time.Location) (*collect
 	}
 	return &collector{
 		options: options, now: hostabi.InstantOf(now), zone: cmp.Or(zone, time.UTC),
-		numbers: numbers{told: options.DecimalMark != "", mark: map[string]byte{"point": '.', "comma": ','}[options.DecimalMark]},
-		moments: moments{order: options.DateOrder, told: options.DateOrder != ""},
+		numbers: parse.Numbers{Told: options.DecimalMark != "", Mark: map[string]byte{"point": '.', "comma": ','}[options.DecimalMark]},
+		moments: parse.Moments{Order: options.DateOrder, Told: options.DateOrder != ""},
 		result:  Result{Runs: hostabi.Runs{}, Running: []Unfinished{}, Skipped: []Skip{}, Notes: []string{}},
 		seen:    map[runKey]bool{},
 		lanes:   map[string]string{},
@@ -72,68 +77,72 @@ func newCollector(options Options, now time.Time, zone *time.Location) (*collect
 }
 
 // adopt takes note of a layout before its first record.
-func (c *collector) adopt(l *layout) {
-	if l.problem(c.options) != nil {
-		if c.nearest == nil || l.likeness() > c.nearest.likeness() {
+func (c *collector) adopt(l *record.Layout) {
+	if l.Problem() != nil {
+		if c.nearest == nil || l.HeaderScore() > c.nearest.HeaderScore() {
 			c.nearest = l
 		}
 		return
 	}
-	c.usable, c.tool = true, cmp.Or(c.tool, l.tool.name)
-	c.passOverHollow(l)
+	c.usable = true
+	c.tool = cmp.Or(c.tool, l.Tool.Name)
+	c.passOverSparse(l)
 	var used []string
-	for r := range namedRoles {
-		if i := l.column[r]; i >= 0 && (r != end || l.column[duration] < 0 || l.column[start] < 0) && (r != lane || c.options.Lane == "") {
-			used = append(used, fmt.Sprintf("%s from %.60q", r, l.nameOf(r)))
+	for r := range record.NamedRoles {
+		isSpareEnd := r == record.End && l.Column[record.Duration] >= 0 && l.Column[record.Start] >= 0
+		isReplacedLane := r == record.Lane && c.options.Lane != ""
+		if l.Column[r] >= 0 && !isSpareEnd && !isReplacedLane {
+			used = append(used, fmt.Sprintf("%s from %.60q", r, l.NameOf(r)))
 		}
 	}
 	c.note("read " + strings.Join(used, ", "))
-	if l.tooManyTags {
-		c.note(fmt.Sprintf("over %d further columns are too many for tags; %s chooses some", hostabi.MaxTags, tagOption()))
+	if l.TooManyTags {
+		c.note(fmt.Sprintf("over %d further columns are too many for tags; %s chooses some", hostabi.MaxTags, record.TagOption()))
 	}
-	if l.column[outcome] < 0 {
-		c.note("runs with no outcome column count as successes; " + outcome.option() + " names one")
+	if l.Column[record.Outcome] < 0 {
+		c.note("runs with no outcome column count as successes; " + record.Outcome.Option() + " names one")
 	}
 }
 
-func (c *collector) add(r record, at int) {
+func (c *collector) add(r record.Record, at int) {
 	c.result.Rows++
 	if c.result.Rows == 1 && c.usable {
-		r.members().eachValue("", 0, c.notice)
+		r.Members().EachValue("", 0, c.noteCandidate)
 	}
 	r, v := c.outcomeOf(r)
-	e := newEntry(r, v, at)
-	e.line = c.line
-	if v.finished() {
-		c.weighRivals(r, e)
+	e := record.NewEntry(r, v, at)
+	e.Line = c.line
+	if v.Finished() {
+		c.weighAlternatives(r, e)
 		c.lookForOutcomes(r)
 	}
-	if c.following && e.verdict >= unreadable {
+	if c.following && e.Outcome >= outcome.Unreadable {
 		c.nameSkipped(r, &e)
 	}
 	switch {
-	case e.verdict == unreadable:
+	case e.Outcome == outcome.Unreadable:
 		c.setAside(e, outcomeFault(r))
 		return
-	case e.verdict > unreadable:
-		c.count(r.skip(e.verdict), func() string { return c.place(at) })
+	case e.Outcome > outcome.Unreadable:
+		c.count(skipOf(r, e.Outcome), func() string { return c.place(at) })
 		c.passOver(e)
 		return
-	case strings.ContainsRune(e.lane, '\uFFFD') && !r.tool.own && c.options.Lane == "":
-		c.setAside(e, &fault{lane, e.lane, errors.New("is not UTF-8; save the file as UTF-8, or name the lane with " + request.Arg("lane"))})
+	case strings.ContainsRune(e.Lane, '\uFFFD') && !r.Tool.IsEta && c.options.Lane == "":
+		cause := errors.New("is not UTF-8; save the file as UTF-8, or name the lane with " + request.Arg("lane"))
+		c.setAside(e, &fault{record.Lane, e.Lane, cause})
 		return
 	}
-	if _, noted := c.lanes[""]; !noted && e.lane == "" && r.column[lane] >= 0 && c.tool == "" && c.options.Lane == "" {
+	if _, noted := c.lanes[""]; !noted && e.Lane == "" && r.Column[record.Lane] >= 0 && c.tool == "" && c.options.Lane == "" {
 		c.note(fmt.Sprintf("runs with no text in column %.60q are in lane %.60q; %s names another column",
-			r.nameOf(lane), c.laneName("", false), lane.option()))
+			r.NameOf(record.Lane), c.laneName("", false), record.Lane.Option()))
 	}
-	e.lane = c.workflowLane(r, c.laneName(e.lane, r.tool.own))
-	if e.note != "" {
-		c.note(e.note)
+	e.Lane = c.laneOf(r, e.Lane)
+	if e.Note != "" {
+		c.note(e.Note)
 	}
 	c.settleNames(r, &e)
 	tags, err := c.tagsOf(r)
-	e.tags = tags
+	e.Tags = tags
 	switch {
 	case err != nil:
 		c.result.Rows--
@@ -146,14 +155,14 @@ func (c *collector) add(r record, at int) {
 }
 
 // hold queues e behind an undecided entry, and tries the queue again if e settled something.
-func (c *collector) hold(e entry) {
-	mark, order, clock := c.numbers.mark, c.moments.order, c.units.clock
+func (c *collector) hold(e record.Entry) {
+	mark, order, clock := c.numbers.Mark, c.moments.Order, c.units.clock
 	if _, f := c.timing(e); f != nil && !f.undecided() {
 		c.setAside(e, f)
 	} else {
-		c.held = append(c.held, e.detached())
+		c.held = append(c.held, e.Detached())
 	}
-	if mark == c.numbers.mark && order == c.moments.order && clock == c.units.clock {
+	if mark == c.numbers.Mark && order == c.moments.Order && clock == c.units.clock {
 		return
 	}
 	held := c.held
@@ -167,40 +176,33 @@ func (c *collector) hold(e entry) {
 	}
 }
 
-// detached copies the entry's text, so that it does not keep its whole line in memory.
-func (e entry) detached() entry {
-	for _, text := range []*string{&e.start, &e.end, &e.duration, &e.guess} {
-		*text = strings.Clone(*text)
-	}
-	return e
-}
-
-func (c *collector) convert(e entry) {
+func (c *collector) convert(e record.Entry) {
 	t, f := c.timing(e)
 	if f != nil && f.undecided() {
 		t, f = c.timing(e) // the entry's own later cell may have settled it
 	}
 	switch {
 	case f != nil && f.undecided():
-		c.held, c.doubt = append(c.held, e.detached()), c.explain(e, f)
+		c.held = append(c.held, e.Detached())
+		c.doubt = c.explain(e, f)
 	case f != nil:
 		c.setAside(e, f)
-	case e.verdict == running && e.start == "":
-		c.skip(noStart, e.at)
-	case !e.verdict.finished():
+	case e.Outcome == outcome.Running && e.Start == "":
+		c.skip(outcome.NoStart, e.At)
+	case !e.Outcome.Finished():
 		c.keepUnfinished(e, t)
 	default:
 		c.keep(e, t)
 	}
 }
 
-func (c *collector) keepUnfinished(e entry, t timing) {
-	run := Unfinished{Lane: e.lane, StartedAt: t.start, Queued: e.verdict == queued, Item: e.item, Tags: e.tags, Batch: e.batch}
-	if e.waiting == "" {
+func (c *collector) keepUnfinished(e record.Entry, t timing) {
+	run := Unfinished{Lane: e.Lane, StartedAt: t.start, Queued: e.Outcome == outcome.Queued, Item: e.Item, Tags: e.Tags, Batch: e.Batch}
+	if e.Waiting == "" {
 		c.result.Running = append(c.result.Running, run)
 		return
 	}
-	tasks := arrayTasks(e.waiting, maxPlaces-len(c.result.Running))
+	tasks := formats.ArrayTasks(e.Waiting, request.MaxItems-len(c.result.Running))
 	if tasks == nil {
 		c.note("a list of an array's waiting tasks is cut short or too long, and counts as one; sacct -P --array prints a line for each")
 		tasks = []string{run.Item}
@@ -214,11 +216,20 @@ func (c *collector) keepUnfinished(e entry, t timing) {
 	}
 }
 
+func (c *collector) laneOf(r record.Record, text string) string {
+	name := c.laneName(text, r.Tool.IsEta)
+	if c.options.LaneColumn != "" {
+		return name
+	}
+	return c.workflows.LaneOf(r, name, func(file string) string { return c.laneName(file, false) })
+}
+
 // laneName applies the lane options, and shares one string among a lane's runs.
 func (c *collector) laneName(text string, exact bool) string {
 	name, known := c.lanes[text]
 	if !known {
-		if name = text; !exact {
+		name = text
+		if !exact {
 			name = norm.NFC.String(text)
 		}
 		name = request.LaneName(cmp.Or(c.options.Lane, name, c.options.DefaultLane))
@@ -226,20 +237,6 @@ func (c *collector) laneName(text string, exact bool) string {
 		c.lanes[strings.Clone(text)] = name
 	}
 	return name
-}
-
-func (c *collector) skip(why verdict, at int) {
-	c.count(why.skip(), func() string { return c.place(at) })
-}
-
-func (c *collector) count(skip Skip, place func() string) {
-	i := slices.IndexFunc(c.result.Skipped, func(s Skip) bool { return s.Reason == skip.Reason })
-	if i < 0 {
-		i = len(c.result.Skipped)
-		skip.First = place()
-		c.result.Skipped = append(c.result.Skipped, skip)
-	}
-	c.result.Skipped[i].Count++
 }
 
 func (c *collector) note(text string) {

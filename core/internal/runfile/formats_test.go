@@ -10,6 +10,9 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/eta/eta/core/internal/runfile/parse"
+	"github.com/eta/eta/core/internal/runfile/syntax"
 )
 
 // reading gives a line for each run, unfinished run and kind of skip. A report's own batch shows as "report".
@@ -163,7 +166,7 @@ func TestWindows1252IsTheLibrarys(t *testing.T) {
 		all[i] = byte(i)
 	}
 	want, _ := charmap.Windows1252.NewDecoder().Bytes(all)
-	if got, _, err := transform.Bytes(windows1252{}, all); err != nil || !slices.Equal(got, want) {
+	if got, _, err := transform.Bytes(syntax.Windows1252{}, all); err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %.300q, %v", got, err)
 	}
 }
@@ -231,14 +234,6 @@ func TestXMLRefusals(t *testing.T) {
 	}
 }
 
-func TestAnEndlessXMLTextIsRefused(t *testing.T) {
-	source := newXMLSource(strings.NewReader("<testsuite>aaa"))
-	source.room = 5
-	if _, err := source.Read(make([]byte, 20)); err == nil || !strings.Contains(err.Error(), "larger than 64 MiB") {
-		t.Error(err)
-	}
-}
-
 func TestSlurmStates(t *testing.T) {
 	const head, done = "JobID|JobName|Start|Elapsed|State\n", "1|fit|2025-03-04T09:00:00|00:10:00|COMPLETED\n"
 	for state, want := range map[string]string{
@@ -247,7 +242,7 @@ func TestSlurmStates(t *testing.T) {
 		"NODE_FAIL": "fit|| 10:00:00 300 false", "COMPLE+": "1 unreadable", "MELTED": "1 unreadable",
 	} {
 		result := expectReading(t, head+done+"2|fit|2025-03-04T10:00:00|00:05:00|"+state, "fit|| 09:00:00 600 true", want)
-		if among(" REQUEUED RESIZING MELTED ", state) && !strings.Contains(result.Skipped[0].Reason, state) {
+		if parse.Among(" REQUEUED RESIZING MELTED ", state) && !strings.Contains(result.Skipped[0].Reason, state) {
 			t.Errorf("%s is not named in %q", state, result.Skipped[0].Reason)
 		}
 	}
@@ -276,14 +271,6 @@ func TestFixedWidthSacct(t *testing.T) {
 	expectRefusal(t, "JobID JobIDRaw JobName MaxRSS Elapsed State\n----- -------- ------- ------ ------- -----\n", advice)
 }
 
-func TestAnArraysWaitingTasks(t *testing.T) {
-	for list, want := range map[string]string{"[4,7-11:2%5]": "4 7 9 11", "0-1": "0 1", "[1-999]": "", "[5-1]": "", "[1-5:0]": "", "[1-+": ""} {
-		if got := strings.Join(arrayTasks(list, 100), " "); got != want {
-			t.Errorf("%s: got %q, want %q", list, got, want)
-		}
-	}
-}
-
 func TestSlurmJSONOfEachVersion(t *testing.T) {
 	const table = "JobID|JobName|Start|Elapsed|State\n7_3|fit|2025-03-04T09:15:00|00:10:00|FAILED"
 	id := mustRead(t, table, Options{}).Runs[0].ID
@@ -301,22 +288,6 @@ func TestSlurmJSONOfEachVersion(t *testing.T) {
 
 func TestATableWithSlurmsJSONNamesIsAnyTable(t *testing.T) {
 	expectReading(t, "job_id,name,state,time,runtime_ms\n1,fit,ok,1741079700,5000", "fit|| 09:15:00 5 true")
-}
-
-func TestStatusWords(t *testing.T) {
-	for want, list := range map[verdict]string{
-		succeeded: "success fixed SUCCESS CACHED succeededWithIssues",
-		failed:    "timed_out UNSTABLE infrastructure_fail timedout terminated-unknown",
-		queued:    "created waiting_for_resource preparing waiting_for_callback scheduled not_running blocked SUBMITTED requested",
-		cancelled: "canceled canceling ABORTED",
-		neverRan:  "manual skipped NOT_BUILT not_run on_hold unauthorized startup_failure action_required upstream_failed",
-	} {
-		for word := range strings.FieldsSeq(list) {
-			if got := verdictOfWord(word); got != want {
-				t.Errorf("%s is verdict %d, want %d", word, got, want)
-			}
-		}
-	}
 }
 
 func TestNextflowWithChosenFields(t *testing.T) {

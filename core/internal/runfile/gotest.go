@@ -13,6 +13,9 @@ import (
 	"time"
 
 	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/runfile/outcome"
+	"github.com/eta/eta/core/internal/runfile/parse"
+	"github.com/eta/eta/core/internal/runfile/record"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -25,7 +28,7 @@ const (
 // goTests pairs the events of go test -json into runs: of top-level tests, or of packages.
 type goTests struct {
 	collector *collector
-	layout    *layout
+	layout    *record.Layout
 	byPackage bool
 	open      []*goPackage
 	// tests reads the same events by test, until a package other than the first shows.
@@ -49,9 +52,9 @@ type goWork struct {
 	subtests bool
 }
 
-func isGoEvent(r record) bool {
-	return among(goActions, r.named("action")) && slices.Contains(r.names, "Action") &&
-		(r.has("package") || r.has("importpath") || r.has("test"))
+func isGoEvent(r record.Record) bool {
+	return parse.Among(goActions, r.Named("action")) && slices.Contains(r.Names, "Action") &&
+		(r.Has("package") || r.Has("importpath") || r.Has("test"))
 }
 
 // isGoEventLine is isGoEvent before the format is known.
@@ -60,28 +63,28 @@ func isGoEventLine(line []byte) bool {
 	if json.Unmarshal(line, &event) != nil || !bytes.Contains(line, []byte(`"Action"`)) {
 		return false
 	}
-	return among(goActions, event.Action) && event.Package+event.ImportPath+event.Test != ""
+	return parse.Among(goActions, event.Action) && event.Package+event.ImportPath+event.Test != ""
 }
 
 func newGoTests(c *collector) *goTests {
 	unit := strings.ToLower(c.options.ItemColumn)
 	g := &goTests{collector: c, byPackage: unit == "package" || unit == "" && c.following}
-	g.layout = newLayout([]string{"Time", "Elapsed"}, Options{DurationUnit: "s"})
+	g.layout = Options{DurationUnit: "s"}.layout([]string{"Time", "Elapsed"})
 	c.usable = true
 	c.tool = goTestFormat
 	return g
 }
 
-func (c *collector) addGoEvent(event record, at int) {
+func (c *collector) addGoEvent(event record.Record, at int) {
 	if c.goTests == nil {
 		c.goTests = newGoTests(c)
-		c.goTests.first = event.named("package")
+		c.goTests.first = event.Named("package")
 		if c.following && c.options.ItemColumn == "" {
 			c.goTests.tests = c.byTest()
 		}
 	}
 	g := c.goTests
-	if g.tests != nil && event.named("package") != g.first && !c.replayHides(event.named("time")) {
+	if g.tests != nil && event.Named("package") != g.first && !c.replayHides(event.Named("time")) {
 		g.tests = nil
 	}
 	if g.tests != nil {
@@ -95,15 +98,17 @@ func (c *collector) byTest() *goTests {
 	options := c.options
 	options.ItemColumn = "Test"
 	twin, _ := newCollector(options, c.now.Time(), c.zone) // the options have been checked
-	twin.following, twin.replay, twin.counting = c.following, c.replay, c.counting
+	twin.following = c.following
+	twin.replay = c.replay
+	twin.counting = c.counting
 	twin.goTests = newGoTests(twin)
 	return twin.goTests
 }
 
-func (g *goTests) add(event record, at int) {
+func (g *goTests) add(event record.Record, at int) {
 	c := g.collector
-	name, when := event.named("package"), event.named("time")
-	if strings.HasPrefix(event.named("action"), "build-") || c.replayHides(when) {
+	name, when := event.Named("package"), event.Named("time")
+	if strings.HasPrefix(event.Named("action"), "build-") || c.replayHides(when) {
 		return
 	}
 	if c.logBatch == "" && when != "" {
@@ -116,59 +121,59 @@ func (g *goTests) add(event record, at int) {
 	}
 	pkg := g.open[i]
 	switch {
-	case event.named("test") != "" && g.byPackage:
-	case event.named("test") != "":
+	case event.Named("test") != "" && g.byPackage:
+	case event.Named("test") != "":
 		g.addTestEvent(pkg, event, at)
-	case goVerdict(event) != running:
+	case goOutcome(event) != outcome.Running:
 		g.open = slices.Delete(g.open, i, i+1)
 		g.endPackage(pkg, event, at)
 	default:
-		output := event.named("output")
+		output := event.Named("output")
 		pkg.cached = pkg.cached || strings.HasPrefix(output, "ok ") && strings.Contains(output, "\t(cached)")
 	}
 }
 
-func goVerdict(event record) verdict {
-	switch event.named("action") {
+func goOutcome(event record.Record) outcome.Outcome {
+	switch event.Named("action") {
 	case "pass":
-		return succeeded
+		return outcome.Succeeded
 	case "fail":
-		return failed
+		return outcome.Failed
 	case "skip":
-		return neverRan
+		return outcome.NeverRan
 	}
-	return running
+	return outcome.Running
 }
 
-func (g *goTests) addTestEvent(pkg *goPackage, event record, at int) {
-	name, _, isSubtest := strings.Cut(event.named("test"), "/")
-	action := event.named("action")
+func (g *goTests) addTestEvent(pkg *goPackage, event record.Record, at int) {
+	name, _, isSubtest := strings.Cut(event.Named("test"), "/")
+	action := event.Named("action")
 	i := slices.IndexFunc(pkg.tests, func(test *goWork) bool { return test.name == name })
 	switch {
 	case strings.HasPrefix(name, "Benchmark"): // it has no closing event
 	case i < 0 && isSubtest:
 	case i < 0 && action == "run":
-		pkg.tests = append(pkg.tests, &goWork{name: name, since: event.named("time"), at: at})
-	case i < 0 && goVerdict(event) != running:
+		pkg.tests = append(pkg.tests, &goWork{name: name, since: event.Named("time"), at: at})
+	case i < 0 && goOutcome(event) != outcome.Running:
 		g.endTest(pkg, &goWork{name: name}, event, at)
 	case i < 0:
 	case isSubtest:
 		pkg.tests[i].subtests = true
 	case action == "pause" || action == "cont":
 		pkg.tests[i].paused = action == "pause"
-		pkg.tests[i].since = event.named("time")
-	case goVerdict(event) != running:
+		pkg.tests[i].since = event.Named("time")
+	case goOutcome(event) != outcome.Running:
 		test := pkg.tests[i]
 		pkg.tests = slices.Delete(pkg.tests, i, i+1)
 		g.endTest(pkg, test, event, at)
 	}
 }
 
-func (g *goTests) endTest(pkg *goPackage, test *goWork, event record, at int) {
-	e := g.entry(pkg, test, goVerdict(event), at)
-	e.end, e.duration = event.named("time"), event.named("elapsed")
+func (g *goTests) endTest(pkg *goPackage, test *goWork, event record.Record, at int) {
+	e := g.entry(pkg, test, goOutcome(event), at)
+	e.End, e.Duration = event.Named("time"), event.Named("elapsed")
 	if test.subtests && test.since != "" { // Elapsed leaves out those that ran in parallel
-		e.duration = longerOf(e.duration, e.start, e.end)
+		e.Duration = longerOf(e.Duration, e.Start, e.End)
 	}
 	g.keep(pkg, e)
 }
@@ -184,26 +189,26 @@ func longerOf(elapsed, start, end string) string {
 	return ""
 }
 
-func (g *goTests) endPackage(pkg *goPackage, event record, at int) {
+func (g *goTests) endPackage(pkg *goPackage, event record.Record, at int) {
 	if g.byPackage {
-		e := g.entry(pkg, &pkg.goWork, goVerdict(event), at)
-		e.end = event.named("time")
-		if e.start == e.end { // before Go 1.20 no event marks the start
-			e.start, e.duration = "", event.named("elapsed")
+		e := g.entry(pkg, &pkg.goWork, goOutcome(event), at)
+		e.End = event.Named("time")
+		if e.Start == e.End { // before Go 1.20 no event marks the start
+			e.Start, e.Duration = "", event.Named("elapsed")
 		}
 		switch {
 		case pkg.cached:
-			e.verdict = cached
-		case event.named("failedbuild") != "":
-			e.verdict = notBuilt
+			e.Outcome = outcome.Cached
+		case event.Named("failedbuild") != "":
+			e.Outcome = outcome.NotBuilt
 		}
 		g.keep(pkg, e)
 		return
 	}
 	for _, test := range pkg.tests { // cut short by a panic, a timeout or a signal
-		e := g.entry(pkg, test, cancelled, at)
-		if !test.paused && goVerdict(event) == failed {
-			e.verdict, e.end = failed, event.named("time")
+		e := g.entry(pkg, test, outcome.Cancelled, at)
+		if !test.paused && goOutcome(event) == outcome.Failed {
+			e.Outcome, e.End = outcome.Failed, event.Named("time")
 		}
 		g.keep(pkg, e)
 	}
@@ -212,26 +217,26 @@ func (g *goTests) endPackage(pkg *goPackage, event record, at int) {
 	}
 }
 
-func (g *goTests) entry(pkg *goPackage, work *goWork, v verdict, at int) entry {
+func (g *goTests) entry(pkg *goPackage, work *goWork, v outcome.Outcome, at int) record.Entry {
 	c := g.collector
 	lane := cmp.Or(pkg.name, goTestLane)
 	if g.byPackage {
 		lane = goTestLane
 	}
-	return entry{
-		layout: g.layout, at: at, line: c.line, verdict: v, source: "import", start: work.since,
-		lane: c.laneName(lane, false), item: c.sharedName(work.name), batch: c.logBatch,
+	return record.Entry{
+		Layout: g.layout, At: at, Line: c.line, Outcome: v, Source: "import", Start: work.since,
+		Lane: c.laneName(lane, false), Item: c.sharedName(work.name), Batch: c.logBatch,
 	}
 }
 
-func (g *goTests) keep(pkg *goPackage, e entry) {
+func (g *goTests) keep(pkg *goPackage, e record.Entry) {
 	c := g.collector
 	c.result.Rows++
-	if e.verdict.finished() && (e.end == "" || e.start == "" && e.duration == "") {
-		e.verdict = noStart
+	if e.Outcome.Finished() && (e.End == "" || e.Start == "" && e.Duration == "") {
+		e.Outcome = outcome.NoStart
 	}
-	if !e.verdict.finished() {
-		c.skip(e.verdict, e.at)
+	if !e.Outcome.Finished() {
+		c.skip(e.Outcome, e.At)
 		c.passOver(e)
 		return
 	}
@@ -254,9 +259,9 @@ func (g *goTests) unfinished() (list []Unfinished) {
 			if err != nil {
 				continue
 			}
-			e := g.entry(pkg, work, running, work.at)
+			e := g.entry(pkg, work, outcome.Running, work.at)
 			list = append(list, Unfinished{
-				Lane: e.lane, StartedAt: hostabi.InstantOf(since), Queued: work.paused, Item: e.item, Batch: e.batch,
+				Lane: e.Lane, StartedAt: hostabi.InstantOf(since), Queued: work.paused, Item: e.Item, Batch: e.Batch,
 			})
 		}
 	}

@@ -11,6 +11,10 @@ import (
 	"strings"
 
 	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/runfile/outcome"
+	"github.com/eta/eta/core/internal/runfile/parse"
+	"github.com/eta/eta/core/internal/runfile/record"
+	"github.com/eta/eta/core/internal/runfile/syntax"
 )
 
 const (
@@ -25,14 +29,14 @@ const (
 	wrapperKeys = " data items results result records rows history tasks value values check_runs world "
 )
 
-// jsonSource walks a stream of JSON values and holds one record at a time.
-type jsonSource struct {
-	jsonText
+// jsonReader walks a stream of JSON values and holds one record at a time.
+type jsonReader struct {
+	syntax.JSONText
 	collector *collector
 	paths     []pathColumn
-	layouts   map[string]*layout
-	latest    *layout // the one that was used last
-	width     int     // of the latest line
+	layouts   map[string]*record.Layout
+	latest    *record.Layout // the one that was used last
+	width     int            // of the latest line
 	raw       json.RawMessage
 	records   int
 	broken    int  // values in a row
@@ -48,8 +52,8 @@ type position struct {
 	path     string
 	inList   bool
 	underKey bool
-	inRecord bool   // it lies in an object that is itself in a list
-	parent   parent // such as a Jenkins job or a GitHub run
+	inRecord bool          // it lies in an object that is itself in a list
+	parent   record.Parent // such as a Jenkins job or a GitHub run
 }
 
 // bareValue is a number, text or the like where a record should be.
@@ -60,9 +64,11 @@ func (bareValue) Error() string {
 }
 
 func readJSON(text io.Reader, c *collector) error {
-	s := &jsonSource{collector: c, paths: c.options.paths(), layouts: map[string]*layout{}}
-	s.jsonText = jsonText{source: text, line: max(c.line, 1)}
-	c.counting, c.result.Format, c.numbers.pointIsUsual = "record", "JSON", true
+	s := &jsonReader{collector: c, paths: c.options.paths(), layouts: map[string]*record.Layout{}}
+	s.JSONText = syntax.JSONText{Source: text, Line: max(c.line, 1)}
+	c.counting = "record"
+	c.result.Format = "JSON"
+	c.numbers.PointIsUsual = true
 	for values := 0; ; values++ {
 		err := s.readValue()
 		if errors.Is(err, io.EOF) {
@@ -78,14 +84,14 @@ func readJSON(text io.Reader, c *collector) error {
 }
 
 // readValue reads the next value at the top of the file, or gives io.EOF.
-func (s *jsonSource) readValue() error {
+func (s *jsonReader) readValue() error {
 	s.listed = false
 	if own, found := s.takeLine(); found {
 		s.broken = 0
-		return s.addObject(own, position{depth: 1}, s.line)
+		return s.addObject(own, position{depth: 1}, s.Line)
 	}
-	s.resume()
-	token, err := s.decoder.Token()
+	s.Resume()
+	token, err := s.Decoder.Token()
 	if errors.Is(err, io.EOF) {
 		return err
 	}
@@ -100,28 +106,25 @@ func (s *jsonSource) readValue() error {
 }
 
 // takeLine takes an object that has a line to itself and no list to stream. That is several times as quick as the decoder.
-func (s *jsonSource) takeLine() (own members, found bool) {
-	line := s.peekLine(!s.collector.following)
+func (s *jsonReader) takeLine() (own syntax.Members, found bool) {
+	line := s.PeekLine(!s.collector.following)
 	object := bytes.TrimLeft(line, " \t\r\n")
 	if len(object) == 0 || object[0] != '{' || !json.Valid(object) {
 		return own, false
 	}
-	own = membersOf(string(object), s.width)
-	if len(own.names) > maxKeys || own.hasWrapperKey() {
+	own = syntax.MembersOf(string(object), s.width)
+	if len(own.Names) > maxKeys || hasWrapperKey(own) {
 		return own, false
 	}
-	s.width = len(own.names)
-	s.bypass(len(line))
+	s.width = len(own.Names)
+	s.Bypass(len(line))
 	return own, true
 }
 
 func (o Options) paths() (columns []pathColumn) {
-	names := o.tagColumns()
-	for r := range namedRoles {
-		names = append(names, o.column(r))
-	}
-	for _, name := range names {
-		if path := dotted(name); strings.Contains(path, ".") {
+	asked := o.choices()
+	for _, name := range slices.Concat(asked.TagColumns(), asked.Columns[:]) {
+		if path := syntax.Dotted(name); strings.Contains(path, ".") {
 			columns = append(columns, pathColumn{name, path})
 		}
 	}
@@ -129,7 +132,7 @@ func (o Options) paths() (columns []pathColumn) {
 }
 
 // passOver sets aside a broken value that is one record. In a list, nothing shows how much would be lost.
-func (s *jsonSource) passOver(err error) error {
+func (s *jsonReader) passOver(err error) error {
 	if _, ours := errors.AsType[*request.Error](err); ours {
 		return err
 	}
@@ -137,36 +140,27 @@ func (s *jsonSource) passOver(err error) error {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		err = errors.New("the JSON is cut off; export it again")
 	case !errors.Is(err, bareValue{}):
-		err = fmt.Errorf("invalid JSON (%w%s); JSON allows no trailing comma, comment, NaN or other text", err, s.fartherLine())
+		where := ""
+		if !s.listed {
+			where = s.FartherLine()
+		}
+		err = fmt.Errorf("invalid JSON (%w%s); JSON allows no trailing comma, comment, NaN or other text", err, where)
 	}
 	s.broken++
 	if s.listed || s.collector.closing || s.broken > maxBroken {
-		return badFile("at or after line %d: %v", s.line, err)
+		return parse.BadFile("at or after line %d: %v", s.Line, err)
 	}
 	s.addUnreadable(err)
-	return s.skipValue()
+	return s.SkipValue()
 }
 
-// fartherLine says where a value of many lines breaks. A torn line shows only on the next, which is not to blame.
-func (s *jsonSource) fartherLine() string {
-	fault, found := errors.AsType[*json.SyntaxError](json.Unmarshal(s.kept[:s.served-s.keptAt], new(json.RawMessage)))
-	if !found || s.listed {
-		return ""
-	}
-	lines := bytes.Count(s.kept[:fault.Offset], []byte("\n"))
-	if lines < 2 {
-		return ""
-	}
-	return fmt.Sprintf(" on line %d", s.line+lines)
-}
-
-func (s *jsonSource) addUnreadable(err error) {
+func (s *jsonReader) addUnreadable(err error) {
 	s.records++
-	s.collector.line = s.line
+	s.collector.line = s.Line
 	s.collector.addUnreadable(s.records, err)
 }
 
-func (s *jsonSource) walk(token json.Token, at position) error {
+func (s *jsonReader) walk(token json.Token, at position) error {
 	at.depth++
 	if at.depth > maxNesting {
 		return request.Errorf(request.LimitExceeded, "the JSON is nested more than %d deep", maxNesting)
@@ -178,7 +172,7 @@ func (s *jsonSource) walk(token json.Token, at position) error {
 		return s.list(at)
 	case at.underKey || token == nil:
 	case at.inList:
-		s.catchUp()
+		s.CatchUp()
 		s.addUnreadable(bareValue{})
 	default:
 		return bareValue{}
@@ -186,10 +180,10 @@ func (s *jsonSource) walk(token json.Token, at position) error {
 	return nil
 }
 
-func (s *jsonSource) list(at position) error {
+func (s *jsonReader) list(at position) error {
 	at.inList = true
-	for s.decoder.More() {
-		item, err := s.decoder.Token()
+	for s.Decoder.More() {
+		item, err := s.Decoder.Token()
 		if err != nil {
 			return err
 		}
@@ -197,128 +191,129 @@ func (s *jsonSource) list(at position) error {
 			return err
 		}
 	}
-	_, err := s.decoder.Token()
+	_, err := s.Decoder.Token()
 	return err
 }
 
 // object reads one object, which is a record unless it wraps records.
-func (s *jsonSource) object(at position) error {
+func (s *jsonReader) object(at position) error {
 	if at.inList {
 		s.listed = true
-		s.catchUp()
+		s.CatchUp()
 	}
-	line, before := s.line, s.records
-	own := members{names: make([]string, 0, 16), cells: make([]string, 0, 16), kinds: make([]kind, 0, 16)}
-	for s.decoder.More() {
-		token, err := s.decoder.Token()
+	line, before := s.Line, s.records
+	own := syntax.Members{Names: make([]string, 0, 16), Cells: make([]string, 0, 16), Kinds: make([]syntax.Kind, 0, 16)}
+	for s.Decoder.More() {
+		token, err := s.Decoder.Token()
 		if err != nil {
 			return err
 		}
 		name, _ := token.(string)
-		cell, kind, err := s.member(name, at, parent{own.names, own.cells})
+		cell, kind, err := s.member(name, at, record.Parent{Names: own.Names, Cells: own.Cells})
 		if err != nil {
 			return err
 		}
-		own.add(name, cell, kind)
-		if len(own.names) > maxKeys {
+		own.Add(name, cell, kind)
+		if len(own.Names) > maxKeys {
 			return request.Errorf(request.LimitExceeded, "record %d has more than %d keys", s.records+1, maxKeys)
 		}
 	}
-	if _, err := s.decoder.Token(); err != nil || s.records > before {
+	if _, err := s.Decoder.Token(); err != nil || s.records > before {
 		return err
 	}
 	return s.addObject(own, at, line)
 }
 
 // addObject adds an object that has been read whole, or the records that it wraps.
-func (s *jsonSource) addObject(own members, at position, line int) error {
+func (s *jsonReader) addObject(own syntax.Members, at position, line int) error {
 	s.collector.line = line
 	if path, list := s.listOfRecords(own, at); path != "" {
-		return s.addList(list, position{path: path, inList: true, parent: parent{own.names, own.cells}})
+		return s.addList(list, position{path: path, inList: true, parent: record.Parent{Names: own.Names, Cells: own.Cells}})
 	}
 	return s.add(own, at)
 }
 
 // member reads one key's value: as a cell, or by walking into it where records may be. Then the cell is empty.
-func (s *jsonSource) member(name string, at position, siblings parent) (string, kind, error) {
-	streamed := among(listKeys, name) || !at.inList && among(wrapperKeys, name) && !s.isEntered(joinPath(at.path, name))
+func (s *jsonReader) member(name string, at position, siblings record.Parent) (string, syntax.Kind, error) {
+	streamed := parse.Among(listKeys, name) || !at.inList && parse.Among(wrapperKeys, name) && !s.isEntered(syntax.JoinPath(at.path, name))
 	if !streamed {
-		if err := s.decoder.Decode(&s.raw); err != nil {
-			return "", literal, err
+		if err := s.Decoder.Decode(&s.raw); err != nil {
+			return "", syntax.Literal, err
 		}
-		cell, kind := cellOf(string(s.raw))
+		cell, kind := syntax.CellOf(string(s.raw))
 		return cell, kind, nil
 	}
-	token, err := s.decoder.Token()
+	token, err := s.Decoder.Token()
 	switch value := token.(type) {
 	case json.Delim:
-		inner := position{depth: at.depth, path: joinPath(at.path, name), underKey: true, inRecord: at.inList, parent: siblings}
-		return "", nested, s.walk(token, inner)
+		inner := position{depth: at.depth, path: syntax.JoinPath(at.path, name), underKey: true, inRecord: at.inList, parent: siblings}
+		return "", syntax.Nested, s.walk(token, inner)
 	case string:
-		return value, quoted, err
+		return value, syntax.Quoted, err
 	case json.Number:
-		return value.String(), literal, err
+		return value.String(), syntax.Literal, err
 	case bool:
-		return strconv.FormatBool(value), literal, err
+		return strconv.FormatBool(value), syntax.Literal, err
 	}
-	return "", literal, err
+	return "", syntax.Literal, err
 }
 
 // isEntered reports whether an option names a key below this path.
-func (s *jsonSource) isEntered(path string) bool {
+func (s *jsonReader) isEntered(path string) bool {
 	return slices.ContainsFunc(s.paths, func(column pathColumn) bool {
-		_, leads := below(column.path, path)
+		_, leads := syntax.Below(column.path, path)
 		return leads
 	})
 }
 
 // listOfRecords finds the one list of runs that an object wraps, under whatever keys. An object with a time
 // of its own wraps none. Nor does one with an outcome, which its steps may lack, unless an option leads into them.
-func (s *jsonSource) listOfRecords(own members, at position) (path string, list members) {
-	if at.inList || !slices.Contains(own.kinds, nested) {
+func (s *jsonReader) listOfRecords(own syntax.Members, at position) (path string, list syntax.Members) {
+	if at.inList || !slices.Contains(own.Kinds, syntax.Nested) {
 		return "", list
 	}
-	columns := s.layoutOf(own.names)
-	if columns.column[start] >= 0 && columns.timed() || columns.column[duration] >= 0 && columns.column[outcome] >= 0 {
+	columns := s.layoutOf(own.Names)
+	if columns.Column[record.Start] >= 0 && columns.Timed() || columns.Column[record.Duration] >= 0 && columns.Column[record.Outcome] >= 0 {
 		return "", list
 	}
-	mustBeAsked := len(s.paths) > 0 && s.recordOf(own, at).timed() || columns.column[outcome] >= 0 || columns.column[start] >= 0
+	looksLikeRun := columns.Column[record.Outcome] >= 0 || columns.Column[record.Start] >= 0
+	mustBeAsked := len(s.paths) > 0 && s.recordOf(own, at).Timed() || looksLikeRun
 	found := 0
-	own.eachList(at.path, 0, func(innerPath string, inner members) {
+	own.EachList(at.path, 0, func(innerPath string, inner syntax.Members) {
 		if (!mustBeAsked || s.isEntered(innerPath)) && s.hasRun(inner, position{path: innerPath}) {
 			path, list = innerPath, inner
 			found++
 		}
 	})
 	if found != 1 {
-		return "", members{}
+		return "", syntax.Members{}
 	}
 	return path, list
 }
 
-func (s *jsonSource) hasRun(list members, at position) bool {
-	for i := range list.names {
-		if s.recordOf(list.open(i), at).problem(s.collector.options) == nil {
+func (s *jsonReader) hasRun(list syntax.Members, at position) bool {
+	for i := range list.Names {
+		if s.recordOf(list.Open(i), at).Problem() == nil {
 			return true
 		}
 	}
 	return false
 }
 
-func (s *jsonSource) addList(list members, at position) error {
+func (s *jsonReader) addList(list syntax.Members, at position) error {
 	s.collector.line = 0 // the list was read whole, so its lines are not known
-	for i := range list.names {
-		if err := s.add(list.open(i), at); err != nil {
+	for i := range list.Names {
+		if err := s.add(list.Open(i), at); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *jsonSource) add(own members, at position) error {
+func (s *jsonReader) add(own syntax.Members, at position) error {
 	c := s.collector
 	r := s.recordOf(own, at)
-	if at.underKey && !at.inList && r.column[outcome] < 0 {
+	if at.underKey && !at.inList && r.Column[record.Outcome] < 0 {
 		r = s.recordOf(s.withParentsOutcome(own, at.parent), at)
 	}
 	if isGoEvent(r) {
@@ -326,43 +321,43 @@ func (s *jsonSource) add(own members, at position) error {
 		c.addGoEvent(r, s.records)
 		return nil
 	}
-	if !r.adopted {
-		r.adopted = true
-		c.adopt(r.layout)
+	if !r.Adopted {
+		r.Adopted = true
+		c.adopt(r.Layout)
 	}
 	if !c.usable && s.records < maxTitleLines {
 		s.noticeValues(own, at)
 	}
-	isDetail := at.underKey && !at.inList || at.inRecord && r.tool.name == "" && r.column[start] < 0
-	if !r.timed() && (isDetail || own.hasWrapperKey() && r.column[start] < 0) {
+	isDetail := at.underKey && !at.inList || at.inRecord && r.Tool.Name == "" && r.Column[record.Start] < 0
+	if !r.Timed() && (isDetail || hasWrapperKey(own) && r.Column[record.Start] < 0) {
 		return nil
 	}
 	s.records++
-	r.parent = at.parent
+	r.Parent = at.parent
 	c.add(r, s.records)
 	return nil
 }
 
 // withParentsOutcome is for a record such as {"status": "failed", "data": {...}}.
-func (s *jsonSource) withParentsOutcome(own members, outer parent) members {
-	if i := s.layoutOf(outer.names).column[outcome]; i >= 0 && verdictOfWord(outer.cells[i]) != unreadable {
-		own.add(outer.names[i], outer.cells[i], quoted)
+func (s *jsonReader) withParentsOutcome(own syntax.Members, outer record.Parent) syntax.Members {
+	if i := s.layoutOf(outer.Names).Column[record.Outcome]; i >= 0 && outcome.OfWord(outer.Cells[i]) != outcome.Unreadable {
+		own.Add(outer.Names[i], outer.Cells[i], syntax.Quoted)
 	}
 	return own
 }
 
 // noticeValues names a record's keys from the record on, and any others from the top.
-func (s *jsonSource) noticeValues(own members, at position) {
+func (s *jsonReader) noticeValues(own syntax.Members, at position) {
 	head := at.path
 	if at.inList {
 		head = ""
 	}
-	own.eachValue(head, 0, s.collector.notice)
+	own.EachValue(head, 0, s.collector.noteCandidate)
 }
 
-func (m members) hasWrapperKey() bool {
-	for i, name := range m.names {
-		if m.kinds[i] == nested && among(listKeys+wrapperKeys, name) {
+func hasWrapperKey(m syntax.Members) bool {
+	for i, name := range m.Names {
+		if m.Kinds[i] == syntax.Nested && parse.Among(listKeys+wrapperKeys, name) {
 			return true
 		}
 	}
@@ -370,48 +365,48 @@ func (m members) hasWrapperKey() bool {
 }
 
 // recordOf adds, as further columns, the nested keys that the options or the tool name.
-func (s *jsonSource) recordOf(own members, at position) record {
+func (s *jsonReader) recordOf(own syntax.Members, at position) record.Record {
 	options := s.collector.options
-	all := members{names: slices.Clip(own.names), cells: slices.Clip(own.cells), kinds: slices.Clip(own.kinds)}
+	all := syntax.Members{Names: slices.Clip(own.Names), Cells: slices.Clip(own.Cells), Kinds: slices.Clip(own.Kinds)}
 	for _, column := range s.paths {
 		path := column.path
-		if rest, fromTop := below(path, at.path); fromTop {
+		if rest, fromTop := syntax.Below(path, at.path); fromTop {
 			path = rest
 		}
-		cell, kind, found := own.reach(path, column.name == options.EndColumn)
-		if found && !slices.Contains(all.names, column.name) {
-			all.add(column.name, cell, kind)
+		cell, kind, found := own.Reach(path, column.name == options.EndColumn)
+		if found && !slices.Contains(all.Names, column.name) {
+			all.Add(column.name, cell, kind)
 		}
 	}
-	columns := s.layoutOf(all.names)
-	for _, path := range columns.tool.paths {
-		if !slices.Contains(all.names, path) {
-			cell, kind, _ := own.reach(path, false)
-			all.add(path, cell, kind)
+	columns := s.layoutOf(all.Names)
+	for _, path := range columns.Tool.Paths {
+		if !slices.Contains(all.Names, path) {
+			cell, kind, _ := own.Reach(path, false)
+			all.Add(path, cell, kind)
 		}
 	}
-	if len(all.names) > len(columns.names) {
-		columns = s.layoutOf(all.names)
+	if len(all.Names) > len(columns.Names) {
+		columns = s.layoutOf(all.Names)
 	}
-	for i, kind := range all.kinds {
-		if kind == literal && options.DecimalMark == "comma" { // the option is about text; a JSON number has a point
-			all.cells[i] = strings.Replace(all.cells[i], ".", ",", 1)
+	for i, kind := range all.Kinds {
+		if kind == syntax.Literal && options.DecimalMark == "comma" { // the option is about text; a JSON number has a point
+			all.Cells[i] = strings.Replace(all.Cells[i], ".", ",", 1)
 		}
 	}
-	return record{columns, all.cells, all.kinds}
+	return record.Record{Layout: columns, Cells: all.Cells, Kinds: all.Kinds}
 }
 
-func (s *jsonSource) layoutOf(names []string) *layout {
-	if s.latest != nil && slices.Equal(s.latest.names, names) {
+func (s *jsonReader) layoutOf(names []string) *record.Layout {
+	if s.latest != nil && slices.Equal(s.latest.Names, names) {
 		return s.latest
 	}
 	shape := strings.Join(names, "\x00")
 	columns := s.layouts[shape]
-	if columns == nil || len(columns.names) != len(names) {
+	if columns == nil || len(columns.Names) != len(names) {
 		if len(s.layouts) >= maxLayouts {
 			clear(s.layouts)
 		}
-		columns = newLayout(names, s.collector.options)
+		columns = s.collector.options.layout(names)
 		s.layouts[shape] = columns
 	}
 	s.latest = columns

@@ -10,16 +10,19 @@ import (
 	"unicode"
 
 	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/runfile/formats"
+	"github.com/eta/eta/core/internal/runfile/outcome"
+	"github.com/eta/eta/core/internal/runfile/parse"
+	"github.com/eta/eta/core/internal/runfile/record"
+	"github.com/eta/eta/core/internal/runfile/syntax"
 	"github.com/eta/eta/hostabi"
 )
 
-const junitFormat = "JUnit XML"
-
-// junit reads test reports, each of which it holds to its end, because a test's start follows from the others' lengths.
-type junit struct {
-	source    *xmlSource
+// junitReader reads test reports, each of which it holds to its end, because a test's start follows from the others' lengths.
+type junitReader struct {
+	source    *syntax.XML
 	collector *collector
-	layout    *layout
+	layout    *record.Layout
 	batch     string
 	inBatch   map[[2]string]bool // the suites and items of the batch's earlier reports
 
@@ -51,54 +54,29 @@ type testCase struct {
 	offset                           float64 // from its clock's start
 }
 
-// The results that are not a word of verdictOfWord.
-const (
-	subtestResult = "subtest"
-	attemptResult = "attempt"
-)
-
-func junitColumns() []string {
-	return []string{"testsuite", "testcase", "classname", "name", "file", "hostname", "timestamp", "time", "result", "report", "id"}
-}
-
-func junitTool() tool {
-	return tool{name: junitFormat, unit: 1, usesPoint: true, refine: refineJUnit, tags: junitTags,
-		names: [roleCount]string{lane: "testsuite", start: "timestamp", duration: "time", outcome: "result"}}
-}
-
-func refineJUnit(r record, e *entry) {
-	e.item, e.batch, e.id = r.named("testcase"), r.named("report"), r.named("id")
-	e.job = r.named("testsuite") + " " + r.named("hostname") + " " + e.item
-	switch r.named("result") {
-	case subtestResult:
-		e.verdict = subtest
-	case attemptResult:
-		e.verdict = untimedAttempt
-	}
-}
-
-// junitTags gives the host, where Playwright writes the project, such as a browser.
-func junitTags(r record) []tag { return []tag{{"host", r.named("hostname")}} }
-
 func readJUnit(text io.Reader, c *collector) error {
-	j := &junit{source: newXMLSource(text), collector: c, layout: newLayout(junitColumns(), c.options)}
-	c.counting, c.result.Format, c.numbers.pointIsUsual = "line", junitFormat, true
-	if err := j.layout.problem(c.options); err != nil {
+	j := &junitReader{source: syntax.NewXML(text), collector: c, layout: c.options.layout(formats.JUnitColumns())}
+	c.counting = "line"
+	c.result.Format = formats.JUnitFormat
+	c.numbers.PointIsUsual = true
+	if err := j.layout.Problem(); err != nil {
 		return err
 	}
 	c.adopt(j.layout)
-	return j.source.eachChild(j.report)
+	return j.source.EachChild(j.report)
 }
 
-func isSuite(e element) bool { return e.Name.Local == "testsuite" || e.Name.Local == "testsuites" }
+func isSuite(e syntax.Element) bool {
+	return e.Name.Local == "testsuite" || e.Name.Local == "testsuites"
+}
 
-func (j *junit) report(root element) error {
+func (j *junitReader) report(root syntax.Element) error {
 	if !isSuite(root) {
-		return badFile("line %d: the XML begins with %.60q, and JUnit XML with testsuites or testsuite; "+
-			"have the test runner write a JUnit report", root.line, root.Name.Local)
+		return parse.BadFile("line %d: the XML begins with %.60q, and JUnit XML with testsuites or testsuite; "+
+			"have the test runner write a JUnit report", root.Line, root.Name.Local)
 	}
 	j.cases, j.firstStamp = j.cases[:0], ""
-	j.inUTC = root.attribute("name") == "jest tests" // jest-junit drops the Z
+	j.inUTC = root.Attribute("name") == "jest tests" // jest-junit drops the Z
 	undated := new(suiteClock)
 	if err := j.suite(root, testSuite{clock: undated}); err != nil {
 		return err
@@ -113,17 +91,17 @@ func (j *junit) report(root element) error {
 	return nil
 }
 
-func (j *junit) suite(e element, suite testSuite) error {
+func (j *junitReader) suite(e syntax.Element, suite testSuite) error {
 	if e.Name.Local == "testsuite" {
-		suite.name = cmp.Or(suite.name, e.attribute("name"))
+		suite.name = cmp.Or(suite.name, e.Attribute("name"))
 	}
-	suite.host = cmp.Or(e.attribute("hostname"), suite.host)
+	suite.host = cmp.Or(e.Attribute("hostname"), suite.host)
 	if stamp := j.stampOf(e); stamp != "" {
-		suite.clock = &suiteClock{stamp: stamp, length: e.attribute("time")}
+		suite.clock = &suiteClock{stamp: stamp, length: e.Attribute("time")}
 	}
-	suite.length = cmp.Or(e.attribute("time"), suite.length)
+	suite.length = cmp.Or(e.Attribute("time"), suite.length)
 	j.seconds(suite.length) // it may settle the decimal mark
-	return j.source.eachChild(func(child element) error {
+	return j.source.EachChild(func(child syntax.Element) error {
 		switch {
 		case isSuite(child):
 			return j.suite(child, suite)
@@ -135,9 +113,9 @@ func (j *junit) suite(e element, suite testSuite) error {
 }
 
 // stampOf is empty for the zero times that stand for none.
-func (j *junit) stampOf(e element) string {
-	stamp := e.attribute("timestamp")
-	if isMissing(stamp) || strings.HasPrefix(stamp, "1970-01-01") {
+func (j *junitReader) stampOf(e syntax.Element) string {
+	stamp := e.Attribute("timestamp")
+	if parse.IsMissing(stamp) || strings.HasPrefix(stamp, "1970-01-01") {
 		return ""
 	}
 	if j.inUTC && len(stamp) == len("2006-01-02T15:04:05") {
@@ -148,18 +126,18 @@ func (j *junit) stampOf(e element) string {
 }
 
 // test reads a testcase. Its flaky attempts came before the one that it describes, and its reruns after.
-func (j *junit) test(e element, suite testSuite) error {
+func (j *junitReader) test(e syntax.Element, suite testSuite) error {
 	test := testCase{
-		suite: suite, line: e.line, class: e.attribute("classname"), name: e.attribute("name"), file: e.attribute("file"),
-		stamp: j.stampOf(e), length: e.attribute("time"), result: resultOfStatus(e.attribute("status")),
+		suite: suite, line: e.Line, class: e.Attribute("classname"), name: e.Attribute("name"), file: e.Attribute("file"),
+		stamp: j.stampOf(e), length: e.Attribute("time"), result: resultOfStatus(e.Attribute("status")),
 	}
 	j.seconds(test.length)
 	var reruns []testCase
-	err := j.source.eachChild(func(child element) error {
+	err := j.source.EachChild(func(child syntax.Element) error {
 		switch child.Name.Local {
 		case "failure", "error":
 			test.result = "failed"
-			test.inTeardown = strings.HasPrefix(child.attribute("message"), "failed on teardown")
+			test.inTeardown = strings.HasPrefix(child.Attribute("message"), "failed on teardown")
 		case "skipped":
 			test.result = cmp.Or(test.result, "skipped")
 		case "flakyFailure", "flakyError":
@@ -176,26 +154,26 @@ func (j *junit) test(e element, suite testSuite) error {
 
 // resultOfStatus reads the attribute by which CTest and GoogleTest may say all that they say of a test.
 func resultOfStatus(status string) string {
-	switch v := verdictOfWord(status); {
-	case v == failed:
+	switch v := outcome.OfWord(status); {
+	case v == outcome.Failed:
 		return "failed"
-	case v == neverRan || status == "disabled":
+	case v == outcome.NeverRan || status == "disabled":
 		return "skipped"
 	}
 	return ""
 }
 
-func (j *junit) attempt(test testCase, e element) testCase {
-	test.line, test.stamp, test.length, test.result = e.line, j.stampOf(e), e.attribute("time"), "failed"
+func (j *junitReader) attempt(test testCase, e syntax.Element) testCase {
+	test.line, test.stamp, test.length, test.result = e.Line, j.stampOf(e), e.Attribute("time"), "failed"
 	if test.length == "" {
-		test.result = attemptResult
+		test.result = formats.AttemptResult
 	}
 	return test
 }
 
 // mendPytest undoes two habits. A test that fails and then fails in its teardown is listed twice,
 // and an attempt that was run again is listed as if it had passed.
-func (j *junit) mendPytest() {
+func (j *junitReader) mendPytest() {
 	kept := j.cases[:0]
 	latest := map[[2]string]int{}
 	for _, test := range j.cases {
@@ -215,7 +193,7 @@ func (j *junit) mendPytest() {
 }
 
 // markSubtests finds Go's, whose time is part of their parent's.
-func (j *junit) markSubtests() {
+func (j *junitReader) markSubtests() {
 	parents := map[[2]string]bool{}
 	for _, test := range j.cases {
 		if strings.HasPrefix(test.name, "Test") && !strings.ContainsFunc(test.name, unicode.IsSpace) {
@@ -224,16 +202,16 @@ func (j *junit) markSubtests() {
 	}
 	for i, test := range j.cases {
 		if parent, _, nested := strings.Cut(test.name, "/"); nested && parents[[2]string{test.class, parent}] {
-			j.cases[i].result = subtestResult
+			j.cases[i].result = formats.SubtestResult
 		}
 	}
 }
 
 // seconds is 0 for a length that cannot be read, which the collector explains.
-func (j *junit) seconds(length string) float64 {
+func (j *junitReader) seconds(length string) float64 {
 	numbers := j.collector.numbers // a copy, so that no number counts twice for or against the mark
-	seconds, _, _ := numbers.length(length, j.layout.unit[duration])
-	j.collector.numbers.mark = numbers.mark
+	seconds, _, _ := numbers.Length(length, j.layout.Unit[record.Duration])
+	j.collector.numbers.Mark = numbers.Mark
 	if seconds > longestRun {
 		return 0
 	}
@@ -242,16 +220,17 @@ func (j *junit) seconds(length string) float64 {
 
 // layOut gives each test its offset. Tests that add up to more than their suite took ran side by side,
 // so one that would lie past the suite's end begins a new row. One that alone far outlasts its suite may be in another unit.
-func (j *junit) layOut() error {
+func (j *junitReader) layOut() error {
 	const rounding = 1 // seconds
 	for i := range j.cases {
 		test := &j.cases[i]
-		if test.result == subtestResult {
+		if test.result == formats.SubtestResult {
 			continue
 		}
 		clock, length := test.suite.clock, j.seconds(test.length)
 		if whole := j.seconds(test.suite.length); whole > 0 && length > 2*whole+rounding && j.collector.options.DurationUnit == "" {
-			return badFile("line %d: a test's time, %.60q, is far longer than its suite's, %.60q; say which unit the tests have with %s ms or s",
+			return parse.BadFile("line %d: a test's time, %.60q, is far longer than its suite's, %.60q; "+
+				"say which unit the tests have with %s ms or s",
 				test.line, test.length, test.suite.length, request.Arg("duration_unit"))
 		}
 		if whole := j.seconds(clock.length); whole > 0 && clock.elapsed+length/2 > whole+rounding {
@@ -263,7 +242,7 @@ func (j *junit) layOut() error {
 	return nil
 }
 
-func (j *junit) addCases() {
+func (j *junitReader) addCases() {
 	digest := j.digest()
 	j.settleBatch(digest)
 	for i, test := range j.cases {
@@ -275,7 +254,7 @@ func (j *junit) addCases() {
 			test.suite.name, test.item(), test.class, test.name, test.file, test.suite.host,
 			j.startOf(test), test.length, test.result, j.batch, id,
 		}
-		j.collector.add(record{layout: j.layout, cells: cells}, test.line)
+		j.collector.add(record.Record{Layout: j.layout, Cells: cells}, test.line)
 	}
 }
 
@@ -286,7 +265,7 @@ func (test testCase) item() string {
 	return test.class + "::" + test.name
 }
 
-func (j *junit) digest() (digest string) {
+func (j *junitReader) digest() (digest string) {
 	for _, test := range j.cases {
 		digest = request.Digest(strings.Join([]string{digest, test.suite.clock.stamp, test.stamp, test.item(), test.length}, " "))
 	}
@@ -294,7 +273,7 @@ func (j *junit) digest() (digest string) {
 }
 
 // settleBatch keeps reports in one batch, as when each is of one class, until a test comes again.
-func (j *junit) settleBatch(digest string) {
+func (j *junitReader) settleBatch(digest string) {
 	key := func(test testCase) [2]string { return [2]string{test.suite.name, test.item()} }
 	if len(j.inBatch) == 0 || slices.ContainsFunc(j.cases, func(test testCase) bool { return j.inBatch[key(test)] }) {
 		j.batch, j.inBatch = "junit-"+digest, map[[2]string]bool{}
@@ -305,7 +284,7 @@ func (j *junit) settleBatch(digest string) {
 }
 
 // startOf gives a time that cannot be read as it stands, for the collector to explain.
-func (j *junit) startOf(test testCase) string {
+func (j *junitReader) startOf(test testCase) string {
 	c, clock := j.collector, test.suite.clock
 	if test.stamp != "" {
 		return test.stamp
@@ -315,7 +294,7 @@ func (j *junit) startOf(test testCase) string {
 		c.note("a report has no timestamp, so its tests are dated as if they had just ended")
 	} else {
 		var err error
-		began, err = c.instant(entry{layout: j.layout}, start, clock.stamp)
+		began, err = c.instant(j.layout, record.Start, clock.stamp)
 		if err != nil {
 			return clock.stamp
 		}

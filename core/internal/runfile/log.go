@@ -5,6 +5,8 @@ import (
 	"io"
 	"iter"
 	"time"
+
+	"github.com/eta/eta/core/internal/runfile/syntax"
 )
 
 // Log reads a file of runs while it is being written. It runs the readers of [Read] as a coroutine
@@ -28,7 +30,7 @@ func NewLog(options Options, now time.Time, zone *time.Location, replay bool) (*
 	c.replay = replay
 	log := &Log{collector: c}
 	log.resume, log.stop = iter.Pull(func(pause func(struct{}) bool) {
-		log.err = readRecords(decoded(&pausingReader{log: log, pause: pause}), c)
+		log.err = readRecords(syntax.Decoded(&pausingReader{log: log, pause: pause}), c)
 	})
 	return log, nil
 }
@@ -58,7 +60,7 @@ func (l *Log) Write(p []byte) (int, error) {
 	l.unread = nil
 	if l.recognised() {
 		l.head = nil
-	} else if len(l.head) < maxRowBytes {
+	} else if len(l.head) < syntax.MaxRowBytes {
 		l.head = append(l.head, p...)
 	}
 	return len(p), l.err

@@ -6,6 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/runfile/formats"
+	"github.com/eta/eta/core/internal/runfile/outcome"
+	"github.com/eta/eta/core/internal/runfile/record"
 	"github.com/eta/eta/hostabi"
 )
 
@@ -52,7 +56,7 @@ func (c collector) state(now time.Time) LogState {
 		return LogState{Doubt: doubt}
 	}
 	state := LogState{Result: result, Later: c.later, Batch: c.latestBatch()}
-	state.Unended = c.table != nil && !c.closing && c.table.holdsWholeRow()
+	state.Unended = c.table != nil && !c.closing && c.table.HoldsWholeRow()
 	state.Running = c.stillUnfinished()
 	finished, jobs := c.lastAttempts()
 	state.Finished = finished
@@ -60,7 +64,7 @@ func (c collector) state(now time.Time) LogState {
 		_, triedAgain := jobs[job{state.Batch, p.job}]
 		return p.batch != "" && p.batch != state.Batch || triedAgain
 	})
-	if c.tool == joblogFormat {
+	if c.tool == formats.JoblogFormat {
 		state.numberJobs(jobs)
 	}
 	return state
@@ -168,14 +172,14 @@ func (c *collector) stillUnfinished() []Unfinished {
 }
 
 // passOver notes a record that is over without having been timed.
-func (c *collector) passOver(e entry) {
+func (c *collector) passOver(e record.Entry) {
 	// In a plain table, a row that lacks a time may be a total, or work that has yet to end.
-	over := e.verdict.finished() || e.verdict == cancelled || e.verdict == neverRan || e.job != "" || c.goTests != nil
-	if !c.following || !over || c.replayHides(e.start) {
+	over := e.Outcome.Finished() || e.Outcome == outcome.Cancelled || e.Outcome == outcome.NeverRan || e.Job != "" || c.goTests != nil
+	if !c.following || !over || c.replayHides(e.Start) {
 		return
 	}
 	c.passedOver = append(c.passedOver, PassedOver{
-		Item: e.item, Failed: e.verdict == notBuilt, batch: e.batch, job: strings.Clone(e.job),
+		Item: e.Item, Failed: e.Outcome == outcome.NotBuilt, batch: e.Batch, job: strings.Clone(e.Job),
 	})
 }
 
@@ -184,8 +188,22 @@ func (c *collector) replayHides(text string) bool {
 	if !c.replay || text == "" {
 		return false
 	}
-	at, err := c.instant(entry{layout: &layout{column: [roleCount]int{start: -1}}}, start, text)
+	at, err := c.anyInstant(text)
 	hidden := err == nil && at > c.now
 	c.later = c.later || hidden
 	return hidden
+}
+
+// BatchLog is what the log of one batch shows so far, with what else is known of the batch.
+type BatchLog struct {
+	Lane, Batch string
+	Finished    hostabi.Runs
+	// Places gives, by a finished run's ID, its place in the order of starting, from 1. It may be nil.
+	Places     map[string]int
+	Unfinished []Unfinished
+	// Total counts all of the batch's items, and Items lists them in order. Either may be left out.
+	Total int
+	Items []request.Item
+	// Earlier are the runs to learn from. Those of this lane are its earlier batches.
+	Earlier hostabi.Runs
 }

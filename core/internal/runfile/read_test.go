@@ -3,7 +3,6 @@ package runfile
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"testing"
@@ -11,6 +10,8 @@ import (
 	_ "time/tzdata"
 
 	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/runfile/parse"
+	"github.com/eta/eta/core/internal/runfile/syntax"
 )
 
 const samples = "../../../testdata/imports/"
@@ -24,7 +25,7 @@ func read(text string, options Options) (Result, error) {
 func summary(result Result) string {
 	var parts []string
 	for _, run := range result.Runs {
-		if tool, _, _ := strings.Cut(run.ID, "-"); among(" slurm nextflow joblog ", tool) {
+		if tool, _, _ := strings.Cut(run.ID, "-"); parse.Among(" slurm nextflow joblog ", tool) {
 			run.ID = "" // TestARunIsKnownByItsIdentity shows what these are for
 		}
 		text := fmt.Sprint(run.Lane, " ", run.StartedAt.Time().Format("2006-01-02T15:04:05.999"), " ", run.DurationSeconds, " ", run.Success, " ", run.ID)
@@ -172,9 +173,8 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	_, tooLarge := io.ReadAll(&cappedReader{strings.NewReader("12345"), 4})
-	errs := []error{tooLarge}
-	for _, text := range []string{strings.Repeat("[", 100), strings.Repeat("a", maxRowBytes+1), `{"a":"` + strings.Repeat("a", 3*maxValueBytes)} {
+	var errs []error
+	for _, text := range []string{strings.Repeat("[", 100), strings.Repeat("a", syntax.MaxRowBytes+1), `{"a":"` + strings.Repeat("a", 3*syntax.MaxValueBytes)} {
 		_, err := read(text, Options{})
 		errs = append(errs, err)
 	}
@@ -212,7 +212,7 @@ func TestRealFiles(t *testing.T) {
 			}
 		}
 		if len(result.Runs) > 0 {
-			got = fmt.Sprintf("%d %d %d %s %v", result.Rows, len(result.Runs), successes, exact(float64(result.Runs[0].StartedAt)), result.Runs[0].DurationSeconds)
+			got = fmt.Sprintf("%d %d %d %s %v", result.Rows, len(result.Runs), successes, parse.FormatExact(float64(result.Runs[0].StartedAt)), result.Runs[0].DurationSeconds)
 		}
 		if !strings.HasSuffix(got, want) {
 			t.Errorf("%s: got %s, want %s", name, got, want)

@@ -1,7 +1,8 @@
-// Package runfile reads and writes files of past runs.
+// Package runfile reads a file of past runs, whole or while it grows.
 //
-// A source (table, JSON or XML) yields records of named cells, a layout says which cell plays which role,
-// and one collector turns the records into runs.
+// A reader (table.go, json.go, junit.go, gotest.go) has package syntax cut the text into records. Package record
+// says which cell plays which role, with the help of package formats for the exports of known programs.
+// One collector then has package parse read the cells, settles what the file leaves open, and gives the runs.
 package runfile
 
 import (
@@ -12,15 +13,16 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/runfile/formats"
+	"github.com/eta/eta/core/internal/runfile/parse"
+	"github.com/eta/eta/core/internal/runfile/record"
+	"github.com/eta/eta/core/internal/runfile/syntax"
 	"github.com/eta/eta/hostabi"
 )
 
 // MaxBytes is the size of the largest file that Read takes.
-const MaxBytes = 256 << 20
+const MaxBytes = syntax.MaxBytes
 
 // Options settle what a file leaves open. All are optional.
 type Options struct {
@@ -39,6 +41,21 @@ type Options struct {
 	ItemColumn     string `json:"item_column,omitempty" doc:"column that says which piece of work each run was"`
 	BatchColumn    string `json:"batch_column,omitempty" doc:"column with an id shared by runs that were started together"`
 	TagColumn      string `json:"tag_column,omitempty" doc:"columns to keep as tags, with commas between them, or none"`
+}
+
+func (o Options) choices() record.Choices {
+	return record.Choices{
+		Columns: [...]string{
+			record.Lane: o.LaneColumn, record.Start: o.StartColumn, record.End: o.EndColumn, record.Duration: o.DurationColumn,
+			record.Outcome: o.OutcomeColumn, record.Guess: o.GuessColumn, record.Item: o.ItemColumn, record.Batch: o.BatchColumn,
+		},
+		Tags:         o.TagColumn,
+		DurationUnit: request.UnitSeconds(o.DurationUnit),
+	}
+}
+
+func (o Options) layout(names []string) *record.Layout {
+	return record.NewLayout(names, o.choices(), formats.Recognise)
 }
 
 // Result is what a file held and how it was read.
@@ -90,7 +107,7 @@ type Skip struct {
 
 // Read finds the format from the content and reads all of it. Times without a zone are taken to be in zone.
 func Read(r io.Reader, options Options, now time.Time, zone *time.Location) (Result, error) {
-	const maxHollowColumns = 4
+	const maxSparseColumns = 4
 	kept := &shortCopy{}
 	text := io.TeeReader(r, kept)
 	var passedOver []choice
@@ -99,16 +116,16 @@ func Read(r io.Reader, options Options, now time.Time, zone *time.Location) (Res
 		if err != nil {
 			return Result{}, err
 		}
-		c.hollow = passedOver
-		if err := readRecords(decoded(text), c); err != nil {
+		c.sparse = passedOver
+		if err := readRecords(syntax.Decoded(text), c); err != nil {
 			return Result{}, err
 		}
 		result, err := c.finish()
-		empty, isHollow := errors.AsType[hollow](err)
-		if !isHollow {
+		empty, isSparse := errors.AsType[sparseColumn](err)
+		if !isSparse {
 			return result, err
 		}
-		if !empty.isDecisive() || kept.overflowed || len(passedOver) == maxHollowColumns {
+		if !empty.isDecisive() || kept.overflowed || len(passedOver) == maxSparseColumns {
 			return result, empty.error
 		}
 		passedOver = append(passedOver, empty.choice)
@@ -116,7 +133,7 @@ func Read(r io.Reader, options Options, now time.Time, zone *time.Location) (Res
 	}
 }
 
-// shortCopy keeps a small file, which is read again if a column turns out to be hollow. About a larger one, eta asks.
+// shortCopy keeps a small file, which is read again if a column turns out to be sparse. About a larger one, eta asks.
 type shortCopy struct {
 	text       []byte
 	overflowed bool
@@ -133,18 +150,12 @@ func (c *shortCopy) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func decoded(r io.Reader) *bufio.Reader {
-	file := bufio.NewReader(&cappedReader{r, MaxBytes})
-	text := transform.NewReader(file, unicode.BOMOverride(decoderOf(file)))
-	return bufio.NewReaderSize(text, 64<<10)
-}
-
 func readRecords(text *bufio.Reader, c *collector) error {
 	for size := 1; ; size++ {
 		head, err := text.Peek(size)
 		switch {
 		case errors.Is(err, io.EOF):
-			return badFile("the file is empty; check that the export worked")
+			return parse.BadFile("the file is empty; check that the export worked")
 		case errors.Is(err, bufio.ErrBufferFull):
 			return readTable(text, c)
 		case err != nil:
@@ -158,7 +169,7 @@ func readRecords(text *bufio.Reader, c *collector) error {
 			}
 			return readJSON(text, c)
 		case '<':
-			if startsWithXML(text, size-1) {
+			if syntax.StartsWithXML(text, size-1) {
 				return readJUnit(text, c)
 			}
 			return readTable(text, c)
@@ -166,25 +177,4 @@ func readRecords(text *bufio.Reader, c *collector) error {
 			return readTable(text, c)
 		}
 	}
-}
-
-// cappedReader fails past its limit, where io.LimitReader would pass for the end of the file.
-type cappedReader struct {
-	source io.Reader
-	left   int
-}
-
-func (r *cappedReader) Read(p []byte) (int, error) {
-	n, err := r.source.Read(p)
-	if r.left -= n; r.left < 0 {
-		return 0, request.Errorf(request.LimitExceeded, "the file is larger than %d MiB; split it and import each part", MaxBytes>>20)
-	}
-	if err != nil && !errors.Is(err, io.EOF) {
-		return n, badFile("cannot read the file: %v", err)
-	}
-	return n, err
-}
-
-func badFile(format string, values ...any) error {
-	return request.Errorf(request.BadFile, format, values...)
 }

@@ -7,67 +7,70 @@ import (
 	"strings"
 
 	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/runfile/outcome"
+	"github.com/eta/eta/core/internal/runfile/parse"
+	"github.com/eta/eta/core/internal/runfile/record"
 	"github.com/eta/eta/hostabi"
 )
 
 // longestRun catches a misread unit or end. It is under the 400 days after which GitHub's clean-up moves
 // a run's updatedAt.
-const longestRun = 365 * day
+const longestRun = 365 * parse.Day
 
 // origin is what settling a run needs once the whole file has been seen.
 type origin struct {
-	at                                    int32
-	bareDuration, bareGuess, fromEnd, own bool
-	cached, reused                        bool
-	job                                   string
+	at                                        int32
+	bareDuration, bareGuess, fromEnd, fromEta bool
+	cached, reused                            bool
+	job                                       string
 }
 
 // runKey is a run that has an ID.
 type runKey struct{ lane, id string }
 
-func (c *collector) keep(e entry, t timing) {
-	if e.duration == "" {
+func (c *collector) keep(e record.Entry, t timing) {
+	if e.Duration == "" {
 		t.duration = math.Round(float64(t.end-t.start)*1e6) / 1e6
 	}
-	if longest := e.layout.tool.longest; longest > 0 && t.duration > longest {
-		c.skip(lateEnd, e.at)
-		c.note("GitHub moves a run's end time when it cleans up, often 400 days later; such runs were set aside")
+	if longest := e.Layout.Tool.Longest; longest > 0 && t.duration > longest {
+		c.skip(outcome.LateEnd, e.At)
+		c.note(e.Layout.Tool.TooLongNote)
 		return
 	}
-	if e.mayBeStep && c.isDuringLastRun(t.start) {
-		c.skip(jobStep, e.at)
+	if e.MayBeStep && c.isDuringLastRun(t.start) {
+		c.skip(outcome.JobStep, e.At)
 		return
 	}
 	c.voteOnUnit(e, t)
-	if e.start == "" {
+	if e.Start == "" {
 		t.start = t.end
 	}
-	if e.identity != "" {
-		e.id = e.identity + "-" + exact(math.Floor(float64(t.start)))
+	if e.Identity != "" {
+		e.ID = e.Identity + "-" + parse.FormatExact(math.Floor(float64(t.start)))
 	}
-	if key := (runKey{e.lane, cmp.Or(e.id, e.listing)}); key.id != "" && !e.layout.tool.own {
+	if key := (runKey{e.Lane, cmp.Or(e.ID, e.KeyInFile)}); key.id != "" && !e.Layout.Tool.IsEta {
 		if c.seen[key] {
-			c.skip(repeated, e.at)
+			c.skip(outcome.Repeated, e.At)
 			return
 		}
 		c.seen[key] = true
 	}
-	if e.duration == "" && c.tool == "" && e.layout.holdsWait() {
+	if e.Duration == "" && c.tool == "" && e.Layout.HoldsWait() {
 		c.note(fmt.Sprintf("the lengths count from creation (%.60q), so they hold the wait as well as the work; "+
-			"if a column says when work began, name it with %s", e.layout.nameOf(start), start.option()))
+			"if a column says when work began, name it with %s", e.Layout.NameOf(record.Start), record.Start.Option()))
 	}
-	if e.layout.tool.own {
-		e.source = strings.Clone(e.source)
+	if e.Layout.Tool.IsEta {
+		e.Source = strings.Clone(e.Source)
 	}
 	c.result.Runs = append(c.result.Runs, hostabi.Run{
-		Lane: e.lane, StartedAt: t.start, DurationSeconds: t.duration, Success: e.verdict == succeeded,
-		GuessSeconds: t.guess, ID: e.id, Source: e.source, Item: e.item, Tags: e.tags, Batch: e.batch,
+		Lane: e.Lane, StartedAt: t.start, DurationSeconds: t.duration, Success: e.Outcome == outcome.Succeeded,
+		GuessSeconds: t.guess, ID: e.ID, Source: e.Source, Item: e.Item, Tags: e.Tags, Batch: e.Batch,
 	})
 	from := origin{
-		at: int32(e.at), bareDuration: t.bareDuration, bareGuess: t.bareGuess, fromEnd: e.start == "", own: e.layout.tool.own,
+		at: int32(e.At), bareDuration: t.bareDuration, bareGuess: t.bareGuess, fromEnd: e.Start == "", fromEta: e.Layout.Tool.IsEta,
 	}
 	if c.following {
-		from.job, from.reused = strings.Clone(e.job), e.reused
+		from.job, from.reused = strings.Clone(e.Job), e.Reused
 	}
 	c.origins = append(c.origins, from)
 }
@@ -93,13 +96,13 @@ func (c *collector) finish() (Result, error) {
 	if len(c.tagKeys) > 0 {
 		c.note(c.tagsNote())
 	}
-	if c.moments.usedOrder {
-		c.note("dates were read in the order " + c.moments.order)
+	if c.moments.UsedOrder {
+		c.note("dates were read in the order " + c.moments.Order)
 	}
-	if c.moments.assumedZone {
+	if c.moments.AssumedZone {
 		c.note("times without a zone were read as " + c.zone.String())
 	}
-	if c.numbers.mark == ',' {
+	if c.numbers.Mark == ',' {
 		c.note("numbers were read with a decimal comma")
 	}
 	c.result.Format = cmp.Or(c.tool, c.result.Format)
@@ -114,7 +117,7 @@ func (c *collector) objection() error {
 	case !c.usable && c.nearest != nil && (c.result.Rows > 0 || len(c.candidates.times) > 0):
 		return c.refusal(c.nearest)
 	}
-	return cmp.Or(c.hollowColumn(), c.tooManyUnreadable(), c.missingOutcomes(), c.unnamed.doubt(), c.units.doubt())
+	return cmp.Or(c.findSparseColumn(), c.tooManyUnreadable(), c.missingOutcomes(), c.unnamed.doubt(), c.units.doubt())
 }
 
 // settleRuns gives bare numbers their unit, then sets aside the runs that cannot be true.
@@ -129,39 +132,48 @@ func (c *collector) settleRuns() {
 	for i, run := range c.result.Runs {
 		from := c.origins[i]
 		if from.bareDuration {
-			run.DurationSeconds = scale(run.DurationSeconds, unit)
+			run.DurationSeconds = parse.Scale(run.DurationSeconds, unit)
 			c.note(unitNote)
 		}
 		if from.bareGuess {
-			run.GuessSeconds = min(scale(run.GuessSeconds, unit), math.MaxFloat64)
+			run.GuessSeconds = min(parse.Scale(run.GuessSeconds, unit), math.MaxFloat64)
 		}
 		if from.fromEnd {
 			run.StartedAt -= hostabi.Instant(run.DurationSeconds)
 		}
 		flaw := request.FlawOf(run, c.now)
-		if from.own { // a copy of a store keeps what the store keeps
+		if from.fromEta { // a copy of a store keeps what the store keeps
 			flaw = request.LastingFlawOf(run)
 		}
 		switch {
 		case from.cached:
-			c.skip(cached, int(from.at))
-			c.passOver(entry{verdict: cached, item: run.Item, batch: run.Batch})
+			c.skip(outcome.Cached, int(from.at))
+			c.passOver(record.Entry{Outcome: outcome.Cached, Item: run.Item, Batch: run.Batch})
 		case c.replay && run.StartedAt+hostabi.Instant(run.DurationSeconds) > c.now:
 			c.later = true
 		case flaw == request.NegativeLength:
-			c.skip(negative, int(from.at))
-		case !from.own && run.DurationSeconds > longestRun:
-			c.skip(lateEnd, int(from.at))
+			c.skip(outcome.Negative, int(from.at))
+		case !from.fromEta && run.DurationSeconds > longestRun:
+			c.skip(outcome.LateEnd, int(from.at))
 			c.note("runs longer than a year were set aside; check the end times and " + unitOption)
 		case flaw == request.EndsInFuture:
-			c.skip(future, int(from.at))
+			c.skip(outcome.Future, int(from.at))
 			c.note("runs that end in the future were set aside; check the time zone, " + request.Arg("date_order") + " and " + unitOption)
 		case flaw != request.NoFlaw:
-			c.skip(impossible, int(from.at))
+			c.skip(outcome.Impossible, int(from.at))
 		default:
 			c.origins[len(kept)] = from
 			kept = append(kept, run)
 		}
 	}
 	c.result.Runs = kept
+}
+
+func (c *collector) settleWorkflows() {
+	for i, run := range c.result.Runs {
+		c.result.Runs[i].Lane = c.workflows.Settled(run.Lane)
+	}
+	for i, run := range c.result.Running {
+		c.result.Running[i].Lane = c.workflows.Settled(run.Lane)
+	}
 }

@@ -1,303 +1,175 @@
 package runfile
 
 import (
-	"bufio"
-	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
-	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/runfile/outcome"
+	"github.com/eta/eta/core/internal/runfile/parse"
+	"github.com/eta/eta/core/internal/runfile/record"
+	"github.com/eta/eta/core/internal/runfile/syntax"
 )
 
-const (
-	maxRowBytes   = 1 << 20
-	maxTitleLines = 100
-)
-
-// table splits text into rows. Unlike encoding/csv it takes lone CR line ends, bounds a row's size,
-// and allows a stray quote without letting an unclosed one swallow the rows below.
-type table struct {
-	lines     *bufio.Scanner
-	line      int
-	separator string
-	ruler     ruler // in place of a separator
-	cells     []string
-	width     int      // of the header
-	waiting   []byte   // the line that has no end yet
-	inRow     bool     // a quoted cell has run past its line
-	text      string   // the line at hand
-	again     []string // lines to read again, which a stray quote had taken
-}
+// maxTitleLines is how far down the header may stand.
+const maxTitleLines = 100
 
 func readTable(text io.Reader, c *collector) error {
-	t := &table{lines: bufio.NewScanner(text)}
-	t.lines.Buffer(nil, maxRowBytes)
-	t.lines.Split(t.nextLine)
+	t := syntax.NewTable(text, leadingGoEvent)
 	c.counting = "line"
-	columns, err := t.findHeader(c)
+	columns, err := c.findHeader(t)
 	if err != nil {
 		return err
 	}
 	if columns == nil {
-		c.line = t.line
-		return readJSON(&eventLines{lines: t.lines, rest: t.lines.Bytes()}, c)
+		c.line = t.Line
+		return readJSON(&eventLines{lines: t.Lines, rest: t.Lines.Bytes()}, c)
 	}
-	t.width = len(columns.names)
+	t.Width = len(columns.Names)
 	c.table = t
 	c.result.Format = map[string]string{
 		",": "CSV", ";": "CSV with semicolons", "\t": "TSV", "|": "table with pipes", "": "fixed-width table",
-	}[t.separator]
-	columns.fixedWidth = t.ruler != nil
-	c.numbers.pointIsUsual = t.separator == "," || columns.tool.usesPoint
-	columns.guarded = true
+	}[t.Separator]
+	c.numbers.PointIsUsual = t.Separator == "," || columns.Tool.UsesPoint
+	columns.FixedWidth = t.Ruler != nil
+	columns.Guarded = true
 	c.adopt(columns)
-	for first := true; t.scan(); {
-		at := t.line
-		if err := t.splitRow(func(line string) bool { return c.isRow(line, columns) }); err != nil {
-			if t.err() != nil || c.closing && t.line == at && len(t.again) == 0 {
-				break
-			}
+	c.readRows(t, columns)
+	return t.Err()
+}
+
+func (c *collector) readRows(t *syntax.Table, columns *record.Layout) {
+	isRow := func(line string) bool { return c.isRow(line, columns) }
+	first := true
+	for t.Scan() {
+		at := t.Line
+		err := t.SplitRow(isRow)
+		switch {
+		case err != nil && (t.Err() != nil || c.closing && t.TookOnly(at)):
+			return
+		case err != nil:
 			c.addUnreadableRow(at, err)
-			continue
-		}
-		if c.closing && len(t.cells) < t.width { // the writer stopped in the middle of it
-			break
-		}
-		if slices.Equal(t.cells, columns.names) { // cat repeats the header, and another log starts there
+		case c.closing && len(t.Cells) < t.Width: // the writer stopped in the middle of it
+			return
+		case slices.Equal(t.Cells, columns.Names): // cat repeats the header, and another log starts there
 			c.logBatch = ""
-			continue
-		}
-		if !slices.ContainsFunc(t.cells, hasContent) {
-			continue
-		}
-		if extra := t.cells[min(len(t.cells), len(columns.names)):]; !columns.tool.raggedRows && slices.ContainsFunc(extra, hasContent) {
+		case !slices.ContainsFunc(t.Cells, syntax.HasContent):
+		case len(t.Cells) > t.Width && !columns.Tool.RaggedRows && slices.ContainsFunc(t.Cells[t.Width:], syntax.HasContent):
 			c.addUnreadableRow(at, fmt.Errorf("it has %d cells and the header %d, so a value may hold %q; "+
-				"export it with another separator, or put quotes around such values", len(t.cells), t.width, t.separator))
-			continue
+				"export it with another separator, or put quotes around such values", len(t.Cells), t.Width, t.Separator))
+		default:
+			if !first || !columns.TakeUnits(t.Cells) {
+				c.add(record.Record{Layout: columns, Cells: t.Cells}, at)
+			}
+			first = false
 		}
-		if !first || !columns.takeUnits(t.cells) {
-			c.add(record{layout: columns, cells: t.cells}, at)
-		}
-		first = false
 	}
-	return t.err()
+}
+
+// headerSearch remembers the line that has looked most like a header.
+type headerSearch struct {
+	collector *collector
+	table     *syntax.Table
+	nearest   *record.Layout
+	separator string // the nearest line's
 }
 
 // findHeader passes over titles to the first line that, under some separator, names the needed columns.
 // It gives no layout if it comes to an event of go test.
-func (t *table) findHeader(c *collector) (*layout, error) {
-	options := c.options
-	nearest, sawJSON := newLayout(nil, options), false
-	var nearestSeparator, above string
-	for t.line < maxTitleLines && t.scan() {
-		line := t.text
-		if strings.Contains(line, "\x00") {
-			return nil, badFile("the file is not UTF-8 text; unpack it if it is compressed, or save it as CSV UTF-8")
-		}
-		if isGoEventLine(t.lines.Bytes()) {
+func (c *collector) findHeader(t *syntax.Table) (*record.Layout, error) {
+	search := headerSearch{collector: c, table: t, nearest: c.options.layout(nil)}
+	var above string
+	sawJSON := false
+	for t.Line < maxTitleLines && t.Scan() {
+		line := t.Text
+		switch {
+		case strings.Contains(line, "\x00"):
+			return nil, parse.BadFile("the file is not UTF-8 text; unpack it if it is compressed, or save it as CSV UTF-8")
+		case isGoEventLine(t.Lines.Bytes()):
 			return nil, nil
+		case strings.Contains(line, "<testsuite"):
+			return nil, parse.BadFile("line %d: XML must begin the file; remove the text above it", t.Line)
 		}
-		if strings.Contains(line, "<testsuite") {
-			return nil, badFile("line %d: XML must begin the file; remove the text above it", t.line)
-		}
-		if ruler := rulerOf(line); len(ruler) > 1 && above != "" {
-			columns := ruler.layoutOf(above, options)
-			if columns.problem(options) == nil {
-				return columns, t.goBy(ruler, above)
+		if dashes := syntax.RulerOf(line); len(dashes) > 1 && above != "" {
+			names, _ := dashes.Cells(above)
+			columns := c.options.layout(names)
+			if columns.Problem() == nil {
+				return columns, t.GoBy(dashes, above)
 			}
-			if columns.likeness() > nearest.likeness() {
-				nearest, nearestSeparator = columns, ""
-			}
+			search.keepIfNearer(columns, "")
 		}
-		if strings.TrimSpace(line) != "" {
+		content := strings.TrimSpace(line)
+		if content != "" {
 			above = line
 		}
-		if start := strings.TrimSpace(line); strings.HasPrefix(start, "[") || strings.HasPrefix(start, "{") {
-			sawJSON = true
-		}
+		sawJSON = sawJSON || strings.HasPrefix(content, "[") || strings.HasPrefix(content, "{")
 		if sawJSON && strings.Contains(line, `":`) {
 			break
 		}
-		for _, t.separator = range []string{",", "\t", ";", "|"} {
-			if t.split(line, func() bool { return false }) != nil {
-				continue
-			}
-			columns := newLayout(slices.Clone(t.cells), options)
-			if len(t.cells) > 1 && columns.problem(options) == nil {
-				return columns, nil
-			}
-			if columns.likeness() > nearest.likeness() {
-				nearest, nearestSeparator = columns, t.separator
-				c.candidates = candidates{}
-			} else if t.separator == nearestSeparator {
-				for i, cell := range t.cells[:min(len(t.cells), len(nearest.names))] {
-					c.notice(nearest.names[i], cell)
-				}
+		if columns := search.trySeparators(line); columns != nil {
+			return columns, nil
+		}
+	}
+	switch {
+	case t.Err() != nil:
+		return nil, t.Err()
+	case sawJSON:
+		return nil, parse.BadFile("JSON must begin the file; remove the comment, code fence or other text above it")
+	case len(search.nearest.Names) < 2:
+		return nil, parse.BadFile("found no header row with columns separated by commas, semicolons, tabs or pipes "+
+			"in the first %d lines (for sacct, leave out -n)", maxTitleLines)
+	}
+	return nil, c.refusal(search.nearest)
+}
+
+// trySeparators gives the line's layout if it is the header, and leaves its separator with the table.
+// A line below the nearest one gives examples of that one's columns.
+func (s *headerSearch) trySeparators(line string) *record.Layout {
+	c := s.collector
+	for _, separator := range []string{",", "\t", ";", "|"} {
+		s.table.Separator = separator
+		cells, whole := s.table.SplitAlone(line)
+		if !whole {
+			continue
+		}
+		columns := c.options.layout(cells)
+		if len(cells) > 1 && columns.Problem() == nil {
+			return columns
+		}
+		if s.keepIfNearer(columns, separator) {
+			c.candidates = candidates{}
+		} else if separator == s.separator {
+			for i, cell := range cells[:min(len(cells), len(s.nearest.Names))] {
+				c.noteCandidate(s.nearest.Names[i], cell)
 			}
 		}
 	}
-	if err := t.err(); err != nil {
-		return nil, err
-	}
-	if sawJSON {
-		return nil, badFile("JSON must begin the file; remove the comment, code fence or other text above it")
-	}
-	if len(nearest.names) < 2 {
-		return nil, badFile("found no header row with columns separated by commas, semicolons, tabs or pipes in the first %d lines (for sacct, leave out -n)", maxTitleLines)
-	}
-	return nil, c.refusal(nearest)
+	return nil
 }
 
-func (t *table) scan() bool {
-	t.line++
-	if len(t.again) > 0 {
-		t.text, t.again = t.again[0], t.again[1:]
-		return true
+func (s *headerSearch) keepIfNearer(columns *record.Layout, separator string) bool {
+	if columns.HeaderScore() <= s.nearest.HeaderScore() {
+		return false
 	}
-	found := t.lines.Scan()
-	t.text = t.lines.Text()
-	return found
+	s.nearest = columns
+	s.separator = separator
+	return true
 }
 
 // addUnreadableRow takes the row for an item that is over, so that a watch does not wait for it.
 func (c *collector) addUnreadableRow(at int, cause error) {
 	c.addUnreadable(at, cause)
-	c.passOver(entry{verdict: neverRan})
+	c.passOver(record.Entry{Outcome: outcome.NeverRan})
 }
 
 // isRow tells a record from a line of a quoted cell, so that a stray quote does not hide the records below it.
-func (c *collector) isRow(line string, columns *layout) bool {
-	row := table{separator: c.table.separator}
-	if columns.tool.own || strings.Count(line, `"`)%2 == 1 || row.split(line, func() bool { return false }) != nil {
+func (c *collector) isRow(line string, columns *record.Layout) bool {
+	if columns.Tool.IsEta || strings.Count(line, `"`)%2 == 1 {
 		return false
 	}
-	r := record{layout: columns, cells: row.cells}
-	return len(row.cells) == c.table.width && slices.ContainsFunc([]role{start, end, startDay}, func(time role) bool {
-		return c.isTime(r.get(time))
-	})
+	cells, whole := c.table.SplitAlone(line)
+	r := record.Record{Layout: columns, Cells: cells}
+	holdsTime := func(what record.Role) bool { return c.isTime(r.Get(what)) }
+	return whole && len(cells) == c.table.Width && slices.ContainsFunc([]record.Role{record.Start, record.End, record.StartDay}, holdsTime)
 }
-
-// splitRow splits the line at hand. If a quote in it is never closed, the lines below are rows of their own.
-func (t *table) splitRow(isRow func(line string) bool) error {
-	at := t.line
-	t.inRow = true
-	var runOn []string
-	err := t.split(t.text, func() bool {
-		if len(t.again) > 0 || !t.scan() { // no line is read more than twice
-			return false
-		}
-		runOn = append(runOn, t.text)
-		return !isRow(t.text)
-	})
-	t.inRow = false
-	if err != nil && t.err() == nil {
-		t.line = at
-		t.again = append(t.again, runOn...)
-	}
-	return err
-}
-
-func (t *table) err() error {
-	if errors.Is(t.lines.Err(), bufio.ErrTooLong) {
-		return request.Errorf(request.LimitExceeded, "line %d is longer than %d MiB", t.line, maxRowBytes>>20)
-	}
-	return t.lines.Err()
-}
-
-// split fills t.cells, calling more while a quoted cell runs on to the next line.
-func (t *table) split(rest string, more func() bool) error {
-	if t.ruler != nil {
-		return t.splitFixed(rest)
-	}
-	t.cells = t.cells[:0]
-	for {
-		if body, quoted := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); quoted {
-			before := t.line
-			cell, after, closed := t.unquote(body, more)
-			after = strings.TrimLeft(after, " \r\n")
-			next, separated := strings.CutPrefix(after, t.separator)
-			if closed && (separated || after == "") {
-				t.cells, rest = append(t.cells, cell), next
-				if !separated {
-					return nil
-				}
-				continue
-			}
-			if !closed || t.line != before {
-				return errors.New("it opens a quote that is never closed; close or remove the quote")
-			}
-		}
-		cell, next, separated := strings.Cut(rest, t.separator)
-		if !separated {
-			t.cells = append(t.cells, strings.TrimRight(cell, "\r\n"))
-			return nil
-		}
-		t.cells, rest = append(t.cells, cell), next
-	}
-}
-
-func (t *table) unquote(rest string, more func() bool) (cell, after string, closed bool) {
-	var text strings.Builder
-	for text.Len() <= maxRowBytes {
-		part, next, found := strings.Cut(rest, `"`)
-		text.WriteString(part)
-		switch {
-		case !found && !more():
-			return "", "", false
-		case !found:
-			rest = t.text
-		case strings.HasPrefix(next, `"`):
-			text.WriteByte('"')
-			rest = next[1:]
-		default:
-			return text.String(), next, true
-		}
-	}
-	return "", "", false
-}
-
-func (t *table) nextLine(data []byte, atEOF bool) (int, []byte, error) {
-	size, line, err := splitLines(data, atEOF)
-	t.waiting = t.waiting[:0]
-	sofar := line
-	if size == 0 {
-		sofar = data
-	}
-	if t.width == 0 && bytes.Contains(sofar, []byte("}")) && (size == 0 || !json.Valid(line)) {
-		if event := leadingGoEvent(sofar); event != nil {
-			return len(event), event, nil
-		}
-	}
-	if size == 0 {
-		t.waiting = append(t.waiting, data...)
-	}
-	return size, line, err
-}
-
-// holdsWholeRow is true when the line that has no end yet has all its cells.
-func (t *table) holdsWholeRow() bool {
-	row := table{lines: t.lines, separator: t.separator, ruler: t.ruler}
-	err := row.split(string(t.waiting), func() bool { return false })
-	return err == nil && !t.inRow && len(row.cells) >= t.width
-}
-
-// splitLines keeps each line's end, which is content inside a quoted cell.
-func splitLines(data []byte, atEOF bool) (int, []byte, error) {
-	end := bytes.IndexAny(data, "\r\n") + 1
-	switch {
-	case len(data) == 0, !atEOF && (end == 0 || end == len(data) && data[end-1] == '\r'):
-		return 0, nil, nil
-	case end == 0:
-		end = len(data)
-	case end < len(data) && data[end-1] == '\r' && data[end] == '\n':
-		end++
-	}
-	return end, data[:end], nil
-}
-
-// hasContent is false of the cells of empty rows, rules and code fences.
-func hasContent(cell string) bool { return strings.Trim(cell, " \t\r\n,;|\"-:+=`") != "" }

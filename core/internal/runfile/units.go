@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/runfile/parse"
+	"github.com/eta/eta/core/internal/runfile/record"
 )
 
 // unitVotes is what a file's times say about the unit of its durations.
@@ -33,22 +35,23 @@ func fittingUnit(value, elapsed float64) int {
 	units := votedUnits()
 	return slices.IndexFunc(units[:], func(name string) bool {
 		// The units lie at least 24 times apart, so a loose match still picks only one.
-		ratio := scale(value, request.UnitSeconds(name)) / elapsed
+		ratio := parse.Scale(value, request.UnitSeconds(name)) / elapsed
 		return ratio > 0.5 && ratio < 2
 	})
 }
 
 // checksNamedUnit is true until enough records have been checked against the unit in their column's name.
-func (c *collector) checksNamedUnit(e entry) bool {
+func (c *collector) checksNamedUnit(e record.Entry) bool {
 	const enough = 200
-	return c.tool == "" && c.options.DurationUnit == "" && c.units.named < enough && e.layout.unit[duration] > 0 && isPlainNumber(e.duration)
+	isFromName := c.tool == "" && c.options.DurationUnit == "" && e.Layout.Unit[record.Duration] > 0
+	return isFromName && c.units.named < enough && parse.IsPlainNumber(e.Duration)
 }
 
-func (c *collector) voteOnUnit(e entry, t timing) {
+func (c *collector) voteOnUnit(e record.Entry, t timing) {
 	const longestUnixSeconds = len("9999999999")
 	v := &c.units
 	elapsed := float64(t.end - t.start)
-	spans := e.start != "" && t.end != 0 && elapsed > 0
+	spans := e.Start != "" && t.end != 0 && elapsed > 0
 	switch {
 	case t.bareDuration && spans:
 		v.rows++
@@ -56,12 +59,12 @@ func (c *collector) voteOnUnit(e entry, t timing) {
 			v.matches[i]++
 		}
 	case t.bareDuration:
-		startDigits, _ := span(e.start, digits)
-		endDigits, _ := span(e.end, digits)
+		startDigits, _ := parse.Span(e.Start, parse.Digits)
+		endDigits, _ := parse.Span(e.End, parse.Digits)
 		v.finerClock = v.finerClock || max(len(startDigits), len(endDigits)) > longestUnixSeconds
 	case spans && c.checksNamedUnit(e):
 		v.named++
-		unit := e.layout.unit[duration]
+		unit := e.Layout.Unit[record.Duration]
 		if i := fittingUnit(t.duration/unit, elapsed); i >= 0 && request.UnitSeconds(votedUnits()[i]) != unit {
 			v.contradicted++
 			v.fitting = votedUnits()[i]
@@ -69,14 +72,14 @@ func (c *collector) voteOnUnit(e entry, t timing) {
 	default:
 		return
 	}
-	v.column = e.layout.nameOf(duration)
+	v.column = e.Layout.NameOf(record.Duration)
 }
 
 // shortClock reads a duration such as 1:30, and holds a file to one of hours:minutes and minutes:seconds.
-func (c *collector) shortClock(e entry, elapsed float64) (float64, error) {
+func (c *collector) shortClock(e record.Entry, elapsed float64) (float64, error) {
 	const minute, hour = 60, 3600
 	fits := func(unit float64) bool {
-		seconds, _, err := c.numbers.length(e.duration, unit)
+		seconds, _, err := c.numbers.Length(e.Duration, unit)
 		return err == nil && math.Abs(seconds-elapsed) < elapsed/10
 	}
 	for _, unit := range []float64{minute, hour} {
@@ -84,8 +87,8 @@ func (c *collector) shortClock(e entry, elapsed float64) (float64, error) {
 			c.units.clock = cmp.Or(c.units.clock, unit)
 		}
 	}
-	unit := cmp.Or(e.layout.unit[duration], c.units.clock)
-	seconds, _, err := c.numbers.length(e.duration, unit)
+	unit := cmp.Or(e.Layout.Unit[record.Duration], c.units.clock)
+	seconds, _, err := c.numbers.Length(e.Duration, unit)
 	switch {
 	case err == nil && unit != hour && fits(hour):
 		return 0, errors.New("is hours:minutes by its start and end; say so with " + request.Arg("duration_unit") + " h")
@@ -107,16 +110,17 @@ func (v *unitVotes) winner() (unit string, confirmed bool) {
 // doubt asks for the unit where the file speaks against the one that would be taken.
 func (v *unitVotes) doubt() error {
 	tell := "say which unit with " + request.Arg("duration_unit") + " ms, s, m, h or d"
-	orTimes := ", or go by the start and end with " + duration.option() + " none"
+	orTimes := ", or go by the start and end with " + record.Duration.Option() + " none"
 	_, confirmed := v.winner()
 	switch {
 	case 2*v.contradicted > v.named:
-		return badFile("the start and end times say that column %.60q is in %s, against its name; %s%s", v.column, v.fitting, tell, orTimes)
+		return parse.BadFile("the start and end times say that column %.60q is in %s, against its name; %s%s",
+			v.column, v.fitting, tell, orTimes)
 	case confirmed:
 	case v.rows > 0:
-		return badFile("column %.60q has no unit, and fits the start and end times in none; %s%s", v.column, tell, orTimes)
+		return parse.BadFile("column %.60q has no unit, and fits the start and end times in none; %s%s", v.column, tell, orTimes)
 	case v.finerClock:
-		return badFile("column %.60q has no unit, and the times beside it are not in seconds; %s", v.column, tell)
+		return parse.BadFile("column %.60q has no unit, and the times beside it are not in seconds; %s", v.column, tell)
 	}
 	return nil
 }

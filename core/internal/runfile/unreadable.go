@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/runfile/parse"
+	"github.com/eta/eta/core/internal/runfile/record"
 )
 
 const (
@@ -18,25 +20,12 @@ const (
 
 // fault is a cell that cannot be read. Its cause says what is wrong and, after a semicolon, may say what to do.
 type fault struct {
-	role  role
+	role  record.Role
 	text  string
 	cause error
 }
 
-// undecided is a value with two readings, which a later row may settle.
-type undecided string
-
-func (u undecided) Error() string { return string(u) }
-
-// misfit is a value that goes against the date order or decimal mark of the rows before it.
-type misfit string
-
-func (m misfit) Error() string { return string(m) }
-
-func (f *fault) undecided() bool {
-	_, is := errors.AsType[undecided](f.cause)
-	return is
-}
+func (f *fault) undecided() bool { return parse.IsUndecided(f.cause) }
 
 // unreadables are the records that were set aside because they could not be read.
 type unreadables struct {
@@ -49,31 +38,31 @@ type unreadables struct {
 func (c *collector) addUnreadable(at int, cause error) {
 	c.result.Rows++
 	reason, _, _ := strings.Cut(cause.Error(), "; ")
-	place := c.exactPlace(entry{at: at, line: c.line})
-	c.skipUnreadable(place, reason, badFile("%s: %v", place, cause))
+	place := c.exactPlace(record.Entry{At: at, Line: c.line})
+	c.skipUnreadable(place, reason, parse.BadFile("%s: %v", place, cause))
 }
 
 // setAside skips a record for one of its cells.
-func (c *collector) setAside(e entry, f *fault) {
+func (c *collector) setAside(e record.Entry, f *fault) {
 	refusal := c.explain(e, f)
-	if _, is := errors.AsType[misfit](f.cause); is {
-		c.odd.firstMisfit = cmp.Or(c.odd.firstMisfit, refusal)
+	if _, is := errors.AsType[parse.Misfit](f.cause); is {
+		c.unreadable.firstMisfit = cmp.Or(c.unreadable.firstMisfit, refusal)
 	}
 	cause, fix, _ := strings.Cut(f.cause.Error(), "; ")
-	if f.role == lane { // a whole lane may be at stake
+	if f.role == record.Lane { // a whole lane may be at stake
 		c.note("for the lanes that were skipped, " + fix)
 	}
-	c.skipUnreadable(c.exactPlace(e), fmt.Sprintf("%.60q in column %.60q %s", f.text, e.layout.nameOf(f.role), cause), refusal)
+	c.skipUnreadable(c.exactPlace(e), fmt.Sprintf("%.60q in column %.60q %s", f.text, e.Layout.NameOf(f.role), cause), refusal)
 	c.passOver(e)
 }
 
 func (c *collector) skipUnreadable(place, reason string, refusal error) {
-	c.odd.count++
-	c.odd.first = cmp.Or(c.odd.first, refusal)
+	c.unreadable.count++
+	c.unreadable.first = cmp.Or(c.unreadable.first, refusal)
 	switch {
 	case slices.ContainsFunc(c.result.Skipped, func(s Skip) bool { return s.Reason == reason }):
-	case c.odd.named < maxNamedFaults:
-		c.odd.named++
+	case c.unreadable.named < maxNamedFaults:
+		c.unreadable.named++
 	default:
 		reason = "further records that cannot be read"
 	}
@@ -81,19 +70,19 @@ func (c *collector) skipUnreadable(place, reason string, refusal error) {
 }
 
 // exactPlace adds the line to a record's number.
-func (c *collector) exactPlace(e entry) string {
-	if e.line == 0 {
-		return c.place(e.at)
+func (c *collector) exactPlace(e record.Entry) string {
+	if e.Line == 0 {
+		return c.place(e.At)
 	}
-	return fmt.Sprintf("%s, line %d", c.place(e.at), e.line)
+	return fmt.Sprintf("%s, line %d", c.place(e.At), e.Line)
 }
 
-func (c *collector) explain(e entry, f *fault) error {
+func (c *collector) explain(e record.Entry, f *fault) error {
 	fix := ""
 	if !strings.Contains(f.cause.Error(), "; ") {
-		fix = "; correct it" + c.otherColumns(e.layout, f.role)
+		fix = "; correct it" + c.otherColumns(e.Layout, f.role)
 	}
-	return badFile("%s, column %.60q: %.60q %v%s", c.exactPlace(e), e.layout.nameOf(f.role), f.text, f.cause, fix)
+	return parse.BadFile("%s, column %.60q: %.60q %v%s", c.exactPlace(e), e.Layout.NameOf(f.role), f.text, f.cause, fix)
 }
 
 // tooManyUnreadable refuses a file that is mostly unreadable, or in which it is open which rows are the odd ones.
@@ -105,12 +94,13 @@ func (c *collector) tooManyUnreadable() error {
 		readable += len(c.result.Running)
 	}
 	switch {
-	case c.odd.count > readable && c.odd.count == 1:
-		return c.odd.first
-	case c.odd.count > readable:
-		return request.Errorf(request.BadFile, "%d of %d records cannot be read, the first at %w", c.odd.count, c.result.Rows, c.odd.first)
-	case c.moments.misfits*clearMajority > c.moments.proofs, c.numbers.misfits*clearMajority > c.numbers.proofs:
-		return c.odd.firstMisfit
+	case c.unreadable.count > readable && c.unreadable.count == 1:
+		return c.unreadable.first
+	case c.unreadable.count > readable:
+		return request.Errorf(request.BadFile, "%d of %d records cannot be read, the first at %w",
+			c.unreadable.count, c.result.Rows, c.unreadable.first)
+	case c.moments.Misfits*clearMajority > c.moments.Proofs, c.numbers.Misfits*clearMajority > c.numbers.Proofs:
+		return c.unreadable.firstMisfit
 	}
 	return nil
 }

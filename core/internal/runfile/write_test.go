@@ -12,11 +12,12 @@ import (
 	"time"
 
 	"github.com/eta/eta/core/internal/request"
+	"github.com/eta/eta/core/internal/runfile/export"
 	"github.com/eta/eta/hostabi"
 )
 
 func writers() map[string]func(io.Writer, hostabi.Runs) error {
-	return map[string]func(io.Writer, hostabi.Runs) error{"csv": WriteCSV, "jsonl": WriteJSONLines}
+	return map[string]func(io.Writer, hostabi.Runs) error{"csv": export.CSV, "jsonl": export.JSONLines}
 }
 
 func awkwardRuns(count int) hostabi.Runs {
@@ -66,7 +67,7 @@ func TestExportThenImportLosesNothing(t *testing.T) {
 
 func TestNoCellIsAFormula(t *testing.T) {
 	var file bytes.Buffer
-	if err := WriteCSV(&file, awkwardRuns(3000)); err != nil {
+	if err := export.CSV(&file, awkwardRuns(3000)); err != nil {
 		t.Fatal(err)
 	}
 	rows, err := csv.NewReader(&file).ReadAll()
