@@ -21,16 +21,17 @@ var mayImport = map[string][]string{
 	"hostabi":       {},
 	"internal":      {"hostabi"},
 	"core":          {"internal", "internal/typed", "hostabi"},
-	"native":        {"core", "internal/typed", "internal/owner", "hostabi"},
-	"cmd/eta":       {"native", "core", "internal", "internal/typed", "internal/owner", "hostabi"},
+	"native":        {"core", "internal", "internal/typed", "internal/livehost", "internal/owner", "hostabi"},
+	"cmd/eta":       {"native", "core", "internal", "internal/typed", "internal/livehost", "internal/owner", "hostabi"},
 	"wasm":          {"wasm/internal", "core", "hostabi"},
 	"wasm/host":     {"wasm/internal", "core", "hostabi"},
-	"wasm/internal": {"hostabi"},
+	"wasm/internal": {"internal", "hostabi"},
 	"tools":         {"native", "core", "internal", "internal/replay", "hostabi"},
 
-	"internal/owner":  {},
-	"internal/typed":  {},
-	"internal/replay": {"core", "hostabi"},
+	"internal/owner":    {},
+	"internal/typed":    {},
+	"internal/replay":   {"core", "hostabi"},
+	"internal/livehost": {"core", "hostabi"},
 }
 
 // stages are core's packages, lowest first. Each may import only those before it.

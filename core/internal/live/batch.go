@@ -16,7 +16,7 @@ const (
 )
 
 // declared is what the tracker keeps of a run that was started with a total, and so stands for a batch.
-// Its count of items is the run's count of todos.
+// Its items are counted in the run's todo counts.
 type declared struct {
 	ID string `json:"id"`
 	// Lane is the items'.

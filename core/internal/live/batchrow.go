@@ -202,7 +202,7 @@ func NextBatchRow(source evidence.Source, b Batch, before BatchRow) BatchRow {
 	return row
 }
 
-// correct lays the newest counts over those of a forecast.
+// correct updates a forecast's counts with the items that have ended since.
 func (t tally) correct(counts BatchView) *BatchView {
 	counts.ID = t.ID
 	if !t.onlyCounted() {

@@ -107,7 +107,7 @@ func (d *Driver) shownBatches(parts batchParts, thisStore bool) (shown []shownBa
 }
 
 func (d *Driver) batchHost(storePath string) hostabi.Host {
-	return liveHost{now: d.Now(), runs: store.Store{Path: storePath, Wait: d.Store.Wait, Hurried: true}}
+	return d.stepHost(store.Store{Path: storePath, Wait: d.Store.Wait, Hurried: true})
 }
 
 // batchRows gives one row for each batch, those that other processes follow included.

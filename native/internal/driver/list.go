@@ -1,11 +1,10 @@
 package driver
 
 import (
-	"cmp"
-	"slices"
 	"time"
 
 	"github.com/eta/eta/core"
+	"github.com/eta/eta/internal/livehost"
 	"github.com/eta/eta/native/internal/machine"
 	"github.com/eta/eta/native/internal/sessions"
 )
@@ -57,9 +56,7 @@ func (d *Driver) Sessions(filter Filter) ([]core.SessionRow, error) {
 			rows = append(rows, rowOf(countdown.state))
 		}
 	}
-	slices.SortFunc(rows, func(a, b core.SessionRow) int {
-		return cmp.Or(cmp.Compare(a.RunEstimates[0].StartedAt, b.RunEstimates[0].StartedAt), cmp.Compare(a.SessionID, b.SessionID))
-	})
+	livehost.SortRows(rows)
 	return rows, nil
 }
 

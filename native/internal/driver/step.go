@@ -8,6 +8,7 @@ import (
 
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/internal/livehost"
 	"github.com/eta/eta/native/internal/machine"
 	"github.com/eta/eta/native/internal/sessions"
 	"github.com/eta/eta/native/internal/settings"
@@ -47,7 +48,8 @@ func (d *Driver) applyUpdate(update Update, wait time.Duration) (core.LiveStepRe
 	if reply.Views == nil {
 		return core.LiveStepReply{}, refused
 	}
-	unrecorded := d.record(runs, reply.Effects)
+	record := func(run hostabi.Run) error { return d.StoreRun(run, runs.Append) }
+	unrecorded := livehost.StoreEffects(reply.Effects, record, runs.Retract)
 	if onlyTick && d.atOtherTime(before) {
 		reply.Effects = nil
 		return reply, nil
@@ -83,7 +85,7 @@ func (d *Driver) stepThrough(
 	for _, event := range events {
 		request := core.Request[core.LiveStepArgs]{Args: core.LiveStepArgs{State: state, Event: &event}}
 		request.Settings = core.Settings{RunEstimates: model.On, Model: model.Name, ModelFormat: model.Format}
-		reply, err := core.LiveStep(liveHost{now: d.Now(), runs: runs}, request)
+		reply, err := core.LiveStep(d.stepHost(runs), request)
 		if err != nil {
 			refused = cmp.Or(refused, err)
 			continue
@@ -96,29 +98,8 @@ func (d *Driver) stepThrough(
 	return last, refused
 }
 
-// record stores the runs that have finished, and deletes those that turned out not to have.
-func (d *Driver) record(runs store.Store, effects []core.LiveEffect) (failure error) {
-	for _, effect := range effects {
-		if effect.Retract != nil {
-			failure = cmp.Or(failure, runs.Retract(effect.Retract.Lane, effect.Retract.ID))
-		}
-		if effect.Run != nil {
-			failure = cmp.Or(failure, d.StoreRun(*effect.Run, runs.Append))
-		}
-	}
-	return failure
-}
-
-// liveHost gives a step the clock and one store.
-type liveHost struct {
-	hostabi.Unavailable
-	now  time.Time
-	runs store.Store
-}
-
-func (l liveHost) Now() (time.Time, error) { return l.now, nil }
-
-func (l liveHost) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
-	l.runs.Wait = min(l.runs.Wait, setup.AgentReadWait)
-	return l.runs.History(query)
+// stepHost gives a step the clock and one store.
+func (d *Driver) stepHost(runs store.Store) hostabi.Host {
+	runs.Wait = min(runs.Wait, setup.AgentReadWait)
+	return livehost.At(d.Now(), runs.History)
 }

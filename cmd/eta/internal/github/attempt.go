@@ -59,7 +59,7 @@ func closeGapBefore(start hostabi.Instant, finished hostabi.Runs) {
 }
 
 // precedents is the history without the jobs that this run has skipped or cancelled, which the core would await.
-// Runs that also went without them show best when the other jobs then start.
+// It prefers runs that skipped the same jobs, since those show when the other jobs start.
 func (a attempt) precedents(history hostabi.Runs) hostabi.Runs {
 	dropped := a.jobNames(job.dropped)
 	isDropped := func(past hostabi.Run) bool {
@@ -79,7 +79,8 @@ func (a attempt) precedents(history hostabi.Runs) hostabi.Runs {
 	return slices.DeleteFunc(history, isDropped)
 }
 
-// standsFor allows for a skipped matrix or called workflow, which is listed once, under a name that is not filled in.
+// standsFor matches a skipped job to earlier ones. GitHub lists a skipped matrix or called workflow once,
+// with the placeholders still in its name.
 func standsFor(name, item string) bool {
 	before, _, unfilled := strings.Cut(name, "${{")
 	if unfilled {

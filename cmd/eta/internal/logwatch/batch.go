@@ -130,8 +130,8 @@ func (b *batch) done() int { return len(b.Finished) + len(b.state.PassedOver) }
 // isKnown is true when something says what is left.
 func (b *batch) isKnown() bool { return b.stated || len(b.earlier) > 0 }
 
-// restsAt is when a batch that has all that the earlier ones had is taken to be over. One with other items
-// may be larger, so it gets time to show another.
+// restsAt is when to count the batch as over, once it has every item that earlier batches had. A batch that
+// also has new items may be larger still, so it is given time for another to appear.
 func (b *batch) restsAt() time.Time {
 	var end, longest float64
 	for _, run := range b.Finished {

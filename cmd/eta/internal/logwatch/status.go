@@ -90,7 +90,7 @@ func (w *Watcher) isWhole(b batch, answer core.Answer, now time.Time) bool {
 	case w.pipe == nil:
 		return nothingLeft && !now.Before(b.restsAt())
 	}
-	// Only its end ends a pipe. A copy of a file may be of work that goes on.
+	// A pipe is whole only once it closes, and not even then if it copies a file whose work may go on.
 	return w.drained && (w.pipe.wasLive() || nothingLeft || !b.isKnown())
 }
 

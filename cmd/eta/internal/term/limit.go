@@ -11,7 +11,7 @@ import (
 const countdownColumns = 12
 
 // StatusLineWithStop is StatusLine with a mark for a usage limit. The mark stands alone between turns,
-// and where there is no room for both. It takes the place of the late mark, which a stop would make untrue.
+// and where there is no room for both. It takes the place of the 80th-percentile time, which a stop would make untrue.
 func (s *Screen) StatusLineWithStop(views []core.RunEstimateView, stop core.UsageStop, now time.Time, columns int) {
 	separator := Text(Dim, " · ")
 	reserved := 0

@@ -63,7 +63,8 @@ func (s *Screen) mark(column, width int, label string) {
 	}
 }
 
-// finishLabel gives a length where a time of day would be too coarse or too long. The late mark decides for both.
+// finishLabel gives a length where a time of day would be too coarse or too long. Both labels take the
+// form that suits the later one.
 func finishLabel(answer core.Answer, at string, seconds float64) string {
 	t, err := time.Parse(time.RFC3339, at)
 	worst := *answer.WorstSeconds

@@ -38,7 +38,7 @@ func countdown(view core.RunEstimateView, now time.Time) Cell {
 	return chip
 }
 
-// lateText is the time left at the high mark, which four runs in five keep. It is empty where that adds
+// lateText is the 80th percentile of the time left. It is empty where that adds
 // nothing to the chip.
 func lateText(view core.RunEstimateView, now time.Time) string {
 	readout := core.EstimateReadout(view, now)

@@ -90,7 +90,7 @@ func (n namer) runsOf(name string) hostabi.Runs {
 	return history.Runs
 }
 
-// tags gives way to the user's own.
+// tags describes the command. A tag that the user gave is kept as it is.
 func (n namer) tags() hostabi.Tags {
 	values := map[string]any{"folder": project.Subfolder("."), "command": n.shown}
 	if !n.whole && n.Item == "" {

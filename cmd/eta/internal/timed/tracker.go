@@ -165,8 +165,8 @@ func (t *runTracker) record(end ending) {
 	}
 }
 
-// await counts its limit in short sleeps. Each stretches when the processors are overloaded, so that work
-// that has yet to get its turn is given longer.
+// await counts its limit in short sleeps, not by the clock. On an overloaded machine the sleeps run long,
+// which gives the awaited work more time too.
 func await(done <-chan struct{}, limit time.Duration) bool {
 	const nap = 50 * time.Millisecond
 	for range limit / nap {

@@ -41,7 +41,7 @@ type description struct {
 	whole bool
 }
 
-// describe takes no word for a name once one may be an option's value, as that is where secrets go.
+// describe stops adding words to the name at the first that may be an option's value, since that may be a secret.
 func describe(words []string) description {
 	program := programName(words[0])
 	name, shown := []string{program}, []string{program}

@@ -47,7 +47,7 @@ func usageReadings(input []byte, now time.Time) (readings []hostabi.UsageReading
 }
 
 // trackUsage keeps the input's readings, and gives the limit that stops the session, if one does.
-// A session that reports none, as with an API key, is held by none. No fault here may hide the countdown.
+// A session with no readings, as with an API key, is stopped by no limit. No fault here may hide the countdown.
 func trackUsage(eta *native.Host, input []byte, views []core.RunEstimateView, now time.Time) *core.UsageStop {
 	readings := usageReadings(input, now)
 	if len(readings) == 0 {

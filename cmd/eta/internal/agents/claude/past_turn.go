@@ -37,7 +37,7 @@ type pastTurn struct {
 	messageID string
 	// stopReason is that of the latest answer.
 	stopReason string
-	// interposed says that something came after the answer, which any further reply is a reply to.
+	// interposed says that a message came after the answer, so a further reply responds to that message.
 	interposed bool
 	// verdict overrules the outcome once the turn is known to be no sample.
 	verdict transcript.Outcome

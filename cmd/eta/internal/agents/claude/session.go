@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/eta/eta/cmd/eta/internal/agents"
 	"github.com/eta/eta/cmd/eta/internal/project"
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
@@ -141,9 +142,5 @@ func (s *session) endAnsweredWaits() {
 // modelTag leaves out the size of the context, as in "[1m]", which transcripts do not give.
 func modelTag(model string) hostabi.Tags {
 	id, _, _ := strings.Cut(model, "[")
-	if id == "" {
-		return hostabi.Tags{}
-	}
-	tags, _ := hostabi.NewTags(map[string]any{"model": id}) // an id that is too long gives no tags
-	return tags
+	return agents.ModelTag(id)
 }

@@ -14,8 +14,8 @@ const (
 	maxSessionFileSize = 64 << 10
 )
 
-// sessionFile is Claude Code's own word on what a session is doing. The file is internal to it, so eta
-// must do without: the zero value says nothing.
+// sessionFile is Claude Code's own record of what a session is doing. Its format is undocumented, so eta
+// must also work without it: the zero value means that nothing is known.
 type sessionFile struct {
 	SessionID string  `json:"sessionId"`
 	Status    string  `json:"status"`

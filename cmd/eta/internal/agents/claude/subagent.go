@@ -3,8 +3,9 @@ package claude
 import (
 	"cmp"
 	"slices"
-	"unicode/utf8"
 
+	"github.com/eta/eta/cmd/eta/internal/agents"
+	"github.com/eta/eta/cmd/eta/internal/agents/transcript"
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
 )
@@ -44,7 +45,7 @@ func (s *session) startSubagent(hook payload) {
 	s.Messaged = false
 }
 
-// callerOf goes by who has called for such a subagent, as its start does not say.
+// callerOf finds the run that asked for a subagent of this type, since SubagentStart names no parent.
 func (s *session) callerOf(agentType string) (runID, callID string) {
 	for _, run := range slices.Backward(s.state.Runs) {
 		for _, call := range run.Tracking.Delegations {
@@ -68,7 +69,7 @@ func (s *session) notePromptLength(callID, prompt string) {
 		}
 	}
 	if callID != "" && prompt != "" && len(pending) < maxRemembered {
-		pending[callID] = min(utf8.RuneCountInString(prompt), maxPromptChars)
+		pending[callID] = transcript.PromptChars(prompt)
 	}
 	s.Delegated = pending
 }
@@ -79,8 +80,7 @@ func (s *session) takePromptTag(callID string) hostabi.Tags {
 		return hostabi.Tags{}
 	}
 	delete(s.Delegated, callID)
-	tags, _ := hostabi.NewTags(map[string]any{"prompt_chars": length}) // one number cannot fail
-	return tags
+	return agents.PromptTag(length)
 }
 
 func (s *session) stopSubagent(hook payload) {

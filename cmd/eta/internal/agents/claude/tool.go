@@ -46,7 +46,7 @@ func (s *session) beginWait(hook payload) {
 	s.send(core.LiveEvent{Type: "wait", RunID: hook.AgentID, WaitID: hook.waitID()})
 }
 
-// resumeWork ends a run's waits, unless the open dialog may be that of a call which it made in parallel.
+// resumeWork ends a run's waits. It leaves them while a dialog is open that may belong to one of the run's parallel calls.
 func (s *session) resumeWork(runID string) {
 	if !s.file.asking() || !s.asked(cmp.Or(runID, s.id)) {
 		s.send(core.LiveEvent{Type: "resume", RunID: runID})

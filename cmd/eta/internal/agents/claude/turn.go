@@ -4,18 +4,14 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"unicode/utf8"
 
+	"github.com/eta/eta/cmd/eta/internal/agents"
+	"github.com/eta/eta/cmd/eta/internal/agents/transcript"
 	"github.com/eta/eta/core"
-	"github.com/eta/eta/hostabi"
 )
 
-const (
-	// maxPromptChars is where the tracker stops counting a prompt's length.
-	maxPromptChars = 4000
-	// idleGraceMs lets the hooks that Claude Code does not wait for, such as StopFailure, come first.
-	idleGraceMs = 1000
-)
+// idleGraceMs lets the hooks that Claude Code does not wait for, such as StopFailure, come first.
+const idleGraceMs = 1000
 
 func (s *session) hearPrompt(hook payload) {
 	ended := hook.endedTasks()
@@ -26,7 +22,7 @@ func (s *session) hearPrompt(hook payload) {
 	case queued:
 		// Later versions report a prompt when it is typed, under the running turn's id, and not when it is read.
 		if len(s.Queued) < maxRemembered {
-			s.Queued = append(s.Queued, min(utf8.RuneCountInString(hook.Prompt), maxPromptChars))
+			s.Queued = append(s.Queued, transcript.PromptChars(hook.Prompt))
 		}
 	case s.Phase == phaseFailed && (s.LimitReset || hook.followsLimitReset()):
 		s.carryOn(hook.PromptID)
@@ -141,7 +137,7 @@ func (s *session) beginUnannouncedTurn(promptID string) {
 		start.At = s.RestedAt
 	}
 	if len(s.Queued) > 0 {
-		start.Tags, _ = hostabi.NewTags(map[string]any{"prompt_chars": s.Queued[0]}) // one number cannot fail
+		start.Tags = agents.PromptTag(s.Queued[0])
 		s.Queued = s.Queued[1:]
 	}
 	s.beginTurn(promptID, start)

@@ -8,12 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/eta/eta/cmd/eta/internal/agents"
+	"github.com/eta/eta/cmd/eta/internal/agents/transcript"
 	"github.com/eta/eta/cmd/eta/internal/bounded"
 	"github.com/eta/eta/cmd/eta/internal/project"
 	"github.com/eta/eta/core"
-	"github.com/eta/eta/hostabi"
 	"github.com/eta/eta/native"
 )
 
@@ -23,12 +23,8 @@ var hookEvents = []string{
 	"SubagentStart", "SubagentStop", "Stop", "Interrupt", "SessionEnd",
 }
 
-const (
-	// maxHookInput is far above any tool's response, which a hook is sent whole.
-	maxHookInput = 256 << 20
-	// maxPromptTag is where the tracker too stops counting a prompt's characters.
-	maxPromptTag = 4000
-)
+// maxHookInput is far above any tool's response, which a hook is sent whole.
+const maxHookInput = 256 << 20
 
 // hook is what Codex sends. A subagent's hooks have the main session's id, with a turn and a rollout of their own.
 type hook struct {
@@ -128,9 +124,7 @@ func (h hook) start(state core.LiveState) (events []core.LiveEvent) {
 	root := project.Root(cmp.Or(h.Cwd, "."))
 	start := core.LiveEvent{Type: "start", Project: root, Label: filepath.Base(root), Task: h.Prompt}
 	start.Note = noteWith(state, h.runID(), thread{Turn: h.TurnID, Rollout: h.Rollout, Prompted: h.Event == "UserPromptSubmit"})
-	if h.Model != "" {
-		start.Tags, _ = hostabi.NewTags(map[string]any{"model": h.Model}) // a name that is too long is left out
-	}
+	start.Tags = agents.ModelTag(h.Model)
 	if h.AgentID != "" {
 		start.ParentID = h.SessionID
 		start.Background = true
@@ -145,8 +139,7 @@ func (h hook) start(state core.LiveState) (events []core.LiveEvent) {
 
 // subagentTask takes the prompt that follows a SubagentStart.
 func (h hook) subagentTask(state core.LiveState) []core.LiveEvent {
-	length := min(utf8.RuneCountInString(h.Prompt), maxPromptTag)
-	tags, _ := hostabi.NewTags(map[string]any{"prompt_chars": length}) // one number cannot fail
+	tags := agents.PromptTag(transcript.PromptChars(h.Prompt))
 	prompted := thread{Turn: h.TurnID, Rollout: h.Rollout, Prompted: true}
 	return []core.LiveEvent{{Type: "tool", Tags: tags, Note: noteWith(state, h.runID(), prompted)}}
 }
@@ -176,7 +169,7 @@ func (h hook) withinTurn() []core.LiveEvent {
 	return nil
 }
 
-// rolloutWillTell is true of an approved command that the rollout knows. Codex writes that file in the
+// rolloutWillTell reports whether the rollout will show when this command was approved. Codex writes that file in the
 // background, so the command's end may reach it only after this hook.
 func (h hook) rolloutWillTell(state core.LiveState) bool {
 	paused := func(view core.RunEstimateView) bool { return view.RunID == h.runID() && view.WaitingSince > 0 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/eta/eta/cmd/eta/internal/agents"
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
 )
@@ -40,7 +41,7 @@ func (h hook) childStart() core.LiveEvent {
 	_, role, _ := strings.Cut(run.Lane, ":")
 	return core.LiveEvent{
 		Type: "start", ParentID: hermesID(h.Session), Lane: run.Lane, Label: role,
-		Task: cmp.Or(h.Child.Goal, h.Prompt), Tags: h.tags(), Background: h.Root != "",
+		Task: cmp.Or(h.Child.Goal, h.Prompt), Tags: agents.ModelTag(h.Model), Background: h.Root != "",
 	}
 }
 

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/eta/eta/cmd/eta/internal/agents"
 	"github.com/eta/eta/cmd/eta/internal/project"
 	"github.com/eta/eta/core"
-	"github.com/eta/eta/hostabi"
 )
 
 // events gives a hook as the tracker takes it.
@@ -67,7 +67,7 @@ func (h hook) turnEvents(state core.LiveState) (events []core.LiveEvent) {
 		events = append(events, core.LiveEvent{Type: "finish", Outcome: "stopped", KeepSubagents: true})
 	}
 	root := h.projectRoot()
-	start := core.LiveEvent{Type: "start", Project: root, Label: filepath.Base(root), Task: h.Prompt, Tags: h.tags()}
+	start := core.LiveEvent{Type: "start", Project: root, Label: filepath.Base(root), Task: h.Prompt, Tags: agents.ModelTag(h.Model)}
 	return append(events, start)
 }
 
@@ -77,14 +77,6 @@ func (h hook) projectRoot() string {
 		return filepath.Join(h.Project, h.Platform)
 	}
 	return project.Root(h.Project)
-}
-
-func (h hook) tags() hostabi.Tags {
-	if h.Model == "" {
-		return hostabi.Tags{}
-	}
-	tags, _ := hostabi.NewTags(map[string]any{"model": h.Model}) // a name that is too long is left out
-	return tags
 }
 
 func findView(views []core.RunEstimateView, runID string) (core.RunEstimateView, bool) {

@@ -63,12 +63,14 @@ func addFinishedTasks(board *hostabi.Board, now time.Time) {
 			case worker.name == "coder":
 				attempt.Outcome = "review_requested"
 				board.Attempts = append(board.Attempts, attempt)
-				attempt = hostabi.Attempt{TaskID: id, Profile: "reviewer", Outcome: "completed", StartedAt: end + 30, EndedAt: end + hostabi.Instant(200+random.IntN(300))}
+				attempt = hostabi.Attempt{TaskID: id, Profile: "reviewer", Outcome: "completed",
+					StartedAt: end + 30, EndedAt: end + hostabi.Instant(200+random.IntN(300))}
 			}
 			board.Attempts = append(board.Attempts, attempt)
 			if run.Success {
 				done++
-				board.Tasks = append(board.Tasks, hostabi.Task{ID: id, Assignee: worker.name, Status: "done", StartedAt: run.StartedAt, CompletedAt: attempt.EndedAt})
+				board.Tasks = append(board.Tasks,
+					hostabi.Task{ID: id, Assignee: worker.name, Status: "done", StartedAt: run.StartedAt, CompletedAt: attempt.EndedAt})
 			}
 		}
 	}

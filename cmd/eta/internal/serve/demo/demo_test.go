@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/eta/eta/core"
+	"github.com/eta/eta/hostabi"
 	"github.com/eta/eta/native"
 )
 
@@ -90,5 +91,22 @@ func TestACallersRunIsTrackedAndRecorded(t *testing.T) {
 	}
 	if last := host.runs[len(host.runs)-1]; last.Lane != "mine" || last.DurationSeconds != 60 {
 		t.Errorf("recorded %+v", last)
+	}
+}
+
+func TestAReopenedRunIsRecordedOnceAtItsWholeLength(t *testing.T) {
+	host, now := newDemo()
+	for _, event := range []core.LiveEvent{
+		{Type: "start", Lane: "mine"}, {Type: "finish", Provisional: true}, {Type: "reopen"}, {Type: "finish"},
+	} {
+		event.SessionID = "a"
+		if _, err := host.Live(event); err != nil {
+			t.Fatal(err)
+		}
+		*now = now.Add(time.Minute)
+	}
+	history, err := host.Runs(hostabi.RunsQuery{Lane: "mine"})
+	if err != nil || len(history.Runs) != 1 || history.Runs[0].DurationSeconds != 180 {
+		t.Errorf("got %+v, %v", history.Runs, err)
 	}
 }

@@ -2,15 +2,15 @@
 package demo
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/eta/eta/core"
 	"github.com/eta/eta/hostabi"
+	"github.com/eta/eta/internal/livehost"
+	"github.com/eta/eta/internal/runquery"
 	"github.com/eta/eta/native"
 )
 
@@ -56,7 +56,11 @@ func (h *Host) Kanban(query hostabi.KanbanQuery) (hostabi.Board, error) {
 func (h *Host) Runs(query hostabi.RunsQuery) (hostabi.History, error) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	return moment{runs: h.runs}.Runs(query)
+	return h.read(query)
+}
+
+func (h *Host) read(query hostabi.RunsQuery) (hostabi.History, error) {
+	return runquery.Answer(query, h.runs), nil
 }
 
 // AppendRun keeps a run until the program ends.
@@ -105,9 +109,7 @@ func (h *Host) Sessions(native.SessionFilter) ([]core.SessionRow, error) {
 			rows = append(rows, core.SessionRow{SessionID: id, RunEstimates: views})
 		}
 	}
-	slices.SortFunc(rows, func(a, b core.SessionRow) int {
-		return cmp.Or(cmp.Compare(a.RunEstimates[0].StartedAt, b.RunEstimates[0].StartedAt), cmp.Compare(a.SessionID, b.SessionID))
-	})
+	livehost.SortRows(rows)
 	return rows, nil
 }
 
@@ -135,35 +137,25 @@ func (h *Host) tickUntil(sessionID string, until time.Time) error {
 
 func (h *Host) apply(event core.LiveEvent, at time.Time) (core.LiveStepReply, error) {
 	args := core.LiveStepArgs{State: h.sessions[event.SessionID].State, Event: &event}
-	reply, err := core.LiveStep(moment{now: at, runs: h.runs}, core.Request[core.LiveStepArgs]{Args: args})
+	reply, err := core.LiveStep(livehost.At(at, h.read), core.Request[core.LiveStepArgs]{Args: args})
 	if err != nil {
 		return reply, err
 	}
-	if h.sessions[event.SessionID] = reply; reply.State == nil {
+	h.sessions[event.SessionID] = reply
+	if reply.State == nil {
 		delete(h.sessions, event.SessionID)
 	}
-	for _, effect := range reply.Effects {
-		if effect.Run != nil && effect.Run.Batch != evalScene {
-			err = cmp.Or(err, h.record(*effect.Run))
-		}
-	}
-	return reply, err
+	return reply, livehost.StoreEffects(reply.Effects, h.recordLive, h.retract)
 }
 
-// moment is the host of one step, which may lie in the past.
-type moment struct {
-	hostabi.Unavailable
-	now  time.Time
-	runs hostabi.Runs
+func (h *Host) recordLive(run hostabi.Run) error {
+	if run.Batch == evalScene {
+		return nil
+	}
+	return h.record(run)
 }
 
-func (m moment) Now() (time.Time, error) { return m.now, nil }
-
-func (m moment) Runs(query hostabi.RunsQuery) (history hostabi.History, _ error) {
-	for _, run := range m.runs {
-		if (query.Lane == "" || run.Lane == query.Lane) && strings.HasPrefix(run.Lane, query.Prefix) {
-			history.Runs = append(history.Runs, run)
-		}
-	}
-	return history, nil
+func (h *Host) retract(lane, id string) error {
+	h.runs = slices.DeleteFunc(h.runs, func(run hostabi.Run) bool { return run.Lane == lane && run.ID == id })
+	return nil
 }

@@ -30,7 +30,8 @@ func inventScenes(now time.Time) []*scene {
 		start := []cue{{0, core.LiveEvent{Type: "start", Lane: lane, Label: label, Restart: true}}}
 		all := slices.Concat(start, slices.Concat(cues...))
 		slices.SortStableFunc(all, func(a, b cue) int { return cmp.Compare(a.second, b.second) })
-		return &scene{sessionID: id, length: time.Duration(length) * time.Second, cues: all, began: now.Add(-time.Duration(played) * time.Second)}
+		began := now.Add(-time.Duration(played) * time.Second)
+		return &scene{sessionID: id, length: time.Duration(length) * time.Second, cues: all, began: began}
 	}
 	return []*scene{
 		loop("coupons", sessionLane, "Add coupons to checkout", 480, 150,
@@ -98,7 +99,8 @@ func (s *scene) playUntil(now time.Time, step func(core.LiveEvent, time.Time) (c
 			break
 		}
 		s.next++
-		if event.SessionID = s.sessionID; event.Type == "start" && event.RunID != "" {
+		event.SessionID = s.sessionID
+		if event.Type == "start" && event.RunID != "" {
 			event.ParentID = s.sessionID
 		}
 		if _, err := step(event, at); err != nil {
