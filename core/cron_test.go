@@ -29,7 +29,11 @@ func hourlyJob() hostabi.CronJob {
 func TestCronJobs(t *testing.T) {
 	running := func(started, progress float64) func(*hostabi.Cron) {
 		return func(c *hostabi.Cron) {
-			c.Jobs[0].Executions = append(c.Jobs[0].Executions, hostabi.Execution{Status: "running", ClaimedAt: minutesAgo(started), ProgressAt: minutesAgo(progress)})
+			c.Jobs[0].Executions = append(c.Jobs[0].Executions, hostabi.Execution{
+				Status:     "running",
+				ClaimedAt:  minutesAgo(started),
+				ProgressAt: minutesAgo(progress),
+			})
 		}
 	}
 	for _, c := range []struct {
@@ -55,7 +59,8 @@ func TestCronJobs(t *testing.T) {
 		context.World.Cron = &hostabi.Cron{Jobs: []hostabi.CronJob{hourlyJob()}, HeartbeatAt: minutesAgo(1)}
 		c.change(context.World.Cron)
 		answer := estimateIn(t, context, core.EstimateArgs{CronJob: "sweep", Method: "formula"})
-		if text := strings.Join(answer.Lines(), "\n"); answer.Status != c.status || !strings.Contains(text, c.says) || strings.Contains(text, c.not) {
+		if text := strings.Join(answer.Lines(), "\n"); answer.Status != c.status || !strings.Contains(text, c.says) ||
+			strings.Contains(text, c.not) {
 			t.Errorf("%s: got %s\n%s", c.name, answer.Status, text)
 		}
 	}
@@ -89,7 +94,9 @@ func TestCronReadsFiftyRunsAndRefusesAnAmbiguousName(t *testing.T) {
 
 func TestAnImpossibleNextRunIsNotPromised(t *testing.T) {
 	for next, promised := range map[string]bool{"1799160000": true, "9e11": false, "1e300": false, "-5": false} {
-		reply := call(t, `{"op":"estimate","args":{"cron_job":"a","avg_run_minutes":5},"world":{"now":1799150400,"cron":{"jobs":[{"id":"a","next_run_at":`+next+`}]}}}`)
+		reply := call(t,
+			`{"op":"estimate","args":{"cron_job":"a","avg_run_minutes":5},`+
+				`"world":{"now":1799150400,"cron":{"jobs":[{"id":"a","next_run_at":`+next+`}]}}}`)
 		if answer, _ := reply["answer"].(string); strings.Contains(answer, "next run is due") != promised {
 			t.Errorf("%s: got %v", next, reply)
 		}

@@ -56,16 +56,25 @@ func TestFormulaRanges(t *testing.T) {
 		risk          string
 	}{
 		{"retries go in the worst case", steady, core.EstimateArgs{RemainingItems: new(6), Lanes: new(2)}, 1800, 2400, "slow_runs"},
-		{"without retries the range is five minutes", steady, core.EstimateArgs{RemainingItems: new(2), RetryFailures: new(false)}, 1200, 1500, "slow_runs"},
+		{
+			"without retries the range is five minutes", steady,
+			core.EstimateArgs{RemainingItems: new(2), RetryFailures: new(false)}, 1200, 1500, "slow_runs",
+		},
 		{"the queue goes first", steady, core.EstimateArgs{RemainingItems: new(1), QueueAhead: new(3)}, 2400, 3000, "queue_ahead"},
 		{"a low rate is not rounded up", steady, core.EstimateArgs{RemainingItems: new(1), SuccessRate: new(0.4)}, 1500, 2400, "failures"},
 		{"running work is credited", steady, core.EstimateArgs{RunningMinutes: []float64{4}}, 360, 960, "slow_runs"},
 		{"an overdue run may start over", steady, core.EstimateArgs{RunningMinutes: []float64{20}}, 0, 1200, "run_overdue"},
-		{"review counts twice at worst", steady, core.EstimateArgs{RemainingItems: new(1), ReviewMinutes: new(5.0)}, 900, 1800, "slow_runs"},
+		{
+			"review counts twice at worst", steady, core.EstimateArgs{RemainingItems: new(1), ReviewMinutes: new(5.0)}, 900,
+			1800, "slow_runs",
+		},
 		{"the rest waits for midnight", steady, core.EstimateArgs{RemainingItems: new(3), DailyRunCap: new(2)}, 43800, 44400, "daily_cap"},
 		{"few runs widen it", runsOf("work", 600), core.EstimateArgs{RemainingItems: new(1)}, 600, 2400, "few_runs"},
 		{"elapsed time alone", nil, core.EstimateArgs{RunningMinutes: []float64{10}}, 600, 4200, "few_runs"},
-		{"other lanes, whatever their streak", runsOf("other", 60, 60, 60, 60, 60, 60, 60, -60, -60, -60), core.EstimateArgs{RemainingItems: new(1)}, 60, 360, "few_runs"},
+		{
+			"other lanes, whatever their streak", runsOf("other", 60, 60, 60, 60, 60, 60, 60, -60, -60, -60),
+			core.EstimateArgs{RemainingItems: new(1)}, 60, 360, "few_runs",
+		},
 	} {
 		c.args.Method = "formula"
 		answer := estimate(t, c.runs, c.args)

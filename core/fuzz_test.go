@@ -69,11 +69,13 @@ func recordedRequests(f *testing.F) (requests []string) {
 		f.Fatal("no cases")
 	}
 	// These have every argument and few runs, so that a change is likely to matter.
-	const world = `"world":{"now":1799150400,"timezone":"UTC","runs":[{"lane":"a","started_at":1799140000,"duration_seconds":60,"guess_seconds":90,
+	const world = `"world":{"now":1799150400,"timezone":"UTC","runs":[
+		{"lane":"a","started_at":1799140000,"duration_seconds":60,"guess_seconds":90,
 		"item":"x","tags":{"size":1},"batch":"a"},
 		{"lane":"a","started_at":1799150000,"duration_seconds":200,"success":false}]}}`
 	for _, method := range []string{"formula", "simulation"} {
-		requests = append(requests, `{"op":"estimate","args":{"lane":"a","remaining_items":5,"queue_ahead":1,"lanes":2,"running_minutes":[1],
+		requests = append(requests, `{"op":"estimate","args":{"lane":"a","remaining_items":5,"queue_ahead":1,
+			"lanes":2,"running_minutes":[1],
 			"retry_failures":true,"avg_run_minutes":null,"success_rate":null,"daily_run_cap":null,"runs_left_today":null,"reset_hour":3,
 			"review_minutes":1,"waiting_on":"","guess_minutes":null,"deadline":"2h","curve":true,"method":"`+method+`"},`+world)
 		requests = append(requests, `{"op":"estimate","args":{"lane":"a","remaining_items":5,"lanes":2,"batch":"b","timeline":true,
@@ -179,10 +181,12 @@ func FuzzLiveEvents(f *testing.F) {
 	f.Add([]byte{0, 0, 0, 1, 0, 1, 4, 3, 1, 9, 4, 1, 5, 5, 0, 4, 9, 0, 0, 10, 0, 9, 7, 1, 3, 7, 0}, true)
 	f.Add([]byte{0, 2, 0, 1, 0, 1, 1, 0, 6, 4, 3, 2, 4, 3, 17, 9, 68, 2, 2, 1, 1, 200, 9, 0, 0, 8, 0}, false)
 	events := []core.LiveEvent{
-		{Type: "start", Project: project}, {Type: "start", Restart: true, Item: "x", Batch: "b"}, {Type: "start", Project: project, AtOnce: true, Task: "private"},
+		{Type: "start", Project: project}, {Type: "start", Restart: true, Item: "x", Batch: "b"},
+		{Type: "start", Project: project, AtOnce: true, Task: "private"},
 		{Type: "wait"}, {Type: "resume"}, {Type: "todo", Done: 1, Total: 3}, {Type: "todo", Todo: &core.Todo{ID: "1", Text: "private"}},
 		{Type: "finish"}, {Type: "end"}, {Type: "tick"}, {Type: "model", Ask: 1, Body: `{"answers":{"left":{"probabilities":{"2":1}}}}`},
-		{Type: "model", Ask: 2, Status: 500}, {Type: "tool", Tool: "Agent", AgentType: "scout", Task: "private"}, {Type: "finish", Outcome: "failed"},
+		{Type: "model", Ask: 2, Status: 500}, {Type: "tool", Tool: "Agent", AgentType: "scout", Task: "private"},
+		{Type: "finish", Outcome: "failed"},
 		{Type: "todo", Done: 3, Total: 3}, {Type: "finish", Outcome: "stopped"},
 	}
 	f.Fuzz(func(t *testing.T, script []byte, model bool) {
@@ -192,7 +196,8 @@ func FuzzLiveEvents(f *testing.F) {
 			ids, event := []string{"s", "a", "b", "c"}, events[script[1]%16]
 			now := s.seconds + float64(script[0])*float64(script[0])
 			event.At = millis(now - 7*float64(script[1]/16))
-			if event.RunID, event.WaitID = ids[script[2]%4], []string{"", "x", "y", "z"}[script[2]/16%4]; event.RunID != "s" {
+			event.RunID, event.WaitID = ids[script[2]%4], []string{"", "x", "y", "z"}[script[2]/16%4]
+			if event.RunID != "s" {
 				event.ParentID = ids[script[2]/4%4]
 			}
 			s.at(now, event).isSound()

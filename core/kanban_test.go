@@ -25,7 +25,14 @@ func newBoard() *inventedBoard {
 func (b *inventedBoard) attempt(task, profile, outcome string, seconds float64) *hostabi.Attempt {
 	start := b.clock
 	b.clock += hostabi.Instant(seconds)
-	b.Attempts = append(b.Attempts, hostabi.Attempt{ID: int64(len(b.Attempts)), TaskID: task, Profile: profile, Outcome: outcome, StartedAt: start, EndedAt: b.clock})
+	b.Attempts = append(b.Attempts, hostabi.Attempt{
+		ID:        int64(len(b.Attempts)),
+		TaskID:    task,
+		Profile:   profile,
+		Outcome:   outcome,
+		StartedAt: start,
+		EndedAt:   b.clock,
+	})
 	return &b.Attempts[len(b.Attempts)-1]
 }
 
@@ -38,7 +45,13 @@ func (b *inventedBoard) steady(profile string, seconds float64) *inventedBoard {
 }
 
 func (b *inventedBoard) task(id, assignee, status string, parents ...string) *hostabi.Task {
-	b.Tasks = append(b.Tasks, hostabi.Task{ID: id, Assignee: assignee, Status: status, Parents: parents, CreatedAt: hostabi.Instant(len(b.Tasks))})
+	b.Tasks = append(b.Tasks, hostabi.Task{
+		ID:        id,
+		Assignee:  assignee,
+		Status:    status,
+		Parents:   parents,
+		CreatedAt: hostabi.Instant(len(b.Tasks)),
+	})
 	return &b.Tasks[len(b.Tasks)-1]
 }
 
@@ -104,7 +117,8 @@ func TestOnlyBlockedWorkStartsWhenSomeoneActs(t *testing.T) {
 	wantAbout(t, "three in a row", answer.LikelySeconds, 1800)
 
 	b.task("d", "legal", "ready")
-	if answer = b.ask(t, "legal", ""); answer.Status != "ok" || answer.KeyNumbers.Kanban.Gated != 2 || !slices.Contains(answer.NoteCodes, "blocked_tasks") {
+	answer = b.ask(t, "legal", "")
+	if answer.Status != "ok" || answer.KeyNumbers.Kanban.Gated != 2 || !slices.Contains(answer.NoteCodes, "blocked_tasks") {
 		t.Errorf("got %+v", answer)
 	}
 	wantAbout(t, "the free task alone", answer.LikelySeconds, 600)
@@ -153,7 +167,8 @@ func TestSimulationPlaysTheWholeBoard(t *testing.T) {
 	}
 	b := chain()
 	answer := b.ask(t, "second", "")
-	if wantAbout(t, "behind another assignee", answer.LikelySeconds, 1500); *answer.RiskCode != "dependencies" {
+	wantAbout(t, "behind another assignee", answer.LikelySeconds, 1500)
+	if *answer.RiskCode != "dependencies" {
 		t.Errorf("the risk is %s", *answer.RiskCode)
 	}
 	if whole := b.whole(t); !slices.Equal(whole.Chain, []string{"a", "b"}) {
@@ -199,7 +214,11 @@ func TestWorkThatWillNotStartIsNamed(t *testing.T) {
 	b.Dispatch.StaleTimeoutSeconds = new(0)
 	b.steady("gone", 60).task("f", "gone", "running")
 	b.Attempts = append(b.Attempts, hostabi.Attempt{TaskID: "f", Profile: "gone", StartedAt: b.clock})
-	for assignee, words := range map[string]string{"looper": "a is in a dependency cycle", "patient": "waits for crasher", "crasher": "last 3 runs"} {
+	for assignee, words := range map[string]string{
+		"looper":  "a is in a dependency cycle",
+		"patient": "waits for crasher",
+		"crasher": "last 3 runs",
+	} {
 		if answer := b.ask(t, assignee, ""); answer.Status != "unbounded" || !strings.Contains(answer.Answer, words) {
 			t.Errorf("%s: got %q", assignee, answer.Answer)
 		}
@@ -237,8 +256,10 @@ func TestSampleTakesTurnsAfterTheRunningTasks(t *testing.T) {
 	b.task("untried", "w", "ready")
 	b.task("theirs", "x", "running")
 	b.task("going", "w", "running")
-	reply, err := core.KanbanSample(nil, core.Request[core.KanbanSampleArgs]{Args: core.KanbanSampleArgs{Text: "@w release", Tasks: b.Tasks}})
-	if want := []string{"going", "done3", "tried3", "done2", "tried2", "done1"}; err != nil || reply.Board != "release" || !slices.Equal(reply.TaskIDs, want) {
+	reply, err := core.KanbanSample(nil,
+		core.Request[core.KanbanSampleArgs]{Args: core.KanbanSampleArgs{Text: "@w release", Tasks: b.Tasks}})
+	if want := []string{"going", "done3", "tried3", "done2", "tried2", "done1"}; err != nil || reply.Board != "release" ||
+		!slices.Equal(reply.TaskIDs, want) {
 		t.Errorf("got %+v, %v", reply, err)
 	}
 }
@@ -246,19 +267,25 @@ func TestSampleTakesTurnsAfterTheRunningTasks(t *testing.T) {
 func randomBoard(random *rand.Rand) *inventedBoard {
 	b := newBoard()
 	pick := func(words ...string) string { return words[random.IntN(len(words))] }
-	b.Dispatch = &hostabi.Dispatch{MaxInProgress: random.IntN(4), MaxInProgressPerProfile: random.IntN(3), ReviewDispatch: new(random.IntN(5) > 0)}
+	b.Dispatch = &hostabi.Dispatch{
+		MaxInProgress:           random.IntN(4),
+		MaxInProgressPerProfile: random.IntN(3),
+		ReviewDispatch:          new(random.IntN(5) > 0),
+	}
 	if limit := random.IntN(4); limit > 0 {
 		b.Dispatch.MaxSpawn = &limit
 	}
 	tasks := 1 + random.IntN(14)
 	for i := range tasks {
-		task := b.task(fmt.Sprint(i), pick("a", "a", "b", "c", ""), pick("todo", "todo", "todo", "ready", "running", "review", "blocked", "triage", "done"))
+		task := b.task(fmt.Sprint(i), pick("a", "a", "b", "c", ""),
+			pick("todo", "todo", "todo", "ready", "running", "review", "blocked", "triage", "done"))
 		for range random.IntN(3) {
 			task.Parents = append(task.Parents, fmt.Sprint(random.IntN(tasks+3)))
 		}
 	}
 	for range random.IntN(30) {
-		b.attempt(fmt.Sprint(random.IntN(tasks)), pick("a", "b", "d"), pick("completed", "completed", "crashed", "review_requested", "changes_requested"), float64(random.IntN(600)))
+		b.attempt(fmt.Sprint(random.IntN(tasks)), pick("a", "b", "d"),
+			pick("completed", "completed", "crashed", "review_requested", "changes_requested"), float64(random.IntN(600)))
 	}
 	return b
 }
@@ -279,7 +306,8 @@ func TestAnyBoardGetsAConsistentForecast(t *testing.T) {
 				t.Fatalf("%s ends after the board on %+v", row.Name, b.Board)
 			}
 		}
-		if answer := b.ask(t, "a", ""); answer.LikelySeconds != nil && (*answer.LikelySeconds <= 0 || *answer.WorstSeconds < *answer.LikelySeconds) {
+		if answer := b.ask(t, "a", ""); answer.LikelySeconds != nil &&
+			(*answer.LikelySeconds <= 0 || *answer.WorstSeconds < *answer.LikelySeconds) {
 			t.Fatalf("got %q on %+v", answer.Answer, b.Board)
 		}
 		slices.Reverse(b.Tasks)

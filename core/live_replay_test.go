@@ -26,11 +26,13 @@ func (r *replayed) replay(t *testing.T, run hostabi.Run, earlier hostabi.Runs) {
 	if !first.Estimated() {
 		return
 	}
-	if r.runs++; run.DurationSeconds*1000 <= first.HighMs {
+	r.runs++
+	if run.DurationSeconds*1000 <= first.HighMs {
 		r.within++
 		return
 	}
-	if r.revised++; len(s.tick(first.HighMs/1000).Readouts) > 0 && s.Readouts[0].LeftMs > 60_000 {
+	r.revised++
+	if len(s.tick(first.HighMs/1000).Readouts) > 0 && s.Readouts[0].LeftMs > 60_000 {
 		r.jumped++
 	}
 }
@@ -47,14 +49,18 @@ func TestAgentRunsEndWithinTheirFirstHighMark(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		file, err := core.ParseRuns(nil, core.Request[core.ParseRunsArgs]{Args: core.ParseRunsArgs{Content: string(content)}, Context: worldAt(noon, "UTC", nil)})
+		file, err := core.ParseRuns(nil, core.Request[core.ParseRunsArgs]{
+			Args:    core.ParseRunsArgs{Content: string(content)},
+			Context: worldAt(noon, "UTC", nil),
+		})
 		if err != nil {
 			t.Fatal(err)
 		}
 		var r replayed
 		for i := 0; i < len(file.Runs); i += int(math.Ceil(float64(len(file.Runs)) / 300)) {
 			if run := file.Runs[i]; run.DurationSeconds > 10 {
-				r.replay(t, run, slices.DeleteFunc(slices.Clone(file.Runs[:i]), func(past hostabi.Run) bool { return past.Lane != run.Lane }))
+				r.replay(t, run,
+					slices.DeleteFunc(slices.Clone(file.Runs[:i]), func(past hostabi.Run) bool { return past.Lane != run.Lane }))
 			}
 		}
 		t.Logf("%s: %.0f runs, %.1f%% within", filepath.Base(path), r.runs, 100*r.within/r.runs)

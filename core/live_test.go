@@ -46,14 +46,18 @@ func millis(seconds float64) float64 { return float64(noon.UnixMilli()) + math.R
 func (s *session) at(seconds float64, event core.LiveEvent) *session {
 	s.t.Helper()
 	event.SessionID, s.seconds = "s", seconds
-	req := core.Request[core.LiveStepArgs]{Args: core.LiveStepArgs{State: s.State, Event: &event}, Context: worldAt(time.UnixMilli(int64(millis(seconds))), "", s.runs)}
+	req := core.Request[core.LiveStepArgs]{
+		Args:    core.LiveStepArgs{State: s.State, Event: &event},
+		Context: worldAt(time.UnixMilli(int64(millis(seconds))), "", s.runs),
+	}
 	req.Settings = s.settings
 	data, _ := json.Marshal(struct {
 		Op string `json:"op"`
 		core.Request[core.LiveStepArgs]
 	}{"live_step", req})
 	reply := core.Call(nil, data)
-	if s.LiveStepReply = (core.LiveStepReply{}); json.Unmarshal(reply, &s.LiveStepReply) != nil || s.Views == nil {
+	s.LiveStepReply = (core.LiveStepReply{})
+	if json.Unmarshal(reply, &s.LiveStepReply) != nil || s.Views == nil {
 		s.t.Fatalf("at %v s: %s", seconds, reply)
 	}
 	if s.steps != nil {
@@ -79,7 +83,14 @@ func (s *session) script(seconds float64) *session {
 }
 
 func (s *session) subagent(seconds float64, id, parent string) *session {
-	return s.at(seconds, core.LiveEvent{Type: "start", RunID: id, ParentID: parent, AgentType: "scout", Label: "Scout " + id, CallID: "call-" + id})
+	return s.at(seconds, core.LiveEvent{
+		Type:      "start",
+		RunID:     id,
+		ParentID:  parent,
+		AgentType: "scout",
+		Label:     "Scout " + id,
+		CallID:    "call-" + id,
+	})
 }
 
 func (s *session) tick(seconds float64) *session { return s.at(seconds, core.LiveEvent{Type: "tick"}) }
@@ -156,7 +167,18 @@ func TestLiveScenarios(t *testing.T) {
 }
 
 func TestFormatEstimate(t *testing.T) {
-	for seconds, want := range map[float64]string{0: "1s", 0.2: "1s", 58.5: "59s", 59.5: "1m", 720: "12m", 3590: "1h", 4800: "1h 20m", 50000: "14h", 86400: "24h", 86401: "24h+"} {
+	for seconds, want := range map[float64]string{
+		0:     "1s",
+		0.2:   "1s",
+		58.5:  "59s",
+		59.5:  "1m",
+		720:   "12m",
+		3590:  "1h",
+		4800:  "1h 20m",
+		50000: "14h",
+		86400: "24h",
+		86401: "24h+",
+	} {
 		if got := core.FormatEstimate(seconds * 1000); got != want {
 			t.Errorf("%v s reads %q, want %q", seconds, got, want)
 		}

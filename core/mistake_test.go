@@ -75,7 +75,12 @@ func TestAnAssigneeOrAJobIsNotTakenForANewLane(t *testing.T) {
 	context := newBoard().steady("writer", 600).context()
 	context.World.Runs = severalLanes()
 	context.World.Cron = &hostabi.Cron{Jobs: []hostabi.CronJob{hourlyJob()}}
-	for lane, argument := range map[string]string{"Writer": "kanban_assignee", "writr": "kanban_assignee", "swep": "cron_job", "abc": "cron_job"} {
+	for lane, argument := range map[string]string{
+		"Writer": "kanban_assignee",
+		"writr":  "kanban_assignee",
+		"swep":   "cron_job",
+		"abc":    "cron_job",
+	} {
 		answer := estimateIn(t, context, core.EstimateArgs{Lane: lane, RemainingItems: new(1)})
 		if answer.Status != "no_data" || !slices.Equal(answer.Needs, []string{argument}) {
 			t.Errorf("%s: got %s, needing %v", lane, answer.Answer, answer.Needs)
@@ -113,9 +118,15 @@ func TestAMissingJobOrASuggestedLaneAsksForNoLength(t *testing.T) {
 	withJob := worldAt(noon, "UTC", nil)
 	withJob.World.Cron = &hostabi.Cron{Jobs: []hostabi.CronJob{hourlyJob()}}
 	for want, answer := range map[string]core.Answer{
-		"there are no cron jobs to read.":                    estimateIn(t, worldAt(noon, "UTC", nil), core.EstimateArgs{CronJob: "a"}),
-		`there is no cron job "swep". Did you mean "Sweep"?`: estimateIn(t, withJob, core.EstimateArgs{CronJob: "swep", RemainingItems: new(1)}),
-		`lane "ci" has no runs. Did you mean "CI"?`:          estimate(t, severalLanes(), core.EstimateArgs{Lane: "ci", RemainingItems: new(1)}),
+		"there are no cron jobs to read.": estimateIn(t, worldAt(noon, "UTC", nil), core.EstimateArgs{CronJob: "a"}),
+		`there is no cron job "swep". Did you mean "Sweep"?`: estimateIn(t, withJob, core.EstimateArgs{
+			CronJob:        "swep",
+			RemainingItems: new(1),
+		}),
+		`lane "ci" has no runs. Did you mean "CI"?`: estimate(t, severalLanes(), core.EstimateArgs{
+			Lane:           "ci",
+			RemainingItems: new(1),
+		}),
 	} {
 		if answer.Answer != "No honest ETA yet: "+want || answer.Needs != nil {
 			t.Errorf("got %s, needing %v", answer.Answer, answer.Needs)

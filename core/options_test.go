@@ -257,7 +257,8 @@ func (c *combination) addCalendar() {
 		w := window{float64((100 - used) / perRun), float64(100 / perRun), float64(c.IntN(5)-1) * hour, float64(1+c.IntN(5)) * hour}
 		c.windows = append(c.windows, w)
 		c.args.Limits = append(c.args.Limits, core.UsageLimit{
-			UsedPercent: float64(used), PercentPerRun: new(float64(perRun)), ResetsAt: minutesAgo(-w.reset / 60), WindowMinutes: w.period / 60,
+			UsedPercent: float64(used), PercentPerRun: new(float64(perRun)), ResetsAt: minutesAgo(-w.reset / 60),
+			WindowMinutes: w.period / 60,
 		})
 	}
 }

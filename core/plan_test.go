@@ -39,7 +39,12 @@ func wantWithin(t *testing.T, what string, answer core.Answer, want, margin floa
 }
 
 func usageLimit(used, perRun, resetsInMinutes, windowMinutes float64) []core.UsageLimit {
-	return []core.UsageLimit{{UsedPercent: used, PercentPerRun: &perRun, ResetsAt: minutesAgo(-resetsInMinutes), WindowMinutes: windowMinutes}}
+	return []core.UsageLimit{{
+		UsedPercent:   used,
+		PercentPerRun: &perRun,
+		ResetsAt:      minutesAgo(-resetsInMinutes),
+		WindowMinutes: windowMinutes,
+	}}
 }
 
 func TestABoardKeepsItsDependenciesWhateverElseIsGiven(t *testing.T) {
@@ -102,7 +107,8 @@ func TestAllowancesThatLeaveNoETA(t *testing.T) {
 		"usage limits stretch this": {Limits: usageLimit(0, 60, 120, 7*24*60)},
 	} {
 		args.RemainingItems = new(1000)
-		if answer := estimate(t, steadyRuns("work", 40, 600), args); answer.Status != "unbounded" || !strings.Contains(answer.Answer, words) {
+		if answer := estimate(t, steadyRuns("work", 40, 600), args); answer.Status != "unbounded" ||
+			!strings.Contains(answer.Answer, words) {
 			t.Errorf("got %q, want %q in it", answer.Answer, words)
 		}
 	}
@@ -124,7 +130,9 @@ func TestHugeWorkHonoursTheCalendar(t *testing.T) {
 		"a billion":        {1_000_000_000, 100_000, core.EstimateArgs{DailyRunCap: new(5_000_000)}, 198.5*day + 3000, 300, "daily_cap"},
 		"five-hour limits": {10_050, 10, core.EstimateArgs{Limits: usageLimit(100, 1, 60, 300)}, 501*hour + 300, 120, "usage_limit"},
 		"minute limits":    {1_000_000, 100, core.EstimateArgs{Limits: usageLimit(0, 10, 1, 1)}, 6_000_000, 6000, "usage_limit"},
-		"limits and a cap": {100_500, 100, core.EstimateArgs{Limits: usageLimit(0, 10, 1, 1), DailyRunCap: new(1000)}, 99.5*day + 3000, 200, "daily_cap"},
+		"limits and a cap": {
+			100_500, 100, core.EstimateArgs{Limits: usageLimit(0, 10, 1, 1), DailyRunCap: new(1000)}, 99.5*day + 3000, 200, "daily_cap",
+		},
 	} {
 		c.args.RemainingItems = &c.items
 		c.args.Lanes = &c.lanes
@@ -238,7 +246,8 @@ func TestTheAnswerNamesWhatDecidesTheFinish(t *testing.T) {
 	if !strings.Contains(answer.Answer, `6 items: 9 in 10 by 12:20 PM today. The chain "build", then "e2e", then "deploy" decides`) {
 		t.Errorf("got %q", answer.Answer)
 	}
-	if e2e := answer.Items[4]; len(answer.Items) != 6 || e2e.Lane != "long" || math.Abs(e2e.StartSeconds-100)+math.Abs(e2e.EndSeconds-1100) > 30 {
+	if e2e := answer.Items[4]; len(answer.Items) != 6 || e2e.Lane != "long" ||
+		math.Abs(e2e.StartSeconds-100)+math.Abs(e2e.EndSeconds-1100) > 30 {
 		t.Errorf("got %+v", answer.Items)
 	}
 
@@ -246,7 +255,8 @@ func TestTheAnswerNamesWhatDecidesTheFinish(t *testing.T) {
 	if !slices.Equal(serial.Chain, []string{"b"}) || serial.Items != nil {
 		t.Errorf("one at a time: %v and %v", serial.Chain, serial.Items)
 	}
-	if plain := estimate(t, pipelineLanes(), core.EstimateArgs{RemainingItems: new(3)}); plain.Chain != nil || plain.KeyNumbers.ItemsSeen != nil {
+	if plain := estimate(t, pipelineLanes(), core.EstimateArgs{RemainingItems: new(3)}); plain.Chain != nil ||
+		plain.KeyNumbers.ItemsSeen != nil {
 		t.Errorf("a count: %+v", plain)
 	}
 }
@@ -259,13 +269,19 @@ func TestListsAndCounts(t *testing.T) {
 		want float64
 		note string
 	}{
-		"a blocked item holds up no other":  {core.EstimateArgs{Items: []core.Item{a, afterA, {Lane: "long"}}, Lanes: new(2)}, 1000, ""},
-		"the first item is the running one": {core.EstimateArgs{Items: []core.Item{{Lane: "long"}, a}, RunningMinutes: []float64{10}}, 500, ""},
-		"dependencies with no lanes":        {core.EstimateArgs{Items: []core.Item{a, afterA, afterA}}, 300, "one_at_a_time"},
-		"a lane with no runs":               {core.EstimateArgs{Items: []core.Item{{Lane: "lnog"}}}, 100, "item_lane_empty"},
-		"a guess on one item":               {core.EstimateArgs{Items: []core.Item{a, {GuessMinutes: new(30.0)}}}, 1900, ""},
-		"a known length with an order":      {core.EstimateArgs{Items: []core.Item{a, afterA}, Lanes: new(2), AvgRunMinutes: new(5.0)}, 600, ""},
-		"the formula only counts":           {core.EstimateArgs{Items: []core.Item{a, afterA}, Lanes: new(2), Method: "formula"}, 100, "items_counted"},
+		"a blocked item holds up no other": {core.EstimateArgs{Items: []core.Item{a, afterA, {Lane: "long"}}, Lanes: new(2)}, 1000, ""},
+		"the first item is the running one": {
+			core.EstimateArgs{Items: []core.Item{{Lane: "long"}, a}, RunningMinutes: []float64{10}}, 500, "",
+		},
+		"dependencies with no lanes": {core.EstimateArgs{Items: []core.Item{a, afterA, afterA}}, 300, "one_at_a_time"},
+		"a lane with no runs":        {core.EstimateArgs{Items: []core.Item{{Lane: "lnog"}}}, 100, "item_lane_empty"},
+		"a guess on one item":        {core.EstimateArgs{Items: []core.Item{a, {GuessMinutes: new(30.0)}}}, 1900, ""},
+		"a known length with an order": {
+			core.EstimateArgs{Items: []core.Item{a, afterA}, Lanes: new(2), AvgRunMinutes: new(5.0)}, 600, "",
+		},
+		"the formula only counts": {
+			core.EstimateArgs{Items: []core.Item{a, afterA}, Lanes: new(2), Method: "formula"}, 100, "items_counted",
+		},
 	} {
 		c.args.RetryFailures = new(false)
 		answer := estimate(t, pipelineLanes(), c.args)
@@ -288,7 +304,8 @@ func TestABadListIsNamed(t *testing.T) {
 	} {
 		args.Lane = "work"
 		_, err := core.Estimate(nil, core.Request[core.EstimateArgs]{Args: args, Context: worldAt(noon, "UTC", pipelineLanes())})
-		if failure, _ := errors.AsType[*core.Error](err); failure == nil || failure.Code != "invalid_argument" || !strings.Contains(err.Error(), words) {
+		if failure, _ := errors.AsType[*core.Error](err); failure == nil || failure.Code != "invalid_argument" ||
+			!strings.Contains(err.Error(), words) {
 			t.Errorf("got %v, want %q in it", err, words)
 		}
 	}
@@ -320,7 +337,8 @@ func TestABatchUnderWay(t *testing.T) {
 	if answer := estimate(t, stagedBatches(3), args); answer.Status != "done" {
 		t.Errorf("with nothing left: %s", answer.Answer)
 	}
-	if answer := estimate(t, steadyRuns("work", 9, 60), args); answer.Status != "no_data" || !strings.Contains(answer.Answer, `batch "now"`) {
+	if answer := estimate(t, steadyRuns("work", 9, 60), args); answer.Status != "no_data" ||
+		!strings.Contains(answer.Answer, `batch "now"`) {
 		t.Errorf("with no batches: %s", answer.Answer)
 	}
 

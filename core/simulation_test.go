@@ -41,7 +41,8 @@ func TestSimulationProperties(t *testing.T) {
 		runs, args := randomQuestion(random)
 		answer := estimate(t, runs, args)
 		q := answer.QuantileSeconds
-		if !slices.IsSorted([]float64{0, q.P10, q.P50, q.P80, q.P90, q.P95}) || q.P50 != *answer.LikelySeconds || q.P90 != *answer.WorstSeconds {
+		if !slices.IsSorted([]float64{0, q.P10, q.P50, q.P80, q.P90, q.P95}) || q.P50 != *answer.LikelySeconds ||
+			q.P90 != *answer.WorstSeconds {
 			t.Fatalf("quantiles out of order: %+v", *q)
 		}
 
@@ -89,7 +90,10 @@ func TestSimulationUsesEveryArgument(t *testing.T) {
 	}{
 		{"a steady lane", core.EstimateArgs{RemainingItems: new(4)}, 2350, 2500, "slow_runs"},
 		{"lanes", core.EstimateArgs{RemainingItems: new(8), Lanes: new(4)}, 1200, 1300, "slow_runs"},
-		{"very many lanes", core.EstimateArgs{RemainingItems: new(30_000), Lanes: new(10_000), RetryFailures: new(false)}, 1800, 2700, "slow_runs"},
+		{
+			"very many lanes", core.EstimateArgs{RemainingItems: new(30_000), Lanes: new(10_000), RetryFailures: new(false)},
+			1800, 2700, "slow_runs",
+		},
 		{"a queue", core.EstimateArgs{RemainingItems: new(1), QueueAhead: new(9)}, 5900, 6200, "queue_ahead"},
 		{"running work", core.EstimateArgs{RunningMinutes: []float64{4}}, 340, 380, "slow_runs"},
 		{"an overdue run", core.EstimateArgs{RunningMinutes: []float64{60}}, 300, 7200, "run_overdue"},
@@ -109,7 +113,8 @@ func TestSimulationUsesEveryArgument(t *testing.T) {
 func TestSimulationSaysWhenThePastIsAPoorGuide(t *testing.T) {
 	runs := runsOf("work", append(slices.Repeat([]float64{60, 66}, 20), slices.Repeat([]float64{600, 640}, 4)...)...)
 	answer := estimateIn(t, worldAt(noon.AddDate(0, 1, 0), "UTC", runs), core.EstimateArgs{Lane: "work", RemainingItems: new(1)})
-	if !slices.Contains(answer.NoteCodes, "pace_changed") || !slices.Contains(answer.NoteCodes, "old_history") || *answer.LikelySeconds < 500 {
+	if !slices.Contains(answer.NoteCodes, "pace_changed") || !slices.Contains(answer.NoteCodes, "old_history") ||
+		*answer.LikelySeconds < 500 {
 		t.Errorf("got %q", answer.Lines())
 	}
 }
@@ -117,7 +122,12 @@ func TestSimulationSaysWhenThePastIsAPoorGuide(t *testing.T) {
 func TestIdleGapsCountInABatchUnderWay(t *testing.T) {
 	var runs hostabi.Runs
 	for i := range 30 {
-		runs = append(runs, hostabi.Run{Lane: "work", StartedAt: hostabi.InstantOf(noon) - hostabi.Instant(90*(i+1)), DurationSeconds: 60, Success: true})
+		runs = append(runs, hostabi.Run{
+			Lane:            "work",
+			StartedAt:       hostabi.InstantOf(noon) - hostabi.Instant(90*(i+1)),
+			DurationSeconds: 60,
+			Success:         true,
+		})
 	}
 	args := core.EstimateArgs{RemainingItems: new(11), RunningMinutes: []float64{0}, RetryFailures: new(false)}
 	if likely := *estimate(t, runs, args).LikelySeconds; likely < 940 || likely > 1000 {
@@ -131,7 +141,12 @@ func TestGuessesAreCorrected(t *testing.T) {
 		runs[i].GuessSeconds = 600
 	}
 	for method, want := range map[string]float64{"formula": 300, "auto": 100} {
-		likely := *estimate(t, runs, core.EstimateArgs{RemainingItems: new(1), GuessMinutes: new(10.0), Method: method, RetryFailures: new(false)}).LikelySeconds
+		likely := *estimate(t, runs, core.EstimateArgs{
+			RemainingItems: new(1),
+			GuessMinutes:   new(10.0),
+			Method:         method,
+			RetryFailures:  new(false),
+		}).LikelySeconds
 		if math.Abs(likely-want) > 5 {
 			t.Errorf("%s: got %v, want %v", method, likely, want)
 		}
@@ -147,7 +162,8 @@ func TestDeadlines(t *testing.T) {
 	// It is Tuesday, 13:00 in Berlin.
 	for typed, want := range map[string]string{
 		"17:00": "05T17:00", "5 PM": "05T17:00", "5.30pm": "05T17:30", "9am": "06T09:00", "noon": "06T12:00", "midnight": "06T00:00",
-		"Tomorrow 9am": "06T09:00", "9:15 tomorrow": "06T09:15", "tomorrow at 9 a.m.": "06T09:00", "today": "05T23:59", "today 9am": "05T09:00",
+		"Tomorrow 9am": "06T09:00", "9:15 tomorrow": "06T09:15", "tomorrow at 9 a.m.": "06T09:00", "today": "05T23:59",
+		"today 9am": "05T09:00",
 		"fri 17:00": "08T17:00", "Tuesday 9am": "12T09:00", "2h": "05T15:00", "in 1 hour 30 min": "05T14:30", "2027-01-09": "09T23:59",
 		"2027-01-09 8:00": "09T08:00", "2027-01-09T08:00": "09T08:00", "2027-01-09T08:00:00Z": "09T09:00", "1799154000": "05T14:00",
 	} {

@@ -87,7 +87,10 @@ func TestSimulatedAnswersWordForWord(t *testing.T) {
 			"1 work item: even odds by 2:05 PM today, 9 in 10 by 2:27 PM.\n" +
 				"Rests on: 60 runs, typically 6 min, 100% succeed; 100 at once, 2,000 queued ahead.\n" +
 				"Biggest risk: the queue ahead, nearly all of the late case."},
-		{"more running than may start", healthy, with(5, func(a *core.EstimateArgs) { a.RunningMinutes = []float64{1, 2}; a.Lanes = new(1) }),
+		{"more running than may start", healthy, with(5, func(a *core.EstimateArgs) {
+			a.RunningMinutes = []float64{1, 2}
+			a.Lanes = new(1)
+		}),
 			"5 work items: even odds by 12:23 PM today, 9 in 10 by 12:26 PM.\n" +
 				"Rests on: 60 runs, typically 6 min, 100% succeed; 2 running now, then one at a time."},
 		{"an overdue run", healthy, with(1, func(a *core.EstimateArgs) { a.RunningMinutes = []float64{30} }),
