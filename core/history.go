@@ -2,6 +2,8 @@ package core
 
 import (
 	"github.com/eta/eta/core/internal/evidence"
+	"github.com/eta/eta/core/internal/forecast"
+	"github.com/eta/eta/core/internal/history"
 	"github.com/eta/eta/core/internal/request"
 	"github.com/eta/eta/core/internal/trend"
 	"github.com/eta/eta/core/internal/wording"
@@ -35,7 +37,7 @@ func RecordRun(host hostabi.Host, req Request[RecordRunArgs]) (RecordRunReply, e
 	if err != nil {
 		return RecordRunReply{}, err
 	}
-	stats := wording.Stats(receipt.Runs, source.Now, 0)
+	stats := laneStats(source, receipt.Runs, HistoryArgs{}, true)
 	stats.RunsTotal = receipt.Total
 	return RecordRunReply{Recorded: true, Lane: receipt.Lane, Stats: stats}, nil
 }
@@ -49,15 +51,48 @@ func History(host hostabi.Host, req Request[HistoryArgs]) (HistoryReply, error) 
 	if req.Args.Lane != "" {
 		return describeLane(source, req.Args)
 	}
-	recent := request.Or(req.Args.Recent, 0)
-	lanes := map[string]LaneStats{}
-	pass, err := source.EachLane(recent == 0, func(lane string, runs []hostabi.Run) {
-		lanes[lane] = wording.Stats(runs, source.Now, recent)
+	return describeLanes(source, req.Args)
+}
+
+// mostModelled is the longest list in which a model is fitted to each lane. That many take a third of a second.
+const mostModelled = 500
+
+func describeLanes(source evidence.Source, args HistoryArgs) (HistoryReply, error) {
+	recent := request.Or(args.Recent, 0)
+	pass, err := source.StartPass(recent == 0 || args.TimesOnly)
+	if err != nil {
+		return HistoryReply{}, err
+	}
+	modelled := pass.Lanes <= mostModelled
+	lanes := make(map[string]LaneStats, pass.Lanes)
+	err = pass.Each(func(lane string, runs []hostabi.Run) {
+		lanes[lane] = laneStats(source, runs, args, modelled)
 	})
 	if err != nil {
 		return HistoryReply{}, err
 	}
-	return wording.Lanes(lanes, pass.Listing), nil
+	reply := wording.Lanes(lanes, pass.Listing)
+	if !modelled {
+		wording.NoteUnmodelled(&reply, mostModelled)
+	}
+	return reply, nil
+}
+
+func laneStats(source evidence.Source, runs []hostabi.Run, args HistoryArgs, modelled bool) LaneStats {
+	var usual forecast.Forecast
+	if modelled {
+		usual = forecast.UsualRun(runs, source.Now)
+	} else {
+		usual = forecast.ObservedRun(runs, source.Now)
+	}
+	stats := wording.Stats(runs, usual, source.Now)
+	for _, run := range history.Newest(runs, request.Or(args.Recent, 0)) {
+		if args.TimesOnly {
+			run = hostabi.Run{Lane: run.Lane, StartedAt: run.StartedAt, DurationSeconds: run.DurationSeconds, Success: run.Success}
+		}
+		stats.Recent = append(stats.Recent, run)
+	}
+	return stats
 }
 
 func describeLane(source evidence.Source, args HistoryArgs) (HistoryReply, error) {
@@ -66,7 +101,7 @@ func describeLane(source evidence.Source, args HistoryArgs) (HistoryReply, error
 	if err != nil {
 		return HistoryReply{}, err
 	}
-	stats := wording.Stats(listing.Runs, source.Now, request.Or(args.Recent, 0))
+	stats := laneStats(source, listing.Runs, args, true)
 	reply := wording.Lanes(map[string]LaneStats{lane: stats}, listing)
 	if len(listing.Runs) > 0 {
 		zone := source.Zone("")

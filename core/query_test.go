@@ -208,3 +208,30 @@ func TestSmallQuestionsReadFewRuns(t *testing.T) {
 		}
 	}
 }
+
+func TestALongListOfLanesSaysThatItsFiguresAreAsSeen(t *testing.T) {
+	runs := manyLanes(501, 45)
+	wantSameReplies(t, runs, []string{`{"op":"history","args":{"recent":2}}`})
+	host := &memoryHost{runs: runs, answer: runquery.Answer}
+	all, err := core.History(host, core.Request[core.HistoryArgs]{})
+	if err != nil || len(all.Lanes) != 501 || !slices.Equal(all.NoteCodes, []string{"many_lanes"}) {
+		t.Fatalf("got %d lanes, notes %q, %v", len(all.Lanes), all.NoteCodes, err)
+	}
+	one, err := core.History(host, core.Request[core.HistoryArgs]{Args: core.HistoryArgs{Lane: "lane-007"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if listed, named := all.Lanes["lane-007"].Summary(), one.Lanes["lane-007"].Summary(); listed != named {
+		t.Errorf("the list says %q, and the lane by itself %q", listed, named)
+	}
+}
+
+func TestLaneNamesReadsNoRun(t *testing.T) {
+	for way, answer := range waysToAnswer {
+		host := &memoryHost{runs: manyLanes(12, 2), answer: answer}
+		names, err := core.LaneNames(host, "lane-01")
+		if err != nil || !slices.Equal(names, []string{"lane-010", "lane-011"}) || way == "every field" && host.sent > 0 {
+			t.Errorf("honouring %s: got %q, %v after %d runs", way, names, err, host.sent)
+		}
+	}
+}

@@ -42,7 +42,7 @@ type RunsQuery struct {
 // History is a host's answer to a [RunsQuery].
 type History struct {
 	Runs Runs `json:"runs"`
-	// More says that Newest or PageSize may have left runs out.
+	// More says that Newest or PageSize may have left runs out. A reply of exactly Newest runs says so too.
 	More bool `json:"more,omitempty"`
 	// Lanes answers NamesOnly and Count, in any order. Without it the core goes by Runs.
 	Lanes []LaneSummary `json:"lanes,omitempty"`

@@ -76,7 +76,7 @@ func (r *replay) askAbout(name string, runs []hostabi.Run) error {
 			continue
 		}
 		ask := r.ask
-		items, truth, finished := replayed.future(at, ask)
+		items, truth, finished := replayed.outcome(at, ask)
 		if !finished {
 			continue
 		}
@@ -145,7 +145,7 @@ func answer(world request.World, ask request.EstimateArgs) (simulated, formula f
 		return simulated, formula, err
 	}
 	simulated = forecast.Make(work)
-	work.Method = forecast.Formula
+	work.Asked.Method = forecast.Formula
 	return simulated, forecast.Make(work), nil
 }
 

@@ -62,9 +62,9 @@ func newLane(runs hostabi.Runs, retry bool) *lane {
 	return l
 }
 
-// future gives the items that a question at an index lists, if any, and how long its work really took.
+// outcome gives the items that a question at an index lists, if any, and how long its work really took.
 // finished is false if the runs end first.
-func (l *lane) future(at int, ask request.EstimateArgs) (items []request.Item, seconds float64, finished bool) {
+func (l *lane) outcome(at int, ask request.EstimateArgs) (items []request.Item, seconds float64, finished bool) {
 	attempts := l.runs[at:]
 	if l.named {
 		attempts = l.wholeItems(at, *ask.RemainingItems, request.Retries(ask))

@@ -43,7 +43,7 @@ func TestAQuestionListsWhatCameNext(t *testing.T) {
 		{"no names", ":1! :2 :4", 1, true, "", 7},
 	} {
 		ask := request.EstimateArgs{RemainingItems: new(2), Lanes: &c.workers, RetryFailures: &c.retry}
-		items, seconds, finished := newLane(runsOf("work", c.runs), c.retry).future(0, ask)
+		items, seconds, finished := newLane(runsOf("work", c.runs), c.retry).outcome(0, ask)
 		listed := ""
 		for _, item := range items {
 			listed += item.Item
@@ -60,13 +60,13 @@ func TestTagsAloneTellARetry(t *testing.T) {
 	runs[0].Tags = push
 	runs[2].Tags = push
 	ask := request.EstimateArgs{RemainingItems: new(1), Lanes: new(1)}
-	items, seconds, _ := newLane(runs, true).future(0, ask)
+	items, seconds, _ := newLane(runs, true).outcome(0, ask)
 	if len(items) != 1 || items[0].Tags != push || seconds != 5 {
 		t.Errorf("listed %v and took %v s", items, seconds)
 	}
 	runs[2].Success = false
 	runs[1].Success = false
-	if _, _, finished := (&lane{runs: runs, rerun: []int{2, noRerun, noRerun}, named: true}).future(0, ask); finished {
+	if _, _, finished := (&lane{runs: runs, rerun: []int{2, noRerun, noRerun}, named: true}).outcome(0, ask); finished {
 		t.Error("work that never succeeded has finished")
 	}
 }

@@ -33,7 +33,11 @@ func survey(source evidence.Source, lane string) (surveyed, error) {
 		return surveyLane(source, request.LaneName(lane))
 	}
 	s := surveyed{counts: map[string]int{}}
-	pass, err := source.EachLane(false, func(lane string, runs []hostabi.Run) {
+	pass, err := source.StartPass(false)
+	if err != nil {
+		return s, err
+	}
+	err = pass.Each(func(lane string, runs []hostabi.Run) {
 		s.counts[lane] = len(runs)
 		for i := range runs {
 			if runs[i].Item != "" {

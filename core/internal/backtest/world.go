@@ -17,9 +17,9 @@ const (
 	// visibleRuns is how far back a question sees: what a store keeps by default.
 	visibleRuns = 2000
 	// Other lanes show what they have among the newest runsPerItem runs of an item, for the listed items
-	// and those of the lane's newest pacingRuns runs, which set its pace against theirs. Chosen: for a few
+	// and those of the lane's newest comparedRuns runs, which show its speed against theirs. Chosen: for a few
 	// dozen items they add fewer runs than visibleRuns.
-	runsPerItem, pacingRuns = 16, 32
+	runsPerItem, comparedRuns = 16, 32
 )
 
 // itemRuns finds the runs of an item in every lane.
@@ -93,7 +93,7 @@ func itemsOfInterest(listed []request.Item, own hostabi.Runs) []string {
 	for _, item := range listed {
 		add(item.Item)
 	}
-	for _, run := range own[max(len(own)-pacingRuns, 0):] {
+	for _, run := range own[max(len(own)-comparedRuns, 0):] {
 		add(run.Item)
 	}
 	return names

@@ -49,12 +49,12 @@ func (p *planner) addBatch() (learned []dependency) {
 	}
 	underway := p.underway()
 	if p.Length == 0 {
-		underway.Slowdown = learnPace(p.args.Batch, p.own)
+		underway.Slowdown = learnSlowdown(p.args.Batch, p.own)
 	}
 	outlook := precedent.Learn(underway)
 	p.Batch = &Batch{ID: p.args.Batch, Finished: outlook.Finished, Earlier: outlook.Earlier}
 	p.Batch.tally(p.Runs, p.now)
-	if !p.LanesGiven && p.Kanban == nil {
+	if !p.Asked.Lanes && p.Kanban == nil {
 		p.Plan.Workers = outlook.Workers
 		p.Plan.WidthSoFar = outlook.WidthSoFar
 	}
@@ -127,7 +127,7 @@ func (p *planner) underway() precedent.Underway {
 		Runs:  p.Runs,
 		Batch: p.args.Batch,
 		// The formula counts the items that it is given.
-		Complete: p.args.RemainingItems != nil || p.Method == "formula" && p.Listed,
+		Complete: p.args.RemainingItems != nil || p.Asked.Method == "formula" && p.Listed,
 		Watched:  p.args.Items != nil && !p.args.FinishedOnly || p.args.RunningMinutes != nil || len(p.Running) > 0,
 		Followed: p.args.FinishedOnly,
 		Workers:  request.Or(p.args.Lanes, 0),

@@ -68,10 +68,9 @@ func (s Source) readTo(r *reader, lane string, d depth) (Recorded, error) {
 	if s.WholeLanes {
 		return r.all()
 	}
-	// No run starts before 1970, and zero would ask for no time at all.
-	since := max(s.now()-day, 1)
+	r.andSince(s.now() - day)
 	for count := d.newest; ; count *= 8 {
-		recorded, err := r.newest(count, since)
+		recorded, err := r.newest(count)
 		switch {
 		case err != nil || len(recorded.Runs) < count:
 			return recorded, err
@@ -122,7 +121,7 @@ func (s Source) addOlderRuns(r *reader, recorded Recorded, lane string, d depth)
 		}
 		return r.all()
 	case len(d.items) > 0:
-		named, err := s.readerOf(lanename.Of(lane)).ofItems(d.items).newest(d.newest, 0)
+		named, err := s.readerOf(lanename.Of(lane)).ofItems(d.items).newest(d.newest)
 		older := len(named.Runs) - len(history.StartedSince(named.Runs, oldest))
 		if older > 0 {
 			recorded.Runs = slices.Concat(named.Runs[:older], recorded.Runs)
@@ -150,5 +149,5 @@ func (s Source) Like(lane, item string, fallbacks []lanename.Fallback) (Recorded
 
 // Newest reads as many of some lanes' runs as anything is learned from.
 func (s Source) Newest(lanes lanename.Group) (Recorded, error) {
-	return s.readerOf(lanes).newest(longMemory, 0)
+	return s.readerOf(lanes).newest(longMemory)
 }

@@ -38,7 +38,8 @@ func (w *Work) findMisspeltItem(listed []request.Item) {
 	for _, name := range unknown {
 		// The next of a numbered series is no slip.
 		if meant := nearestSlip(name, names); meant != "" && withoutDigits(meant) != withoutDigits(name) {
-			w.MisspeltItem, w.MeantItem = name, meant
+			w.MisspeltItem = name
+			w.MeantItem = meant
 			return
 		}
 	}

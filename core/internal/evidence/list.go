@@ -114,7 +114,7 @@ func (p *planner) addDependencies() error {
 		for _, name := range p.listed[i].After {
 			items := named[name]
 			if len(items) > 1 {
-				// All that wait for a shared name wait for one item that joins its bearers.
+				// All that wait for a shared name wait for one empty item, which waits for every item of that name.
 				items = []int{p.Plan.Add(plan.Item{After: items})}
 				named[name] = items
 			}
@@ -142,7 +142,8 @@ func (p *planner) unknownName(listed int, name string) error {
 	if nearest := request.Nearest(name, known); nearest != "" {
 		fix = fmt.Sprintf("did you mean %.80q?", nearest)
 	}
-	return request.Errorf(request.InvalidArgument, "items[%d].after names %.80q, which is not among the items; %s", listed, name, fix)
+	return request.Errorf(request.InvalidArgument,
+		"items[%d].after names %.80q, which is not among the items; %s", listed, name, fix)
 }
 
 func (p *planner) circleError(circle []int) error {
@@ -157,6 +158,7 @@ func (p *planner) circleError(circle []int) error {
 	if len(names) > mostNamed {
 		names = append(names[:mostNamed], fmt.Sprintf("%d more", len(names)-mostNamed))
 	}
-	return request.Errorf(request.InvalidArgument, "after goes in a circle, so none of these can start: %s after %s; remove one of those links",
+	return request.Errorf(request.InvalidArgument,
+		"after goes in a circle, so none of these can start: %s after %s; remove one of those links",
 		strings.Join(names, " after "), names[0])
 }

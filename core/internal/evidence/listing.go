@@ -32,7 +32,7 @@ func (s Source) ListLane(lane string) (Listing, error) {
 	if err != nil {
 		return listing, err
 	}
-	mistake, err := d.mistakeIn(lane)
+	mistake, err := d.mistakeIn(lane, d.source.everyLane())
 	listing.Nearest = request.Or(mistake, Mistake{}).Lane()
 	return listing, err
 }
@@ -40,56 +40,60 @@ func (s Source) ListLane(lane string) (Listing, error) {
 // Visit is shown a lane's runs, oldest first. It must copy any that it keeps.
 type Visit func(lane string, runs []hostabi.Run)
 
-// Pass is one way through every lane.
+// Pass is one way through every lane, in bounded memory.
 type Pass struct {
 	Listing
+	// Lanes counts the lanes in the store.
+	Lanes int
+
 	// source answers from memory if one page held every run.
 	source Source
+	query  hostabi.RunsQuery
+	page   hostabi.History
 	// aliased lists the lanes that are stored under a name that is not their normal one, and so may span pages.
 	aliased map[string][]string
 	buffer  checked
 }
 
-// EachLane visits every lane that has a run, once, in bounded memory. With timesOnly, the runs may lack all
-// but their lane, start, length and outcome.
-func (s Source) EachLane(timesOnly bool, visit Visit) (*Pass, error) {
-	pass := &Pass{source: s}
-	query := hostabi.RunsQuery{PageSize: pageSize, TimesOnly: timesOnly}
-	page, unavailable, err := s.askForRuns(query)
+// StartPass reads the first page. With timesOnly, runs may lack all but their lane, start, length and outcome.
+func (s Source) StartPass(timesOnly bool) (p *Pass, err error) {
+	p = &Pass{source: s, query: hostabi.RunsQuery{PageSize: pageSize, TimesOnly: timesOnly}}
+	p.page, p.Unavailable, err = s.askForRuns(p.query)
 	if err != nil {
 		return nil, err
 	}
-	pass.Unavailable = unavailable
-	pass.Import = page.Import
-	if !hasNextPage(page) {
-		pass.source = s.over(page.Runs)
-		pass.Impossible = pass.visitLanes(page.Runs, func(string) bool { return true }, visit)
-		return pass, nil
+	p.Import = p.page.Import
+	if hasNextPage(p.page) {
+		return p, p.readNames()
 	}
-	if err := pass.findAliases(); err != nil {
-		return nil, err
-	}
+	p.source = s.over(p.page.Runs)
+	p.Lanes = len(splitByLane(p.page.Runs))
+	return p, nil
+}
+
+// Each visits every lane that has a run. It can be called once.
+func (p *Pass) Each(visit Visit) (err error) {
+	isNew := func(lane string) bool { return lane > p.query.After && p.aliased[lane] == nil }
 	for {
-		isNew := func(lane string) bool { return lane > query.After && pass.aliased[lane] == nil }
-		pass.Impossible += pass.visitLanes(page.Runs, isNew, visit)
-		last := lastLane(page.Runs)
-		if !hasNextPage(page) || last <= query.After {
+		p.Impossible += p.visitLanes(p.page.Runs, isNew, visit)
+		last := lastLane(p.page.Runs)
+		if !hasNextPage(p.page) || last <= p.query.After {
 			break
 		}
-		query.After = last
-		page, _, err = s.askForRuns(query)
+		p.query.After = last
+		p.page, _, err = p.source.askForRuns(p.query)
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	for _, lane := range slices.Sorted(maps.Keys(pass.aliased)) {
-		impossible, err := pass.Revisit([]string{lane}, visit)
+	for _, lane := range slices.Sorted(maps.Keys(p.aliased)) {
+		impossible, err := p.Revisit([]string{lane}, visit)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		pass.Impossible += impossible
+		p.Impossible += impossible
 	}
-	return pass, nil
+	return nil
 }
 
 // hasNextPage knows a full page by its shape too, since a host that wraps another may pass on only the runs.
@@ -97,19 +101,23 @@ func hasNextPage(page hostabi.History) bool {
 	if page.More || len(page.Runs) < pageSize {
 		return page.More
 	}
-	return page.Runs[pageSize-1].Lane == lastLane(page.Runs) && page.Runs[len(page.Runs)-1].Lane == page.Runs[pageSize-1].Lane
+	last := lastLane(page.Runs)
+	return page.Runs[pageSize-1].Lane == last && page.Runs[len(page.Runs)-1].Lane == last
 }
 
 func lastLane(runs []hostabi.Run) (last string) {
 	for i := range runs {
-		last = max(last, runs[i].Lane)
+		if i == 0 || runs[i].Lane != runs[i-1].Lane {
+			last = max(last, runs[i].Lane)
+		}
 	}
 	return last
 }
 
-func (p *Pass) findAliases() error {
+func (p *Pass) readNames() error {
 	d, err := p.source.readDirectory(hostabi.RunsQuery{})
 	p.source = d.source
+	p.Lanes = len(d.lanes)
 	p.aliased = map[string][]string{}
 	for name, lane := range d.lanes {
 		if len(lane.storedAs) > 1 || lane.storedAs[0] != name {
@@ -172,6 +180,6 @@ func (s Source) RunsOfItems(items map[string]bool, most int) ([]hostabi.Run, err
 	if len(items) == 0 {
 		return nil, nil
 	}
-	recorded, err := s.everyLane().ofItems(items).newest(most, 0)
+	recorded, err := s.everyLane().ofItems(items).newest(most)
 	return recorded.Runs, err
 }

@@ -56,11 +56,11 @@ func isID(name string) bool {
 	return len(hash) >= shortestHash && strings.Trim(hash, digits+"abcdef-") == ""
 }
 
-// findMistake sets the work's Mistake. It gives the source to go on with, which may have every run in memory by then.
-func (s Source) findMistake(work *Work, laneGiven bool) (Source, error) {
+// findMistake sets the work's Mistake. What it reads of the other lanes' runs stays in their reader.
+func (s Source) findMistake(work *Work, laneGiven bool, others *reader) error {
 	if k := work.Kanban; k != nil && !k.Known {
 		work.Mistake = &Mistake{Kind: UnknownAssignee, Typed: k.Assignee}
-		return s, nil
+		return nil
 	}
 	var near *Mistake
 	names := work.EmptyLanes
@@ -69,17 +69,18 @@ func (s Source) findMistake(work *Work, laneGiven bool) (Source, error) {
 		names = append([]string{work.Name}, names...)
 	}
 	if work.Mistake != nil || len(names) == 0 {
-		return s, nil
+		return nil
 	}
 	d, err := s.readDirectory(hostabi.RunsQuery{})
+	others.source = d.source
 	// Each look costs some queries, and a list may name a thousand lanes.
 	for _, name := range names[:min(len(names), fewLanes)] {
 		if err == nil && work.Mistake == nil {
-			work.Mistake, err = d.mistakeIn(name)
+			work.Mistake, err = d.mistakeIn(name, others)
 		}
 	}
 	work.Mistake = cmp.Or(work.Mistake, near)
-	return d.source, err
+	return err
 }
 
 // hermesName looks for the lane's name on the board and among the cron jobs. A fault in either leaves only a hint unsaid.
@@ -118,7 +119,7 @@ func (s Source) hermesName(work *Work) (exact, near *Mistake) {
 const mostSuggested = 3
 
 // mistakeIn is nil for a name that looks like new work.
-func (d directory) mistakeIn(typed string) (*Mistake, error) {
+func (d directory) mistakeIn(typed string, others *reader) (*Mistake, error) {
 	if strings.ContainsAny(typed, wildcards) {
 		return d.mistakeOfPattern(typed)
 	}
@@ -131,7 +132,7 @@ func (d directory) mistakeIn(typed string) (*Mistake, error) {
 	if twin != "" {
 		return &Mistake{Kind: Misspelt, Typed: typed, Lanes: []string{twin}}, nil
 	}
-	holder, err := d.holderOf(typed)
+	holder, err := d.holderOf(typed, others)
 	nearest := nearestFew(typed, near)
 	switch {
 	case holder != "":
@@ -189,7 +190,7 @@ func isWithinASlip(letters, lane string) bool {
 
 // holderOf gives the lane of the newest run with such an item, id or batch, or "". Stores cannot look an id up,
 // and someone who types an id or a batch has seen it lately, so those are sought among the newest runs.
-func (d directory) holderOf(name string) (string, error) {
+func (d directory) holderOf(name string, others *reader) (string, error) {
 	if len(d.lanes) == 0 {
 		return "", nil
 	}
@@ -197,7 +198,7 @@ func (d directory) holderOf(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	newest, err := d.source.everyLane().newest(longMemory, 0)
+	newest, err := others.newest(longMemory)
 	for _, run := range slices.Backward(pooled(ofItem, newest.Runs)) {
 		if run.Lane != name && (run.Item == name || run.ID == name || run.Batch == name) {
 			return run.Lane, err

@@ -8,25 +8,27 @@ import (
 // lookAtOtherLanes serves work whose own runs may give no length. It looks for a slip in its name, and
 // reads the runs that a rough guess goes by.
 func (s Source) lookAtOtherLanes(work *Work, laneGiven bool) (err error) {
+	r := s.everyLane().where(func(run *hostabi.Run) bool { return run.Lane != work.Name })
+	if work.mayGuessFromOthers() {
+		r.andSince(s.now() - day)
+	}
 	if len(work.Runs) == 0 {
-		s, err = s.findMistake(work, laneGiven)
-		if err != nil {
+		if err := s.findMistake(work, laneGiven, r); err != nil {
 			return err
 		}
 	}
 	if !work.mayGuessFromOthers() {
 		return s.probeHistory(work)
 	}
-	r := s.everyLane().where(func(run *hostabi.Run) bool { return run.Lane != work.Name })
 	r.query.TimesOnly = true
-	others, err := r.newest(history.Memory, max(s.now()-day, 1))
+	others, err := r.newest(history.Memory)
 	// With no run in the last 24 hours the formula goes by all history. Unless it was asked for by name,
 	// a rough guess is not worth reading a whole store for.
 	if err == nil && len(history.StartedSince(others.Runs, s.now()-day)) == 0 {
-		if work.Method == "formula" {
+		if work.Asked.Method == "formula" {
 			others, err = r.all()
 		} else {
-			others, err = r.newest(longMemory, 0)
+			others, err = r.newest(longMemory)
 		}
 	}
 	work.Unavailable = others.Unavailable

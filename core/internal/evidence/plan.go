@@ -61,7 +61,7 @@ func (s Source) addPlan(work *Work, args request.EstimateArgs) error {
 		p.own.SuccessRate = cmp.Or(work.SuccessRate, new(1.0))
 	}
 	// A cron job's failed run waits for its schedule. Only the formula, asked for by name, counts it as retried.
-	if work.Method != "formula" {
+	if work.Asked.Method != "formula" {
 		work.Retried = request.Or(args.RetryFailures, p.Cron == nil || len(p.Sources) > 1)
 	}
 	allowances := p.allowances()
@@ -100,7 +100,7 @@ func (s Source) addPlan(work *Work, args request.EstimateArgs) error {
 }
 
 func (p *planner) allowances() (allowances []plan.Allowance) {
-	if p.DailyRunCap != nil || p.RunsLeftToday != nil {
+	if p.Asked.DailyRunCap != nil || p.Asked.RunsLeftToday != nil {
 		allowances = append(allowances, p.Cap)
 	}
 	for _, limit := range p.args.Limits {
@@ -170,7 +170,7 @@ func (p *planner) addBoard() (onBoard map[string]int) {
 	p.Plan = board.Plan
 	p.Reach = reach
 	p.NeedsPlan = p.NeedsPlan || p.Length > 0 && share.HasDependencies()
-	if p.LanesGiven {
+	if p.Asked.Lanes {
 		p.Plan.Pools[plan.Own] = p.Lanes
 		if p.Plan.Workers > 0 {
 			p.Plan.Workers = max(p.Plan.Workers, p.Lanes)

@@ -30,6 +30,7 @@ type reader struct {
 	source Source
 	query  hostabi.RunsQuery
 	wanted func(*hostabi.Run) bool
+	since  hostabi.Instant
 
 	// The rest is from the host's latest reply.
 	reply       hostabi.History
@@ -69,6 +70,12 @@ func (r *reader) ofBatch(batch string) *reader {
 	return r.where(func(run *hostabi.Run) bool { return run.Batch == batch })
 }
 
+// andSince has the newest runs reach back at least to a time.
+func (r *reader) andSince(start hostabi.Instant) *reader {
+	r.since = max(start, 1) // zero would ask for no time at all
+	return r
+}
+
 // listOf is never null in JSON, which would ask for everything.
 func listOf(names map[string]bool) *[]string {
 	list := make([]string, 0, len(names))
@@ -92,29 +99,24 @@ func (r *reader) all() (Recorded, error) {
 // spareRuns are asked for beyond those needed, so that a tie or an impossible run seldom costs a second query.
 const spareRuns = 12
 
-// newest gives that many of the newest runs, and any others that started since a time, unless that is zero.
+// newest gives that many of the newest runs, and any others that [reader.andSince] asked for.
 // It gives fewer only when there are no more.
-func (r *reader) newest(count int, since hostabi.Instant) (Recorded, error) {
+func (r *reader) newest(count int) (Recorded, error) {
 	query := r.query
 	query.Newest = count + spareRuns
 	query.Pooled = query.Lane == ""
-	query.Since = since
+	query.Since = r.since
 	for !r.knowsNewest(count) {
 		if err := r.fetch(query); err != nil {
 			return Recorded{}, err
 		}
 		query.Newest = 4 * max(query.Newest, len(r.reply.Runs))
 	}
-	return r.cut(count, since), nil
+	return r.recorded(r.checked.newest(count, r.since)), nil
 }
 
 func (r *reader) knowsNewest(count int) bool {
 	return r.knownAfter == startOfTime || len(r.runs) >= count && r.runs[len(r.runs)-count].StartedAt > r.knownAfter
-}
-
-func (r *reader) cut(count int, since hostabi.Instant) Recorded {
-	runs, impossible := r.checked.newest(count, since)
-	return r.recorded(runs, impossible)
 }
 
 func (r *reader) recorded(runs []hostabi.Run, impossible int) Recorded {

@@ -10,8 +10,8 @@ import (
 // left. A question that says for itself what is running, or who goes first, is left as it is.
 func (w *Work) withRunsUnderWay(args request.EstimateArgs) request.EstimateArgs {
 	const longestSeconds = 10 * 366 * 24 * 3600 // as for running_minutes
-	ownWord := args.RunningMinutes != nil || args.Items != nil || args.Batch != "" || w.Ahead > 0
-	if ownWord || args.KanbanAssignee != "" || args.CronJob != "" {
+	saysWhatRuns := args.RunningMinutes != nil || args.Items != nil || args.Batch != "" || w.Ahead > 0
+	if saysWhatRuns || args.KanbanAssignee != "" || args.CronJob != "" {
 		return args
 	}
 	going := slices.DeleteFunc(slices.Clone(w.RunningSeconds), func(seconds float64) bool {

@@ -52,13 +52,13 @@ func (s Source) AgentRuns(readings []hostabi.UsageReading) ([]hostabi.Run, error
 			first = reading.At
 		}
 	}
-	recorded, err := s.readerOf(lanename.Agents()).newest(longMemory, max(first-day, 1))
+	recorded, err := s.readerOf(lanename.Agents()).andSince(first - day).newest(longMemory)
 	return recorded.Runs, err
 }
 
 // takesLearnedLimits takes an empty list of limits as the caller's word that there are none.
 func (p *planner) takesLearnedLimits() bool {
-	if len(p.Usage) == 0 || p.args.Limits != nil || p.Method == "formula" || p.Kanban != nil || p.Cron != nil {
+	if len(p.Usage) == 0 || p.args.Limits != nil || p.Asked.Method == "formula" || p.Kanban != nil || p.Cron != nil {
 		return false
 	}
 	elsewhere := func(item request.Item) bool { return item.Lane != "" && !lanename.IsAgent(item.Lane) }

@@ -19,6 +19,7 @@ type Work struct {
 	// Name is what the answer calls this work; empty when it has no name.
 	Name string
 	Options
+	Asked Asked
 
 	// Items includes the running ones. Ahead runs go first, and Lanes runs go at once.
 	Items, Ahead, Lanes int
@@ -58,21 +59,16 @@ type Work struct {
 	KanbanUnavailable, CronUnavailable error
 }
 
-// Options are the caller's choices that no source adds to.
+// Options are the caller's choices that no source adds to, in the units and with the defaults that a forecast uses.
 type Options struct {
-	// Method is the one that was asked for, if any.
-	Method string
 	// Length and Guess are the caller's word on one run, and zero without it.
 	Length, Guess float64
 	SuccessRate   *float64
 	// Retried is false when a failed item is not run again.
 	Retried bool
-	// Cap is made of DailyRunCap and RunsLeftToday, and without them allows any number.
-	Cap                        plan.Allowance
-	DailyRunCap, RunsLeftToday *int
-	// Each of these says that the caller chose, and no default or source did.
-	LanesGiven, CountGiven, RetriesGiven bool
-	WaitingOn                            string
+	// Cap allows any number unless the caller gave a daily cap or the runs left today.
+	Cap       plan.Allowance
+	WaitingOn string
 	// Deadline is zero when none was asked about.
 	Deadline                  time.Time
 	Curve, Timeline, Progress bool
@@ -83,9 +79,30 @@ type Options struct {
 	NeedsPlan bool
 }
 
+// Asked is what the caller said in so many words. No figure is computed from it: it tells a choice from a default.
+type Asked struct {
+	// Method is empty when the caller left it open.
+	Method string
+	// Each of these says that the caller chose, and no default or source did.
+	Lanes, Count, Retries bool
+	// An answer repeats these.
+	DailyRunCap, RunsLeftToday *int
+}
+
+func askedIn(args request.EstimateArgs) Asked {
+	return Asked{
+		Method:        args.Method,
+		Lanes:         args.Lanes != nil,
+		Count:         args.RemainingItems != nil,
+		Retries:       args.RetryFailures != nil,
+		DailyRunCap:   args.DailyRunCap,
+		RunsLeftToday: args.RunsLeftToday,
+	}
+}
+
 // Gather collects the evidence for an estimate.
 func (s Source) Gather(args request.EstimateArgs) (Work, error) {
-	work := Work{Now: s.Now, Zone: s.Zone(args.Timezone), Ahead: request.Or(args.QueueAhead, 0)}
+	work := Work{Now: s.Now, Zone: s.Zone(args.Timezone), Asked: askedIn(args), Ahead: request.Or(args.QueueAhead, 0)}
 	if err := work.readOptions(args); err != nil {
 		return work, err
 	}
@@ -113,23 +130,17 @@ func (s Source) Gather(args request.EstimateArgs) (Work, error) {
 func (w *Work) readOptions(args request.EstimateArgs) (err error) {
 	now := w.Now.In(w.Zone.Location)
 	w.Options = Options{
-		Method:        args.Method,
-		Length:        seconds(args.AvgRunMinutes),
-		Guess:         seconds(args.GuessMinutes),
-		SuccessRate:   args.SuccessRate,
-		Retried:       request.Retries(args),
-		Cap:           plan.NewDailyCap(now, request.Or(args.ResetHour, 0), args.DailyRunCap, args.RunsLeftToday),
-		DailyRunCap:   args.DailyRunCap,
-		RunsLeftToday: args.RunsLeftToday,
-		LanesGiven:    args.Lanes != nil,
-		CountGiven:    args.RemainingItems != nil,
-		RetriesGiven:  args.RetryFailures != nil,
-		WaitingOn:     args.WaitingOn,
-		Curve:         args.Curve,
-		Timeline:      args.Timeline,
-		Progress:      args.Progress,
-		Listed:        len(args.Items) > 0,
-		NeedsPlan:     args.Batch != "" || len(args.Limits) > 0 || args.Timeline,
+		Length:      seconds(args.AvgRunMinutes),
+		Guess:       seconds(args.GuessMinutes),
+		SuccessRate: args.SuccessRate,
+		Retried:     request.Retries(args),
+		Cap:         plan.NewDailyCap(now, request.Or(args.ResetHour, 0), args.DailyRunCap, args.RunsLeftToday),
+		WaitingOn:   args.WaitingOn,
+		Curve:       args.Curve,
+		Timeline:    args.Timeline,
+		Progress:    args.Progress,
+		Listed:      len(args.Items) > 0,
+		NeedsPlan:   args.Batch != "" || len(args.Limits) > 0 || args.Timeline,
 	}
 	for i := range args.Items {
 		item := &args.Items[i]

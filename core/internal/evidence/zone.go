@@ -26,7 +26,8 @@ const UTCFallback = "utc fallback"
 // fails: a mistyped zone should not cost the answer.
 func (s Source) Zone(argument string) Zone {
 	var zone Zone
-	if zone.try(argument, "argument") || zone.try(s.Settings.Timezone, "plugin setting") {
+	loaded := zone.try(argument, "argument") || zone.try(s.Settings.Timezone, "plugin setting")
+	if loaded {
 		return zone
 	}
 	first, err := s.host.Timezone()
@@ -37,11 +38,13 @@ func (s Source) Zone(argument string) Zone {
 		}
 		if offset := host.OffsetSeconds; offset != nil {
 			name := s.Now.In(time.FixedZone("", *offset)).Format("UTC-07:00")
-			zone.Location, zone.Source = time.FixedZone(name, *offset), source
+			zone.Location = time.FixedZone(name, *offset)
+			zone.Source = source
 			return zone
 		}
 	}
-	zone.Location, zone.Source = time.UTC, UTCFallback
+	zone.Location = time.UTC
+	zone.Source = UTCFallback
 	return zone
 }
 
@@ -55,14 +58,17 @@ func (s Source) ExactZone() (*time.Location, error) {
 	return zone.Location, nil
 }
 
+// try takes a zone if it loads, and otherwise notes its name.
 func (z *Zone) try(name, source string) bool {
-	if name = strings.TrimSpace(name); name == "" || slices.Contains(z.Unloadable, name) {
+	name = strings.TrimSpace(name)
+	if name == "" || slices.Contains(z.Unloadable, name) {
 		return false
 	}
 	for _, spelling := range []string{name, capitalised(name), strings.ToUpper(name)} {
 		// "Local" would read the machine's zone behind the host's back.
 		if location, err := time.LoadLocation(spelling); err == nil && spelling != "Local" {
-			z.Location, z.Source = location, source
+			z.Location = location
+			z.Source = source
 			return true
 		}
 	}

@@ -50,8 +50,7 @@ func (f *Forecast) describe(work *evidence.Work, fitted *fitted, assumed assumpt
 	case lead != nil:
 		f.Origin = verdict.FromHistory
 		typical = cmp.Or(fitted.model(lead).Predict(model.Evidence{}), typical)
-		latest := history.Summarise(history.Newest(lead.Runs, typicalOf))
-		f.Typical = cmp.Or(f.Trend.Recent, latest.Typical)
+		f.Typical = statedTypical(lead.Runs, f.Trend)
 	case !fitted.isAssumed(first):
 		f.Origin = verdict.FromOtherLanes
 		lane := fitted.Lanes[fitted.Items[first].Lane]
@@ -82,6 +81,11 @@ func (f *fitted) pastOfWork() (lead *model.History, outcomes history.Summary) {
 		}
 	}
 	return lead, outcomes
+}
+
+// statedTypical is the typical length that an answer states for a lane. It is zero when the newest runs took no time.
+func statedTypical(runs []hostabi.Run, found Trend) float64 {
+	return cmp.Or(found.Recent, history.Summarise(history.Newest(runs, typicalOf)).Typical)
 }
 
 // describeLengths sets the slow length, and the typical one unless it is set.

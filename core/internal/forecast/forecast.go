@@ -103,13 +103,13 @@ func Make(work evidence.Work) Forecast {
 // It is false when the formula was asked for by name, as its rules pool the other lanes whatever the name.
 func (f *Forecast) restsOnMistake(work *evidence.Work) bool {
 	unrelated := (f.Origin == verdict.FromOtherLanes && f.Seen == 0) || f.Refusal == verdict.NoLength
-	return work.Mistake != nil && work.Method != Formula && unrelated
+	return work.Mistake != nil && work.Asked.Method != Formula && unrelated
 }
 
 func method(work *evidence.Work) string {
 	switch {
-	case work.Method == Formula || work.Method == Simulation:
-		return work.Method
+	case work.Asked.Method == Formula || work.Asked.Method == Simulation:
+		return work.Asked.Method
 	case work.NeedsPlan || formulaDelaysRunning(work):
 		return Simulation
 	case work.Length == 0 && hasFinishedRun(work.Plan.Lanes[plan.Own]):

@@ -43,7 +43,7 @@ func (f *Forecast) readPaths(work *evidence.Work, played *paths) {
 	f.Chain = played.chain(func(item *plan.Item) bool { return item.Item != "" })
 	f.Timeline = played.timeline()
 	// A board or a batch has a width of its own, which the paths show.
-	if !work.LanesGiven && (work.Kanban != nil || work.Batch != nil) {
+	if !work.Asked.Lanes && (work.Kanban != nil || work.Batch != nil) {
 		f.AtOnce = max(played.atOnce(), 1)
 	}
 }

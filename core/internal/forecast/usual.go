@@ -1,6 +1,7 @@
 package forecast
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -29,6 +30,19 @@ func UsualRun(runs []hostabi.Run, now time.Time) Forecast {
 		played := play(fitted, details{})
 		f.Finishes = played.finishesFrom(0)
 		f.countRuns(&work, played, played.around(0.5), played.around(0.9))
+	}
+	return f
+}
+
+// ObservedRun is [UsualRun] without a model, at a twentieth of the cost. Its success rate and slow length
+// weigh all the newest runs alike.
+func ObservedRun(runs []hostabi.Run, now time.Time) Forecast {
+	var f Forecast
+	seen := history.Summarise(history.Newest(runs, history.Memory))
+	f.SetRates(seen, nil)
+	if seen.Typical > 0 {
+		f.Typical = cmp.Or(statedTypical(runs, trend(runs, hostabi.InstantOf(now))), seen.Typical)
+		f.Slow = max(seen.P90, f.Typical)
 	}
 	return f
 }

@@ -56,7 +56,7 @@ func (e estimate) formulaHeadline() string {
 	if e.Rough {
 		rough = "Rough guess:"
 	}
-	if e.cronIdle() && e.work.Method != forecast.Formula && e.waitingOn == "" {
+	if e.cronIdle() && e.work.Asked.Method != forecast.Formula && e.waitingOn == "" {
 		return sentences(rough, e.formulaNextRun(), e.formulaGrounds())
 	}
 	return sentences(rough, e.clockStart(), finish, e.formulaGrounds(), e.formulaCronIdle())
@@ -126,7 +126,7 @@ func (e estimate) formulaRisk() string {
 		if e.Origin == verdict.FromGuess {
 			return "There are too few earlier guesses to show how far off one can be."
 		}
-		if e.Origin == verdict.FromOtherLanes && e.work.Method != forecast.Formula {
+		if e.Origin == verdict.FromOtherLanes && e.work.Asked.Method != forecast.Formula {
 			return "This work may be nothing like the other lanes'."
 		}
 		return "There are too few runs to show how slow one can be."

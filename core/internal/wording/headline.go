@@ -53,7 +53,7 @@ func (e estimate) subject() string {
 		return count(work.Items, e.kindOf("item"))
 	}
 	left := count(work.Items, e.kindOf("item")) + " left in the batch"
-	if work.Batch.Earlier > 0 && !work.CountGiven && work.Items > 1 {
+	if work.Batch.Earlier > 0 && !work.Asked.Count && work.Items > 1 {
 		return "about " + left
 	}
 	return left

@@ -60,8 +60,8 @@ type Receipt struct {
 	Stats    LaneStats `json:"stats"`
 }
 
-// Stats describes runs that are sorted oldest first, and lists as many recent ones as asked.
-func Stats(runs []hostabi.Run, now time.Time, recent int) LaneStats {
+// Stats describes runs that are sorted oldest first, and what one more is taken to be like.
+func Stats(runs []hostabi.Run, usual forecast.Forecast, now time.Time) LaneStats {
 	stats := formula.Summarise(runs, hostabi.InstantOf(now))
 	lane := LaneStats{RunsTotal: stats.Total, Runs3h: stats.Last3h, Runs24h: stats.Last24h, FailStreak: stats.Streak}
 	if stats.Count > 0 {
@@ -74,10 +74,7 @@ func Stats(runs []hostabi.Run, now time.Time, recent int) LaneStats {
 		lane.SlowRunSeconds = new(seconds(stats.P90))
 	}
 	if len(runs) > 0 {
-		lane.Forecast = laneForecast(forecast.UsualRun(runs, now))
-	}
-	if recent > 0 {
-		lane.Recent = slices.Clone(history.Newest(runs, recent))
+		lane.Forecast = laneForecast(usual)
 	}
 	return lane
 }
@@ -113,6 +110,12 @@ func Lanes(lanes map[string]LaneStats, listing evidence.Listing) History {
 	listed.noteListing(listing)
 	listed.noteImport(listing.Import)
 	return listed
+}
+
+// NoteUnmodelled says that a long list has only what was seen of each lane.
+func NoteUnmodelled(h *History, most int) {
+	h.note("many_lanes", "With over %s, each success rate and slow run is as seen in the lane's newest %s. "+
+		"Name a lane for the figures that its estimates go by.", count(most, "lane"), count(history.Memory, "run"))
 }
 
 // Lines gives one line for each lane, with its trend if it has one, then the notes.

@@ -111,7 +111,7 @@ func (e estimate) noteItems(noted *Noted) {
 		noted.note("length_assumed", "Nothing shows the length of %s, so %s taken to be like other work.",
 			count(e.Assumed, "item"), agree(e.Assumed, "it is", "they are"))
 	}
-	if work.Ordered && !work.LanesGiven && work.Plan.Workers == 1 && work.Batch == nil && work.Kanban == nil {
+	if work.Ordered && !work.Asked.Lanes && work.Plan.Workers == 1 && work.Batch == nil && work.Kanban == nil {
 		noted.note("one_at_a_time", "The items are taken to run one at a time. Say how many can go at once if it is more.")
 	}
 	if batch := work.Batch; batch != nil && batch.Earlier == 0 {

@@ -174,7 +174,7 @@ func (e estimate) noteWorkload(noted *Noted, workload *hermes.Workload) {
 		noted.note("dependencies_ignored", "Other assignees' tasks must finish first, and this range does not include them. "+
 			"A forecast of the whole board does.")
 	}
-	if workload.Cap != "" && !e.work.LanesGiven {
+	if workload.Cap != "" && !e.work.Asked.Lanes {
 		noted.note("cap_binds", "%s could run now, but kanban.%s allows %d.%s",
 			count(workload.Claimable, "task"), workload.Cap, workload.Lanes, pinHint(workload.Board, workload.Cap))
 	}

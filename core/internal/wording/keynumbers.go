@@ -41,8 +41,8 @@ func (e estimate) keyNumbers() KeyNumbers {
 		Lanes:          new(e.AtOnce),
 		RunsUsed:       new(e.RunsUsed),
 		RunningNow:     len(work.Running),
-		DailyRunCap:    work.DailyRunCap,
-		RunsLeftToday:  work.RunsLeftToday,
+		DailyRunCap:    work.Asked.DailyRunCap,
+		RunsLeftToday:  work.Asked.RunsLeftToday,
 		Kanban:         kanbanNumbers(work.Kanban),
 		Cron:           e.cronNumbers(),
 	}

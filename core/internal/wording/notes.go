@@ -132,7 +132,7 @@ func (e estimate) retriesMatter() bool {
 	if e.statesExpectedRate() {
 		stated = e.ExpectedRate
 	}
-	return retried && !e.work.RetriesGiven && stated < costlyRate
+	return retried && !e.work.Asked.Retries && stated < costlyRate
 }
 
 // rateRestsOnThinDay reports whether the formula's window holds a failure and too few runs, though the lane has many.

@@ -23,6 +23,18 @@ export interface RunStore {
 /** The core shortens a longer item's name, so a query may ask for it by another. */
 const longestExactItem = 1000;
 
+/**
+ * Spares the core from decoding runs that it will not use. A plain list can say that it left some out only by
+ * holding exactly as many as were asked for, so any other case gets them all.
+ */
+function newestOf(runs: Run[], { lane, pooled, newest, since, count, batch, contains }: RunsQuery): Run[] {
+  const oneList = lane || pooled;
+  if (!oneList || !newest || runs.length <= newest || count || batch || contains) return runs;
+  const sorted = [...runs].sort((a, b) => a.started_at - b.started_at);
+  const latestLeftOut = sorted[sorted.length - newest - 1]?.started_at ?? 0;
+  return since && latestLeftOut >= since ? runs : sorted.slice(-newest);
+}
+
 /** Keeps runs in IndexedDB, where tabs and workers can share them. Without it, as in Node, they stay in memory. */
 export function createRunStore({ name = "eta", maxRunsPerLane = 2000 }: RunStoreOptions = {}): RunStore {
   if (!(maxRunsPerLane >= 1)) throw new EtaError("invalid_argument", "maxRunsPerLane must be 1 or more.");
@@ -52,7 +64,8 @@ export function createRunStore({ name = "eta", maxRunsPerLane = 2000 }: RunStore
   }
 
   async function runs(query: RunsQuery = {}): Promise<Run[]> {
-    const keys = await keysOf(query);
+    const listed = query.lanes && new Set(query.lanes.map(laneName));
+    const keys = (await keysOf(query)).filter((key) => !listed || listed.has(laneName(key)));
     const stored = await Promise.all(keys.map(shelf.get));
     const byLane = new Map<string, Run[]>();
     for (const [i, key] of keys.entries()) {
@@ -62,13 +75,15 @@ export function createRunStore({ name = "eta", maxRunsPerLane = 2000 }: RunStore
       byLane.set(lane, others ? merge(others, own) : own);
     }
     const found = [...byLane.values()].flat();
-    if (!query.items) return found;
+    if (!query.items) return newestOf(found, query);
     const wanted = new Set(query.items.map(String));
     return found.filter(({ item = "" }) => wanted.has(item) || item.length > longestExactItem);
   }
 
   async function clear(query: RunsQuery = {}): Promise<void> {
-    if (query.items) throw new EtaError("invalid_argument", "clear forgets whole lanes; give a lane or a prefix.");
+    if (query.items || query.lanes || query.batch || query.newest || query.since || query.after) {
+      throw new EtaError("invalid_argument", "clear forgets whole lanes; give a lane or a prefix.");
+    }
     await Promise.all((await keysOf(query)).map(shelf.delete));
   }
 

@@ -23,7 +23,8 @@ func overview(in invocation) error {
 	if !hasTasks && len(jobs.Jobs) == 0 {
 		return listLanes(in)
 	}
-	history, err := core.History(in.host, core.Request[core.HistoryArgs]{Args: core.HistoryArgs{Recent: new(sparklineRuns)}})
+	args := core.HistoryArgs{Recent: new(sparklineRuns), TimesOnly: true}
+	history, err := core.History(in.host, core.Request[core.HistoryArgs]{Args: args})
 	if err != nil {
 		return err
 	}

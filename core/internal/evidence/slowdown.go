@@ -12,11 +12,11 @@ import (
 
 // All chosen.
 const (
-	// fewestPairs is how many items two batches must share before their ratio is called a pace.
+	// fewestPairs is how many items two batches must share before their ratio is called a slowdown.
 	fewestPairs = 4
 	// A ratio within this many standard errors of 1 is put down to chance.
 	chanceErrors = 2
-	// A batch repeats another once fewestRepeats items have been timesCloser to their own lengths than to the mean.
+	// A batch repeats another once fewestRepeats items have been timesCloser times closer to their own lengths than to the mean.
 	fewestRepeats = 8
 	timesCloser   = 5
 )
@@ -24,31 +24,31 @@ const (
 // pair is one item's length in the batch under way and in an earlier one.
 type pair struct{ now, then float64 }
 
-// learnPace carries what the batch's finished items show over to the rest. It gives the most by which this
+// learnSlowdown carries what the batch's finished items show over to the rest. It gives the most by which this
 // batch is slower than an earlier one, which is at least 1.
-func learnPace(batch string, past *model.History) (slowest float64) {
+func learnSlowdown(batch string, past *model.History) (slowest float64) {
 	pairs := pairsByBatch(batch, past.Runs)
-	// A pipeline's stages are different work, so an ordinary pace in the first says little of the rest.
+	// A pipeline's stages are different work, so an ordinary speed in the first says little of the rest.
 	if isOrdinary(pairs) && !precedent.IsPool(past.Runs, batch) {
 		return 1
 	}
-	paces := map[string]float64{}
+	factors := map[string]float64{}
 	slowest = 1
 	for id := range pairs {
-		pace := paceOf(pairs[id])
-		if pace != 1 {
-			paces[id] = pace
-			slowest = max(slowest, pace)
+		factor := slowdownOf(pairs[id])
+		if factor != 1 {
+			factors[id] = factor
+			slowest = max(slowest, factor)
 		}
 	}
 	for _, run := range slices.Backward(past.Runs) {
 		if len(pairs[run.Batch]) > 0 {
-			past.Repeats = repeats(pairs[run.Batch], cmp.Or(paces[run.Batch], 1), unevenness(run.Batch, past.Runs))
+			past.Repeats = repeats(pairs[run.Batch], cmp.Or(factors[run.Batch], 1), unevenness(run.Batch, past.Runs))
 			break
 		}
 	}
-	if len(paces) > 0 {
-		past.Runs = rescale(past.Runs, paces)
+	if len(factors) > 0 {
+		past.Runs = rescale(past.Runs, factors)
 	}
 	return slowest
 }
@@ -68,10 +68,10 @@ func isOrdinary(pairs map[string][]pair) bool {
 }
 
 // repeats reports whether items are far closer to their own earlier lengths than to each other's.
-func repeats(pairs []pair, pace, unevenness float64) bool {
+func repeats(pairs []pair, factor, unevenness float64) bool {
 	var missed, total float64
 	for _, one := range pairs {
-		missed += math.Abs(one.now - float64(pace*one.then))
+		missed += math.Abs(one.now - float64(factor*one.then))
 		total += one.now
 	}
 	return len(pairs) >= fewestRepeats && missed/total < unevenness/timesCloser
@@ -93,17 +93,17 @@ func unevenness(batch string, runs []hostabi.Run) float64 {
 	return distance / total
 }
 
-// rescale multiplies the lengths in each batch by its pace.
-func rescale(runs []hostabi.Run, paces map[string]float64) []hostabi.Run {
+// rescale multiplies the lengths in each batch by its factor.
+func rescale(runs []hostabi.Run, factors map[string]float64) []hostabi.Run {
 	rescaled := slices.Clone(runs)
 	for i := range rescaled {
 		run := &rescaled[i]
-		if pace, differs := paces[run.Batch]; differs {
+		if factor, differs := factors[run.Batch]; differs {
 			// The model orders runs by their ends, so those stay.
-			length := float64(run.DurationSeconds * pace)
+			length := float64(run.DurationSeconds * factor)
 			run.StartedAt += hostabi.Instant(run.DurationSeconds - length)
 			run.DurationSeconds = length
-			run.GuessSeconds = float64(run.GuessSeconds * pace)
+			run.GuessSeconds = float64(run.GuessSeconds * factor)
 		}
 	}
 	return rescaled
@@ -111,12 +111,12 @@ func rescale(runs []hostabi.Run, paces map[string]float64) []hostabi.Run {
 
 // pairsByBatch matches successes by name, and a repeated name by its count.
 func pairsByBatch(batch string, runs []hostabi.Run) map[string][]pair {
-	telling := func(run *hostabi.Run) bool {
+	isComparable := func(run *hostabi.Run) bool {
 		return run.Batch != "" && run.Item != "" && run.Success && run.DurationSeconds > 0
 	}
 	lengths := map[string][]float64{}
 	for i := range runs {
-		if run := &runs[i]; run.Batch == batch && telling(run) {
+		if run := &runs[i]; run.Batch == batch && isComparable(run) {
 			lengths[run.Item] = append(lengths[run.Item], run.DurationSeconds)
 		}
 	}
@@ -125,7 +125,7 @@ func pairsByBatch(batch string, runs []hostabi.Run) map[string][]pair {
 	for i := range runs {
 		run := &runs[i]
 		own := lengths[run.Item]
-		if run.Batch == batch || len(own) == 0 || !telling(run) {
+		if run.Batch == batch || len(own) == 0 || !isComparable(run) {
 			continue
 		}
 		key := [2]string{run.Batch, run.Item}
@@ -137,9 +137,9 @@ func pairsByBatch(batch string, runs []hostabi.Run) map[string][]pair {
 	return pairs
 }
 
-// paceOf is the ratio estimator, shrunk toward 1 as in the positive-part James-Stein estimator. Long items
+// slowdownOf is the ratio estimator, shrunk toward 1 as in the positive-part James-Stein estimator. Long items
 // count most in it, as they do in the finish.
-func paceOf(pairs []pair) float64 {
+func slowdownOf(pairs []pair) float64 {
 	if len(pairs) < fewestPairs {
 		return 1
 	}
