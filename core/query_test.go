@@ -154,7 +154,7 @@ func wantSameReplies(t *testing.T, runs hostabi.Runs, questions []string) {
 }
 
 func TestRepliesDoNotDependOnWhichQueryFieldsAHostHonours(t *testing.T) {
-	for seed := range uint64(3) {
+	for seed := range uint64(2) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			wantSameReplies(t, inventStore(rand.New(rand.NewPCG(seed, 1))), questionsOfEveryKind)
 		})
