@@ -11,7 +11,7 @@ import (
 )
 
 // Lanes are listed by a skip scan: one seek in the index for each lane, where DISTINCT would visit every run.
-// Every store has that index, so this needs no write and no cache.
+// Every store has that index, so this needs no write.
 
 const (
 	countLane = "SELECT count(*) FROM runs WHERE lane = ?"
@@ -100,47 +100,87 @@ func eachLaneUntil(conn *sqlite3.Conn, query hostabi.RunsQuery, visit func(lane 
 	return nil
 }
 
-// listLanes gives the selected lanes in order, uncounted. It goes backwards, so that the seek that
-// finds a lane lands on its last run.
-func listLanes(conn *sqlite3.Conn, query hostabi.RunsQuery) ([]hostabi.LaneSummary, error) {
-	lastRun, err := prepare(conn, "SELECT lane, started_at FROM runs WHERE lane < ? ORDER BY lane DESC, started_at DESC")
+// laneEnd is what the index says of a lane's last runs.
+type laneEnd struct {
+	lane    string
+	last    hostabi.Instant
+	lastRow int64
+	// beforeLast is the start of the run before, or -never.
+	beforeLast hostabi.Instant
+}
+
+// listLanes gives the selected lanes in order.
+func listLanes(conn *sqlite3.Conn, stamp storeStamp, query hostabi.RunsQuery) (lanes []laneEnd, err error) {
+	ranges := laneRanges(query)
+	if slices.Equal(ranges, []laneRange{rangeOfPrefix("")}) {
+		lanes, err = allLanes(conn, stamp)
+	} else {
+		lanes, err = scanLanes(conn, ranges)
+	}
+	if query.Contains != "" {
+		lanes = slices.DeleteFunc(slices.Clone(lanes), func(end laneEnd) bool { return !strings.Contains(end.lane, query.Contains) })
+	}
+	return lanes, err
+}
+
+// scanLanes goes backwards, so that the seek that finds a lane lands on its last run.
+func scanLanes(conn *sqlite3.Conn, ranges []laneRange) ([]laneEnd, error) {
+	backwards, err := prepare(conn, "SELECT lane, started_at, id FROM runs WHERE lane < ? ORDER BY lane DESC, started_at DESC, id DESC")
 	if err != nil {
 		return nil, err
 	}
-	defer lastRun.Close()
-	var lanes []hostabi.LaneSummary
-	selects := laneSelector(query)
-	for _, left := range slices.Backward(laneRanges(query)) {
+	defer backwards.Close()
+	var lanes []laneEnd
+	for _, left := range slices.Backward(ranges) {
 		for left.first < left.end {
-			var found string // with no row, the empty name ends the range
-			err := lastRun.eachRowUntil(func(row *sqlite3.Stmt) bool {
-				lane := row.ColumnText(0)
-				if lane >= left.first && selects(lane) {
-					lanes = append(lanes, hostabi.LaneSummary{Lane: lane, LastStartedAt: hostabi.Instant(row.ColumnFloat(1))})
-				}
-				found = lane
-				return true
-			}, left.end)
+			end, found, err := laneBefore(backwards, left.end)
 			if err != nil {
 				return nil, err
 			}
-			left.end = found
+			if !found || end.lane < left.first {
+				break
+			}
+			lanes = append(lanes, end)
+			left.end = end.lane
 		}
 	}
 	slices.Reverse(lanes)
 	return lanes, nil
 }
 
-func countRuns(conn *sqlite3.Conn, lanes []hostabi.LaneSummary) error {
+func laneBefore(backwards statement, name string) (end laneEnd, found bool, err error) {
+	err = backwards.eachRowUntil(func(row *sqlite3.Stmt) bool {
+		start := hostabi.Instant(row.ColumnFloat(1))
+		if !found {
+			end = laneEnd{lane: row.ColumnText(0), last: start, lastRow: row.ColumnInt64(2), beforeLast: -never}
+			found = true
+			return false
+		}
+		if string(row.ColumnRawText(0)) == end.lane {
+			end.beforeLast = start
+		}
+		return true
+	}, name)
+	return end, found, err
+}
+
+func summarise(conn *sqlite3.Conn, ends []laneEnd, counted bool) ([]hostabi.LaneSummary, error) {
+	lanes := slices.Grow([]hostabi.LaneSummary(nil), len(ends))
+	for _, end := range ends {
+		lanes = append(lanes, hostabi.LaneSummary{Lane: end.lane, LastStartedAt: end.last})
+	}
+	if !counted {
+		return lanes, nil
+	}
 	count, err := prepare(conn, countLane)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer count.Close()
 	for i := range lanes {
 		if err := count.eachRow(func(row *sqlite3.Stmt) { lanes[i].Runs = row.ColumnInt(0) }, lanes[i].Lane); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return lanes, nil
 }

@@ -31,12 +31,7 @@ type pendingRun struct {
 const pendingEnding = ".json"
 
 // pendingFolder exists only while it has files, so that a look usually costs one failed call.
-func (s Store) pendingFolder() string {
-	if target, err := filepath.EvalSymlinks(s.Path); err == nil {
-		return target + "-pending"
-	}
-	return s.Path + "-pending"
-}
+func (s Store) pendingFolder() string { return s.realPath() + "-pending" }
 
 func (s Store) pendingPath(run hostabi.Run) string {
 	name := sha256.Sum256([]byte(run.Lane + "\x00" + run.ID))

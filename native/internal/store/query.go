@@ -9,13 +9,14 @@ import (
 // History answers a query from one snapshot of the store and its pending runs. It gives the runs by lane and then by start.
 func (s Store) History(query hostabi.RunsQuery) (hostabi.History, error) {
 	pending := s.pendingFor(query)
+	stamp := s.stamp()
 	history := hostabi.History{Runs: hostabi.Runs{}}
 	err := s.read(func(conn *sqlite3.Conn, found layout) (err error) {
 		pending, err = notYetStored(conn, found, pending)
 		if err != nil {
 			return err
 		}
-		history, err = answer(conn, found, query)
+		history, err = answer(conn, found, stamp, query)
 		return err
 	})
 	if err != nil {
@@ -45,20 +46,24 @@ func (s Store) Count() (count int, err error) {
 	return count + len(pending), err
 }
 
-func answer(conn *sqlite3.Conn, found layout, query hostabi.RunsQuery) (history hostabi.History, err error) {
+func answer(conn *sqlite3.Conn, found layout, stamp storeStamp, query hostabi.RunsQuery) (history hostabi.History, err error) {
 	if query.Items != nil || query.Batch != "" {
 		return readNamed(conn, found, query)
 	}
-	pooled := query.Pooled && query.Newest > 0 && !query.NamesOnly
-	var lanes []hostabi.LaneSummary
-	if query.NamesOnly || query.Count || pooled {
-		lanes, err = listLanes(conn, query)
+	history.Runs = hostabi.Runs{}
+	summarised := query.NamesOnly || query.Count
+	oneLane := query.Lane != "" && query.Prefix == ""
+	// A page must not list the lanes that lie beyond it, and one lane needs no list.
+	listed := summarised || query.PageSize == 0 && !oneLane
+	var lanes []laneEnd
+	if listed {
+		lanes, err = listLanes(conn, stamp, query)
 	}
-	if err == nil && query.Count {
-		err = countRuns(conn, lanes)
+	if err == nil && summarised {
+		history.Lanes, err = summarise(conn, lanes, query.Count)
 	}
 	if err != nil || query.NamesOnly {
-		return hostabi.History{Runs: hostabi.Runs{}, Lanes: lanes}, err
+		return history, err
 	}
 
 	reader, err := newLaneReader(conn, found, query)
@@ -66,14 +71,17 @@ func answer(conn *sqlite3.Conn, found layout, query hostabi.RunsQuery) (history 
 		return history, err
 	}
 	defer reader.latestFirst.Close()
-	if pooled {
+	switch {
+	case oneLane:
+		err = reader.readOne()
+	case query.PageSize > 0:
+		err = reader.readPage(conn)
+	case query.Pooled && query.Newest > 0:
 		err = reader.readPooled(conn, lanes)
-	} else {
-		err = reader.readEach(conn)
+	default:
+		err = reader.readListed(lanes)
 	}
-	history = hostabi.History{Runs: reader.runs, More: reader.more}
-	if query.Count {
-		history.Lanes = lanes
-	}
+	history.Runs = reader.runs
+	history.More = reader.more
 	return history, err
 }

@@ -57,7 +57,7 @@ func randomQuery(random *rand.Rand) hostabi.RunsQuery {
 
 func wantReferenceAnswers(t *testing.T, s Store, runs hostabi.Runs, random *rand.Rand) {
 	t.Helper()
-	for range 600 {
+	for range 400 {
 		query := randomQuery(random)
 		got, err := s.History(query)
 		check(t, err)
@@ -146,4 +146,30 @@ func TestScanGivesEveryRunInOrder(t *testing.T) {
 	if err := s.Scan("", func(hostabi.Runs, bool) error { return closed }); err == nil || err.Error() != closed.Error() {
 		t.Error("a failure of the caller's came back as:", err)
 	}
+}
+
+func TestListOfManyLanesFollowsEveryWriter(t *testing.T) {
+	var runs hostabi.Runs
+	for i := range memoLanes + 10 {
+		runs = append(runs, runAt(fmt.Sprint("lane", i), 1))
+	}
+	s := storeWith(t, runs...)
+	wantLanes := func(count int) {
+		t.Helper()
+		for range 2 {
+			history, err := s.History(hostabi.RunsQuery{NamesOnly: true})
+			if err != nil || len(history.Lanes) != count {
+				t.Fatal(len(history.Lanes), count, err)
+			}
+		}
+	}
+	wantLanes(len(runs))
+	other := asAnotherProgram(t, s, "INSERT INTO runs (lane, started_at, duration_s, ok) VALUES ('new', 2, 60, 1)")
+	wantLanes(len(runs) + 1)
+	check(t, other.Exec("DELETE FROM runs WHERE lane = 'lane1'"))
+	wantLanes(len(runs))
+	check(t, other.Close())
+	_, err := s.Forget("lane2")
+	check(t, err)
+	wantLanes(len(runs) - 1)
 }

@@ -10,9 +10,15 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
+// never is later than any start.
+var never = hostabi.Instant(math.Inf(1))
+
 // laneReader gathers the latest runs of one lane after another.
 type laneReader struct {
-	query       hostabi.RunsQuery
+	query hostabi.RunsQuery
+	// since is the start from which runs are wanted whatever their number.
+	since       hostabi.Instant
+	columns     string
 	latestFirst statement
 	rows        runReader
 	runs        hostabi.Runs
@@ -22,56 +28,70 @@ type laneReader struct {
 // roomAhead is the most runs that a query's own figures reserve room for.
 const roomAhead = 32_000
 
-func newLaneReader(conn *sqlite3.Conn, found layout, query hostabi.RunsQuery) (*laneReader, error) {
-	columns := runColumns(found)
-	if query.TimesOnly {
-		columns = timeColumns
+func newLaneReader(conn *sqlite3.Conn, found layout, query hostabi.RunsQuery) (r *laneReader, err error) {
+	r = &laneReader{query: query, since: cmp.Or(query.Since, never), columns: timeColumns, runs: hostabi.Runs{}}
+	if query.Since == 0 && query.Newest == 0 {
+		r.since = -never
 	}
-	stmt, err := prepare(conn, "SELECT "+columns+" FROM runs WHERE lane = ? ORDER BY started_at DESC, id DESC")
-	return &laneReader{query: query, latestFirst: stmt, runs: hostabi.Runs{}}, err
+	if !query.TimesOnly {
+		r.columns = runColumns(found)
+	}
+	r.latestFirst, err = prepare(conn, "SELECT "+r.columns+" FROM runs WHERE lane = ? ORDER BY started_at DESC, id DESC")
+	return r, err
 }
 
-// readEach applies Newest and Since to each lane by itself, and stops at the end of a page.
-func (r *laneReader) readEach(conn *sqlite3.Conn) error {
-	since := r.query.Since
-	if since == 0 {
-		since = never
-		if r.query.Newest == 0 {
-			since = -never
+func (r *laneReader) readOne() error {
+	if !laneSelector(r.query)(r.query.Lane) {
+		return nil
+	}
+	return r.read(r.query.Lane, r.query.Newest)
+}
+
+func (r *laneReader) readListed(lanes []laneEnd) error {
+	for _, end := range lanes {
+		if r.query.Newest == 0 && end.last < r.since {
+			continue
+		}
+		if err := r.read(end.lane, r.query.Newest); err != nil {
+			return err
 		}
 	}
+	return nil
+}
+
+func (r *laneReader) readPage(conn *sqlite3.Conn) error {
 	return eachLaneUntil(conn, r.query, func(lane string) (bool, error) {
-		if r.query.PageSize > 0 && len(r.runs) >= r.query.PageSize {
+		if len(r.runs) >= r.query.PageSize {
 			r.more = true
 			return true, nil
 		}
-		return false, r.read(lane, r.query.Newest, since)
+		return false, r.read(lane, 0)
 	})
 }
 
-// never is later than any start.
-var never = hostabi.Instant(math.Inf(1))
-
-// read adds a lane's newest runs, and any others that started since a time.
-func (r *laneReader) read(lane string, newest int, since hostabi.Instant) error {
+// read adds a lane's newest runs, and any others that started late enough.
+func (r *laneReader) read(lane string, newest int) error {
 	first := len(r.runs)
 	err := r.latestFirst.eachRowUntil(func(row *sqlite3.Stmt) bool {
-		run := readTimes(row, lane)
-		if len(r.runs)-first >= newest && run.StartedAt < since {
+		if len(r.runs)-first >= newest && hostabi.Instant(row.ColumnFloat(startColumn)) < r.since {
 			r.more = r.more || r.query.Newest > 0
 			return true
 		}
-		if !r.query.TimesOnly {
-			r.rows.readDetails(row, &run)
-		}
-		if len(r.runs) == cap(r.runs) {
-			r.grow()
-		}
-		r.runs = append(r.runs, run)
+		r.add(row, lane)
 		return false
 	}, lane)
 	slices.Reverse(r.runs[first:])
 	return err
+}
+
+func (r *laneReader) add(row *sqlite3.Stmt, lane string) {
+	if len(r.runs) == cap(r.runs) {
+		r.grow()
+	}
+	r.runs = append(r.runs, readTimes(row, lane))
+	if !r.query.TimesOnly {
+		r.rows.readDetails(row, &r.runs[len(r.runs)-1])
+	}
 }
 
 // grow makes room for all that the query asks for, and then doubles. Runs are large, and append would copy them many times.

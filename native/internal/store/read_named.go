@@ -11,7 +11,7 @@ import (
 	"github.com/eta/eta/internal/runquery"
 )
 
-// maxRunsPerItem is how many of an item's latest runs in one lane a query for items gives.
+// maxRunsPerItem is how many of an item's latest runs in one lane a query for items gives, unless it has Newest.
 const maxRunsPerItem = 500
 
 // readNamed answers a query for items or a batch. Each has an index, so the cost is that of the runs that bear the name.
@@ -32,20 +32,24 @@ func readNamed(conn *sqlite3.Conn, found layout, query hostabi.RunsQuery) (hosta
 	var stored []storedRun
 	var reader runReader
 	selects := runquery.Selector(query)
+	if query.Newest > 0 && query.Since == 0 && !query.Count {
+		search.perLane = query.Newest + 1 // one more shows that there are more
+	}
 	for _, name := range search.names {
 		inLane := 0
-		err := stmt.eachRow(func(row *sqlite3.Stmt) {
+		err := stmt.eachRowUntil(func(row *sqlite3.Stmt) bool {
 			if string(row.ColumnRawText(laneColumn)) != reader.last.Lane {
 				inLane = 0
 			}
 			if inLane >= search.perLane {
-				return
+				return lanes == rangeOfLane(query.Lane)
 			}
 			run := reader.read(row)
 			if selects(&run.Run) {
 				stored = append(stored, run)
 				inLane++
 			}
+			return false
 		}, name, lanes.first, lanes.end)
 		if err != nil {
 			return hostabi.History{}, err
@@ -69,7 +73,11 @@ type nameSearch struct {
 func searchFor(found layout, query hostabi.RunsQuery) nameSearch {
 	if query.Items != nil {
 		items := slices.Compact(slices.Sorted(slices.Values(*query.Items)))
-		return nameSearch{"runs INDEXED BY runs_item WHERE item = ?", items, maxRunsPerItem}
+		search := nameSearch{"runs INDEXED BY runs_item WHERE item = ?", items, math.MaxInt}
+		if query.Newest == 0 {
+			search.perLane = maxRunsPerItem
+		}
+		return search
 	}
 	search := nameSearch{"runs WHERE batch = ?", []string{query.Batch}, math.MaxInt}
 	everyLane := query.Lane == "" && query.Prefix == "" && query.Lanes == nil

@@ -10,7 +10,7 @@ import (
 )
 
 // readPooled gives the newest runs of all the lanes together.
-func (r *laneReader) readPooled(conn *sqlite3.Conn, lanes []hostabi.LaneSummary) error {
+func (r *laneReader) readPooled(conn *sqlite3.Conn, lanes []laneEnd) error {
 	latest, err := findLatest(conn, lanes, r.query.Newest)
 	if err != nil {
 		return err
@@ -19,45 +19,55 @@ func (r *laneReader) readPooled(conn *sqlite3.Conn, lanes []hostabi.LaneSummary)
 	for _, start := range latest {
 		shares[start.lane]++
 	}
-	since := cmp.Or(r.query.Since, never)
-	for i, lane := range lanes {
-		if shares[i] == 0 && lane.LastStartedAt < since {
+	byRow, err := prepare(conn, "SELECT "+r.columns+" FROM runs WHERE id = ?")
+	if err != nil {
+		return err
+	}
+	defer byRow.Close()
+	for i, end := range lanes {
+		switch {
+		case shares[i] == 0 && end.last < r.since:
 			r.more = true
-			continue
+		case shares[i] <= 1 && end.beforeLast < r.since: // only its last run is wanted, which needs no second seek in the index
+			r.more = r.more || end.beforeLast > -never
+			err = byRow.eachRow(func(row *sqlite3.Stmt) { r.add(row, end.lane) }, end.lastRow)
+		default:
+			err = r.read(end.lane, shares[i])
 		}
-		if err := r.read(lane.Lane, shares[i], since); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// laneStart is a run's start and the place of its lane in a list.
+// laneStart is a run's start and the index of its lane in a list.
 type laneStart struct {
 	at   hostabi.Instant
 	lane int
 }
 
 // findLatest reads only the index, and only for the lanes that ran late enough to matter.
-func findLatest(conn *sqlite3.Conn, lanes []hostabi.LaneSummary, count int) ([]laneStart, error) {
+func findLatest(conn *sqlite3.Conn, lanes []laneEnd, count int) ([]laneStart, error) {
 	const beforeTheLast = "SELECT started_at FROM runs WHERE lane = ? AND started_at > ? ORDER BY started_at DESC LIMIT ? OFFSET 1"
 	earlierStarts, err := prepare(conn, beforeTheLast)
 	if err != nil {
 		return nil, err
 	}
 	defer earlierStarts.Close()
-	latest := latestStarts{limit: count, floor: -never}
-	for i, lane := range lanes {
-		latest.add(laneStart{lane.LastStartedAt, i})
+	latest := latestStarts{limit: count, starts: make([]laneStart, len(lanes)), floor: -never}
+	for i, end := range lanes {
+		latest.starts[i] = laneStart{end.last, i}
 	}
 	latest.cut()
 	// Going from the latest lane down raises the floor soonest.
 	for _, last := range slices.Clone(latest.starts) {
-		if last.at <= latest.floor {
-			break
+		end := lanes[last.lane]
+		if end.beforeLast <= latest.floor {
+			continue
 		}
 		add := func(row *sqlite3.Stmt) { latest.add(laneStart{hostabi.Instant(row.ColumnFloat(0)), last.lane}) }
-		if err := earlierStarts.eachRow(add, lanes[last.lane].Lane, float64(latest.floor), int64(count)); err != nil {
+		if err := earlierStarts.eachRow(add, end.lane, float64(latest.floor), int64(count)); err != nil {
 			return nil, err
 		}
 	}

@@ -195,6 +195,14 @@ func (s Store) uri(options url.Values) string {
 	return "file:" + url.PathEscape(s.Path) + "?" + query
 }
 
+// realPath follows links, as SQLite does to place the log.
+func (s Store) realPath() string {
+	if target, err := filepath.EvalSymlinks(s.Path); err == nil {
+		return target
+	}
+	return s.Path
+}
+
 func (s Store) missing() bool { return !exists(s.Path) }
 
 // blank is true when there is nothing to change: no store, and no run that waits for one.
