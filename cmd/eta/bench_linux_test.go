@@ -13,16 +13,57 @@ import (
 	"time"
 )
 
+// buildAsReleased gives the path of a program.
+func buildAsReleased(b *testing.B, source string) string {
+	program := filepath.Join(b.TempDir(), "program")
+	runProcess(b, "", "go", "build", "-trimpath", "-ldflags=-s -w", "-o", program, source)
+	return program
+}
+
+// etaWithRuns builds eta and gives it a store with 2,000 runs in the lane writer.
+func etaWithRuns(b *testing.B) string {
+	b.Setenv("ETA_HOME", b.TempDir())
+	eta := buildAsReleased(b, ".")
+	runProcess(b, inventedRuns(2000), eta, "import", "-", "--lane", "writer")
+	return eta
+}
+
+// BenchmarkStart runs eta writer 14 and a Go program that prints a line by turns, and compares their median times.
+func BenchmarkStart(b *testing.B) {
+	source := filepath.Join(b.TempDir(), "line.go")
+	const printsALine = `package main; import "fmt"; func main() { fmt.Println("a line") }`
+	if err := os.WriteFile(source, []byte(printsALine), 0o600); err != nil {
+		b.Fatal(err)
+	}
+	eta, line := etaWithRuns(b), buildAsReleased(b, source)
+	var ofEta, ofLine []time.Duration
+	for b.Loop() {
+		ofEta = append(ofEta, timeProcess(b, eta, "writer", "14"))
+		ofLine = append(ofLine, timeProcess(b, line))
+	}
+	b.ReportMetric(float64(median(ofEta)), "ns/op")
+	b.ReportMetric(median(ofLine).Seconds()*1000, "baseline-ms")
+	b.ReportMetric(float64(median(ofEta))/float64(median(ofLine)), "x-baseline")
+}
+
+func timeProcess(b *testing.B, argv ...string) time.Duration {
+	start := time.Now()
+	runProcess(b, "", argv...)
+	return time.Since(start)
+}
+
+func median(times []time.Duration) time.Duration {
+	slices.Sort(times)
+	return times[len(times)/2]
+}
+
 // BenchmarkProcess times whole processes: eta as released, beside the start-up of other runtimes.
 func BenchmarkProcess(b *testing.B) {
-	b.Setenv("ETA_HOME", b.TempDir())
 	b.Setenv("NODE_EXTRA_CA_CERTS", "") // restores it afterwards
 	if err := os.Unsetenv("NODE_EXTRA_CA_CERTS"); err != nil {
 		b.Fatal(err)
 	}
-	eta := filepath.Join(b.TempDir(), "eta")
-	runProcess(b, "", "go", "build", "-trimpath", "-ldflags=-s -w", "-o", eta, ".")
-	runProcess(b, inventedRuns(2000), eta, "import", "-", "--lane", "writer")
+	eta := etaWithRuns(b)
 	b.Setenv("CLAUDE_CONFIG_DIR", b.TempDir())
 	hook := []string{eta, "hook", "claude-code"}
 	runProcess(b, `{"session_id":"s1","hook_event_name":"UserPromptSubmit"}`, hook...)
@@ -49,8 +90,7 @@ func BenchmarkProcess(b *testing.B) {
 				peakKB = max(peakKB, runProcess(b, c.stdin, c.argv...))
 				times = append(times, time.Since(start))
 			}
-			slices.Sort(times)
-			b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
+			b.ReportMetric(median(times).Seconds()*1000, "median-ms")
 			b.ReportMetric(float64(peakKB)/1000, "peak-MB")
 		})
 	}

@@ -24,7 +24,7 @@ func BenchmarkEstimate(b *testing.B) {
 			sandboxed := b.Elapsed() - native
 			b.ReportMetric(float64(sandboxed)/float64(b.N), "ns/op")
 			b.ReportMetric(1000*native.Seconds()/float64(b.N), "native-ms")
-			b.ReportMetric(float64(sandboxed)/float64(native), "times")
+			b.ReportMetric(float64(sandboxed)/float64(native), "x-native")
 			b.ReportMetric(float64(module.IdleMemory()[0])/(1<<20), "guest-MiB")
 		})
 	}
