@@ -16,7 +16,7 @@ import (
 // buildAsReleased gives the path of a program.
 func buildAsReleased(b *testing.B, source string) string {
 	program := filepath.Join(b.TempDir(), "program")
-	runProcess(b, "", "go", "build", "-trimpath", "-ldflags=-s -w", "-o", program, source)
+	runProcess(b, "", "go", "build", "-trimpath", "-tags=urfave_cli_no_docs", "-ldflags=-s -w", "-o", program, source)
 	return program
 }
 
