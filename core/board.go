@@ -38,7 +38,8 @@ func Board(host hostabi.Host, req Request[BoardArgs]) (BoardReply, error) {
 	if err != nil {
 		return BoardReply{}, err
 	}
-	return wording.WholeBoard(board, unavailable, forecast.MakeBoard(board), source.Now, deadline, zone), nil
+	made := forecast.MakeBoard(board, checkpointOf(host))
+	return wording.WholeBoard(board, unavailable, made, source.Now, deadline, zone), nil
 }
 
 // KanbanSampleReply says which board to list and which of its tasks to show.

@@ -38,5 +38,6 @@ func Estimate(host hostabi.Host, req Request[EstimateArgs]) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
+	work.Plan.Checkpoint = checkpointOf(host)
 	return wording.Estimate(work, forecast.Make(work)), nil
 }

@@ -21,10 +21,11 @@ type Board struct {
 	GiveUp float64
 }
 
-// MakeBoard plays the board.
-func MakeBoard(board *hermes.Board) Board {
+// MakeBoard plays the board. The checkpoint is as [plan.Plan] describes it.
+func MakeBoard(board *hermes.Board, checkpoint func()) Board {
 	made := Board{Assignees: map[string]Finishes{}, Tasks: make([]Timing, len(board.Tasks))}
 	planned := board.Plan()
+	planned.Checkpoint = checkpoint
 	fitted := fit(&planned.Plan, nil)
 	if !fitted.complete || !slices.ContainsFunc(planned.Items, func(item plan.Item) bool { return item.Awaited }) {
 		return made

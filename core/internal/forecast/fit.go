@@ -36,6 +36,7 @@ func fitWith(p *plan.Plan, assumed *model.History, models map[*model.History]*mo
 		if item.Count == 0 {
 			continue
 		}
+		f.checkpoint()
 		f.runs[i].Work = f.predict(item.Lane, item.Evidence)
 		if item.FollowUp != nil {
 			// What is known of an item is about the run that it is at, or will be at first.
@@ -47,6 +48,12 @@ func fitWith(p *plan.Plan, assumed *model.History, models map[*model.History]*mo
 		}
 	}
 	return f
+}
+
+func (f *fitted) checkpoint() {
+	if f.Checkpoint != nil {
+		f.Checkpoint()
+	}
 }
 
 func (f *fitted) model(past *model.History) *model.Model {

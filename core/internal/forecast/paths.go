@@ -34,6 +34,7 @@ func play(fitted *fitted, keep details) *paths {
 		p.ends = table(len(fitted.Items), count)
 	}
 	for path := range count {
+		fitted.checkpoint()
 		p.outcomes[path] = simulator.Play(path)
 		p.finishes[path] = p.outcomes[path].Finish
 		if keep.chain {

@@ -22,6 +22,8 @@ type Plan struct {
 	WidthSoFar int
 	// Review is the typical length of a step that follows the last run.
 	Review float64
+	// Checkpoint, unless nil, is called between the steps of a forecast. It does not return once the caller has left.
+	Checkpoint func()
 }
 
 // Group is some pools that together have no more than Workers runs going.

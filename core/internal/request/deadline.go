@@ -14,7 +14,8 @@ const firstUnixDeadline = 1e8
 // its next showing, and a day alone is that day's end.
 func ParseDeadline(text string, now time.Time) (time.Time, error) {
 	var instant hostabi.Instant
-	if instant.UnmarshalJSON([]byte(strings.Replace(strings.ToUpper(text), " ", "T", 1))) == nil && instant >= firstUnixDeadline && instant <= lastInstant {
+	err := instant.UnmarshalJSON([]byte(strings.Replace(strings.ToUpper(text), " ", "T", 1)))
+	if err == nil && instant >= firstUnixDeadline && instant <= lastInstant {
 		return instant.Time().In(now.Location()), nil
 	}
 	typed := strings.ToLower(text)
@@ -29,7 +30,8 @@ func ParseDeadline(text string, now time.Time) (time.Time, error) {
 		return deadline, nil
 	}
 	return now, Errorf(InvalidArgument,
-		`%s %.60q is not understood; write it like 17:00, 5pm, "tomorrow 9am", "fri 17:00", 2h or "2027-01-05 17:00"`, Arg("deadline"), text)
+		`%s %.60q is not understood; write it like 17:00, 5pm, "tomorrow 9am", "fri 17:00", 2h or "2027-01-05 17:00"`,
+		Arg("deadline"), text)
 }
 
 func parseDayAndTime(text string, now time.Time) (time.Time, bool) {
@@ -44,14 +46,19 @@ func parseDayAndTime(text string, now time.Time) (time.Time, bool) {
 	date, repeats, found := parseDay(words[0], now)
 	if found {
 		words = words[1:]
-	} else if date, repeats, found = parseDay(words[len(words)-1], now); found {
-		words = words[:len(words)-1]
 	} else {
+		date, repeats, found = parseDay(words[len(words)-1], now)
+		if found {
+			words = words[:len(words)-1]
+		}
+	}
+	if !found {
 		date, repeats = now, 1
 	}
 	seconds, ok := parseClock(strings.Join(words, ""))
 	at := func(days int) time.Time {
-		return WallClock(date.Year(), date.Month(), date.Day()+days, 0, seconds/60, now.Location()).Add(time.Duration(seconds%60) * time.Second)
+		minute := WallClock(date.Year(), date.Month(), date.Day()+days, 0, seconds/60, now.Location())
+		return minute.Add(time.Duration(seconds%60) * time.Second)
 	}
 	if !at(0).After(now) {
 		return at(repeats), ok
@@ -68,7 +75,8 @@ func parseDay(word string, now time.Time) (date time.Time, repeats int, ok bool)
 		return today.AddDate(0, 0, 1), 0, true
 	}
 	for ahead := range 7 {
-		if date = today.AddDate(0, 0, ahead); len(word) >= 3 && strings.HasPrefix(strings.ToLower(date.Weekday().String()), word) {
+		date = today.AddDate(0, 0, ahead)
+		if len(word) >= 3 && strings.HasPrefix(strings.ToLower(date.Weekday().String()), word) {
 			return date, 7, true
 		}
 	}

@@ -14,7 +14,9 @@ var ErrTooLarge = errors.New("the input is too large")
 // from the result lets go of them.
 func Read(input io.Reader, limit int) (*net.Buffers, error) {
 	var pieces net.Buffers
-	for size, total := 4<<10, 0; ; size = min(2*size, 1<<20) {
+	const firstPiece, largestPiece = 4 << 10, 1 << 20
+	total := 0
+	for size := firstPiece; ; size = min(2*size, largestPiece) {
 		piece := make([]byte, 0, min(size, limit+1-total))
 		var err error
 		for len(piece) < cap(piece) && err == nil { // io.ReadFull would hide an input that is cut off
@@ -22,7 +24,8 @@ func Read(input io.Reader, limit int) (*net.Buffers, error) {
 			n, err = input.Read(piece[len(piece):cap(piece)])
 			piece = piece[:len(piece)+n]
 		}
-		pieces, total = append(pieces, piece), total+len(piece)
+		pieces = append(pieces, piece)
+		total += len(piece)
 		switch {
 		case total > limit:
 			return nil, ErrTooLarge

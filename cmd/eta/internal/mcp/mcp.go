@@ -18,7 +18,8 @@ import (
 	"github.com/eta/eta/internal/interrupt"
 )
 
-const instructions = "eta forecasts from recorded runs. Before you say how long work will take or when it will be done, call eta_estimate, " +
+const instructions = "eta forecasts from recorded runs. " +
+	"Before you say how long work will take or when it will be done, call eta_estimate, " +
 	"and quote its answer, with both ends of the range, in place of your own guess, and its biggest_risk if one stands out. " +
 	"If its status is unbounded or no_data, give its reason and name no time. " +
 	"Call eta_history first for the exact name of a lane (a kind of work); an unknown name gets only a rough guess from other work. " +
@@ -61,7 +62,8 @@ func Serve(ctx context.Context, host hostabi.Host, version string) error {
 	if _, streamFailed := errors.AsType[*fs.PathError](err); streamFailed {
 		return err
 	}
-	return fmt.Errorf("reading the input: %w; MCP takes one JSON-RPC message of up to %d MiB on each line", err, sdk.DefaultMaxLineLength>>20)
+	return fmt.Errorf("reading the input: %w; MCP takes one JSON-RPC message of up to %d MiB on each line",
+		err, sdk.DefaultMaxLineLength>>20)
 }
 
 func describe(tool agents.Tool) *sdk.Tool {

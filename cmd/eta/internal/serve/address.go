@@ -18,9 +18,11 @@ func chooseAddress(options Options) (*net.TCPAddr, error) {
 	address, err := net.ResolveTCPAddr("tcp", text)
 	switch {
 	case err != nil || text == "":
-		return nil, fmt.Errorf("cannot listen on %.80q; give --listen a port up to 65535, or an address such as %s", options.Address, DefaultAddress)
+		return nil, fmt.Errorf("cannot listen on %.80q; give --listen a port up to 65535, or an address such as %s",
+			options.Address, DefaultAddress)
 	case !address.IP.IsLoopback() && options.Token == "":
-		return nil, fmt.Errorf("other computers could reach %s, so it needs a token; set ETA_TOKEN or give --token-file, or listen on 127.0.0.1:%d", text, address.Port)
+		return nil, fmt.Errorf("other computers could reach %s, so it needs a token; "+
+			"set ETA_TOKEN or give --token-file, or listen on 127.0.0.1:%d", text, address.Port)
 	}
 	return address, nil
 }

@@ -27,7 +27,8 @@ func newGuard(options Options) (guard, error) {
 	g := guard{token: options.Token}
 	unsendable := strings.ContainsFunc(g.token, func(r rune) bool { return r <= ' ' || r > '~' })
 	if g.token != "" && (unsendable || len(g.token) < minTokenLength || len(g.token) > maxTokenLength) {
-		return g, fmt.Errorf("the token must be %d to %d ASCII characters with no spaces; make one with: openssl rand -hex 16", minTokenLength, maxTokenLength)
+		return g, fmt.Errorf("the token must be %d to %d ASCII characters with no spaces; "+
+			"make one with: openssl rand -hex 16", minTokenLength, maxTokenLength)
 	}
 	for _, text := range options.AllowOrigins {
 		origin, err := parseOrigin(text)
@@ -61,9 +62,11 @@ func (g guard) protect(next http.Handler) http.Handler {
 		switch {
 		// A page that points its own name at this address has no token, so with one any name will do.
 		case g.token == "" && !isLoopbackName(r.Host):
-			refuse(w, http.StatusForbidden, "forbidden_host", "without a token eta answers only as localhost or a loopback address; use one of those, or set ETA_TOKEN")
+			refuse(w, http.StatusForbidden, "forbidden_host",
+				"without a token eta answers only as localhost or a loopback address; use one of those, or set ETA_TOKEN")
 		case !invited && (isForeignOrigin(r) || api && isForeignFetch(r)):
-			refuse(w, http.StatusForbidden, "forbidden_origin", "another web page may not use eta; to admit your own app, start eta serve with --allow-origin")
+			refuse(w, http.StatusForbidden, "forbidden_origin",
+				"another web page may not use eta; to admit your own app, start eta serve with --allow-origin")
 		case invited && r.Method == http.MethodOptions:
 			header.Set("Access-Control-Allow-Methods", "GET, POST")
 			header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type")
@@ -71,7 +74,8 @@ func (g guard) protect(next http.Handler) http.Handler {
 			w.WriteHeader(http.StatusNoContent)
 		case api && g.token != "" && !g.hasToken(r):
 			header.Set("WWW-Authenticate", "Bearer")
-			refuse(w, http.StatusUnauthorized, "unauthorized", "the token is missing or wrong; open the dashboard as /#token=TOKEN, or send Authorization: Bearer TOKEN")
+			refuse(w, http.StatusUnauthorized, "unauthorized",
+				"the token is missing or wrong; open the dashboard as /#token=TOKEN, or send Authorization: Bearer TOKEN")
 		default:
 			next.ServeHTTP(w, r)
 		}

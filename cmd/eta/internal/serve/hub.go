@@ -39,7 +39,10 @@ type client struct {
 }
 
 func newHub(host Host) *hub {
-	return &hub{host: host, pollEvery: pollEvery, keepAliveEvery: keepAliveEvery, joined: make(chan struct{}, 1), clients: map[*client]struct{}{}}
+	return &hub{
+		host: host, pollEvery: pollEvery, keepAliveEvery: keepAliveEvery,
+		joined: make(chan struct{}, 1), clients: map[*client]struct{}{},
+	}
 }
 
 // join gives nil when the hub is full.

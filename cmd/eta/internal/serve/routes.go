@@ -54,7 +54,8 @@ func (api routes) limited(next http.HandlerFunc) http.HandlerFunc {
 			defer func() { <-api.calls }()
 			next(w, r)
 		default:
-			refuse(w, http.StatusTooManyRequests, "limit_exceeded", fmt.Sprintf("%d calls are under way, which is the limit; try again in a moment", maxCalls))
+			refuse(w, http.StatusTooManyRequests, "limit_exceeded",
+				fmt.Sprintf("%d calls are under way, which is the limit; try again in a moment", maxCalls))
 		}
 	}
 }
@@ -66,9 +67,11 @@ func withBody(next func(http.ResponseWriter, *http.Request, []byte)) http.Handle
 			refuse(w, http.StatusUnsupportedMediaType, "bad_request", "send the request with Content-Type: application/json")
 			return
 		}
-		switch body, err := bounded.Read(r.Body, maxBodyBytes); {
+		body, err := bounded.Read(r.Body, maxBodyBytes)
+		switch {
 		case errors.Is(err, bounded.ErrTooLarge):
-			refuse(w, http.StatusRequestEntityTooLarge, "limit_exceeded", fmt.Sprintf("the request is over %d MiB; send less, or use eta rpc", maxBodyBytes>>20))
+			refuse(w, http.StatusRequestEntityTooLarge, "limit_exceeded",
+				fmt.Sprintf("the request is over %d MiB; send less, or use eta rpc", maxBodyBytes>>20))
 		case err != nil:
 			refuse(w, http.StatusBadRequest, "bad_request", "the request did not arrive whole; send it again")
 		default:

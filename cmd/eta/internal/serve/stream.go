@@ -10,7 +10,8 @@ import (
 func (h *hub) stream(w http.ResponseWriter, r *http.Request) {
 	c := h.join()
 	if c == nil {
-		refuse(w, http.StatusTooManyRequests, "limit_exceeded", fmt.Sprintf("%d windows are watching, which is the limit; close some", maxClients))
+		refuse(w, http.StatusTooManyRequests, "limit_exceeded",
+			fmt.Sprintf("%d windows are watching, which is the limit; close some", maxClients))
 		return
 	}
 	defer h.leave(c)
