@@ -25,7 +25,7 @@ type migration struct {
 var migrations = []migration{
 	{func(l layout) bool { return l.version < 1 }, addGuessAndID},
 	{func(l layout) bool { return !l.has("item", "batch", "tags") }, addNames},
-	{func(l layout) bool { return !l.hasObject("runs_batch") }, addBatchIndex},
+	{func(l layout) bool { return !l.hasObjects("runs_batch") }, addBatchIndex},
 }
 
 var errForeign = errors.New("not an eta store")
@@ -38,16 +38,18 @@ func (e newerFormatError) Error() string { return fmt.Sprintf("format %d", int(e
 type layout struct {
 	version int
 	columns []string // of the runs table
-	objects []string // the names of its tables and indexes
+	objects []string // the names of its tables, indexes and triggers
 }
 
 func (l layout) empty() bool { return len(l.columns) == 0 }
 
-func (l layout) has(columns ...string) bool {
-	return !slices.ContainsFunc(columns, func(name string) bool { return !slices.Contains(l.columns, name) })
-}
+func (l layout) has(columns ...string) bool { return containsAll(l.columns, columns) }
 
-func (l layout) hasObject(name string) bool { return slices.Contains(l.objects, name) }
+func (l layout) hasObjects(names ...string) bool { return containsAll(l.objects, names) }
+
+func containsAll(list, wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(name string) bool { return !slices.Contains(list, name) })
+}
 
 // inspect refuses a file that this version of eta must not use. Call it inside a transaction.
 func inspect(conn *sqlite3.Conn) (layout, error) {

@@ -8,7 +8,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 )
 
-// One question about an unknown name makes several queries of all lanes. They share one skip scan.
+// One question about an unknown name makes several queries of all lanes. They share one listing.
 const (
 	// memoLife bounds the harm of a removal that the files' stamps miss, as one that was being committed then.
 	memoLife = 2 * time.Second
@@ -43,24 +43,30 @@ func (s Store) stamp() storeStamp {
 
 type laneMemo struct {
 	stamp storeStamp
+	names laneRange
 	at    time.Time
 	lanes []laneEnd
 }
 
 var lastListing atomic.Pointer[laneMemo]
 
-// allLanes gives a list that must not be changed.
-func allLanes(conn *sqlite3.Conn, stamp storeStamp) (lanes []laneEnd, err error) {
-	stamp.lastRow, err = queryInt(conn, "SELECT max(id) FROM runs")
+// lanesIn gives a list that must not be changed.
+func lanesIn(conn *sqlite3.Conn, found layout, stamp storeStamp, names laneRange) (lanes []laneEnd, err error) {
+	stamp.lastRow, err = queryInt(conn, lastRow)
 	if err != nil {
 		return nil, err
 	}
-	if memo := lastListing.Load(); memo != nil && memo.stamp == stamp && time.Since(memo.at) < memoLife {
+	memo := lastListing.Load()
+	if memo != nil && memo.stamp == stamp && memo.names == names && time.Since(memo.at) < memoLife {
 		return memo.lanes, nil
 	}
-	lanes, err = scanLanes(conn, []laneRange{rangeOfPrefix("")})
+	if found.hasLaneTable() {
+		lanes, err = readLaneTable(conn, names)
+	} else {
+		lanes, err = scanLanes(conn, names)
+	}
 	if err == nil && len(lanes) >= memoLanes {
-		lastListing.Store(&laneMemo{stamp, time.Now(), lanes})
+		lastListing.Store(&laneMemo{stamp, names, time.Now(), lanes})
 	}
 	return lanes, err
 }

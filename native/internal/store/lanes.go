@@ -15,6 +15,7 @@ import (
 
 const (
 	countLane = "SELECT count(*) FROM runs WHERE lane = ?"
+	lastRow   = "SELECT max(id) FROM runs"
 
 	// No UTF-8 text holds the byte 0xff, so the names with a prefix sort before the prefix followed by these.
 	afterAllText = "\xff\xff\xff\xff"
@@ -29,6 +30,8 @@ const inLaneRange = "lane >= ? AND lane < ?"
 
 func rangeOfLane(lane string) laneRange     { return laneRange{lane, lane + nextText} }
 func rangeOfPrefix(prefix string) laneRange { return laneRange{prefix, prefix + afterAllText} }
+
+var everyLane = rangeOfPrefix("")
 
 // laneRanges covers the lanes that a query names, in order. It leaves Contains to the caller.
 func laneRanges(query hostabi.RunsQuery) []laneRange {
@@ -110,12 +113,12 @@ type laneEnd struct {
 }
 
 // listLanes gives the selected lanes in order.
-func listLanes(conn *sqlite3.Conn, stamp storeStamp, query hostabi.RunsQuery) (lanes []laneEnd, err error) {
+func listLanes(conn *sqlite3.Conn, found layout, stamp storeStamp, query hostabi.RunsQuery) (lanes []laneEnd, err error) {
 	ranges := laneRanges(query)
-	if slices.Equal(ranges, []laneRange{rangeOfPrefix("")}) {
-		lanes, err = allLanes(conn, stamp)
+	if query.Lane == "" && query.Lanes == nil {
+		lanes, err = lanesIn(conn, found, stamp, ranges[0])
 	} else {
-		lanes, err = scanLanes(conn, ranges)
+		lanes, err = scanLanes(conn, ranges...)
 	}
 	if query.Contains != "" {
 		lanes = slices.DeleteFunc(slices.Clone(lanes), func(end laneEnd) bool { return !strings.Contains(end.lane, query.Contains) })
@@ -124,7 +127,7 @@ func listLanes(conn *sqlite3.Conn, stamp storeStamp, query hostabi.RunsQuery) (l
 }
 
 // scanLanes goes backwards, so that the seek that finds a lane lands on its last run.
-func scanLanes(conn *sqlite3.Conn, ranges []laneRange) ([]laneEnd, error) {
+func scanLanes(conn *sqlite3.Conn, ranges ...laneRange) ([]laneEnd, error) {
 	backwards, err := prepare(conn, "SELECT lane, started_at, id FROM runs WHERE lane < ? ORDER BY lane DESC, started_at DESC, id DESC")
 	if err != nil {
 		return nil, err

@@ -63,7 +63,7 @@ func answer(conn *sqlite3.Conn, found layout, stamp storeStamp, query hostabi.Ru
 	listed := summarised || query.PageSize == 0 && !oneLane
 	var lanes []laneEnd
 	if listed {
-		lanes, err = listLanes(conn, stamp, query)
+		lanes, err = listLanes(conn, found, stamp, query)
 	}
 	if err == nil && summarised {
 		history.Lanes, err = summarise(conn, lanes, query.Count)

@@ -80,8 +80,8 @@ func searchFor(found layout, query hostabi.RunsQuery) nameSearch {
 		return search
 	}
 	search := nameSearch{"runs WHERE batch = ?", []string{query.Batch}, math.MaxInt}
-	everyLane := query.Lane == "" && query.Prefix == "" && query.Lanes == nil
-	if everyLane && !found.hasObject("runs_batch") {
+	anyLane := query.Lane == "" && query.Prefix == "" && query.Lanes == nil
+	if anyLane && !found.hasObjects("runs_batch") {
 		// Until a write adds the index, reading the table in its own order beats visiting it lane by lane.
 		search.source = "runs NOT INDEXED WHERE batch = ?"
 	}

@@ -99,6 +99,9 @@ func (s Store) write(change func(*sqlite3.Conn) error) error {
 	if err := change(conn); err != nil {
 		return s.explain(err)
 	}
+	if err := updateLaneTable(conn, found); err != nil {
+		return s.explain(err)
+	}
 	if log, err := os.Stat(s.Path + "-wal"); s.Hurried && err == nil && log.Size() < shortLog {
 		_, _ = conn.Config(sqlite3.DBCONFIG_NO_CKPT_ON_CLOSE, true) // failing only costs time
 	}

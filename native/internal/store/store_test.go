@@ -141,7 +141,7 @@ func TestBatchIndexIsAddedAndServesOtherWriters(t *testing.T) {
 	wantInBatch(1)
 
 	check(t, s.Append(runAt("b", 2), keepAll, testNow))
-	if found := layoutOf(t, s); !found.hasObject("runs_batch") || found.version != 1 {
+	if found := layoutOf(t, s); !found.hasObjects("runs_batch") || found.version != 1 {
 		t.Fatalf("after a write: %+v", found)
 	}
 	asAnotherProgram(t, s, "INSERT INTO runs (lane, started_at, duration_s, ok, batch) VALUES ('c', 3, 60, 1, 'monday')")
