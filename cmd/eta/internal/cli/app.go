@@ -43,9 +43,7 @@ func Main(argv []string) (code int) {
 			errOut.Line(term.Yellow, "eta: "+warning)
 		}
 		_ = errOut.Flush() // a warning is not worth failing the command for
-		if line.path != nil {
-			rememberNames(line.command.Flags)
-		}
+		line.lightenFlags()
 		err = app.Run(append([]string{app.Name}, args...))
 	}
 	if flushErr := out.Flush(); err == nil && flushErr != nil {

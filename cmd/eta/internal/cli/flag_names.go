@@ -21,7 +21,20 @@ func hasName(flag cli.Flag, name string) bool {
 	return slices.Contains(flag.Names(), name)
 }
 
-// rememberNames changes the flags' types, so call it only on the command that is about to run.
+// lightenFlags is the last step before running a line. It drops the flags of the commands that will not run,
+// because urfave/cli writes out the help of every flag that it is given.
+func (l *commandLine) lightenFlags() {
+	if l.path == nil || l.path[0] == completeName {
+		return
+	}
+	for _, command := range l.app.Commands {
+		if !command.HasName(l.path[0]) {
+			command.Flags = nil
+		}
+	}
+	rememberNames(l.command.Flags)
+}
+
 func rememberNames(flags []cli.Flag) {
 	for i, flag := range flags {
 		switch flag := flag.(type) {
