@@ -93,12 +93,13 @@ func (c Count) sinceChange() (recent stretch, trust float64) {
 		if at > 1 {
 			needed = changeDeviance
 		}
-		if after.items() < fewestItems || at > 1 && after.items() < leastShareOfDone*whole.items() {
+		tooLate := at > 1 && after.items() < leastShareOfDone*whole.items()
+		if after.items() < fewestItems || tooLate {
 			break
 		}
 		gain := before.logGain(whole.secondsPerItem()) + after.logGain(whole.secondsPerItem())
 		variance := shrunkVariance(before.pearson()+after.pearson(), len(whole)-3)
-		logOdds := gain/variance - needed/2
+		logOdds := gain/variance - float64(needed/2)
 		if logOdds > strongest {
 			strongest = logOdds
 			recent = after

@@ -75,7 +75,8 @@ func (f factor) fit(runs []residual) (predicted []float64, useful bool) {
 	best := factorSettings{shrinkage: 0.3, baselineGain: slowGain, failureWeight: 1}
 	least := replay.loss(best)
 	try := func(settings factorSettings) {
-		if loss := replay.loss(settings); loss < least {
+		loss := replay.loss(settings)
+		if loss < least {
 			best = settings
 			least = loss
 		}

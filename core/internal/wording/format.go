@@ -76,7 +76,7 @@ func Percent(share float64) string {
 	case share > 0.99 && share < 1:
 		return "over 99%"
 	}
-	return Count(whole(share*100+slack)) + "%"
+	return Count(whole(float64(share*100)+slack)) + "%"
 }
 
 // Count writes a whole number with its thousands set apart.
