@@ -70,6 +70,24 @@ func TestUsualListsAreReadInPlace(t *testing.T) {
 	}
 }
 
+func TestEveryFieldOfARunIsReadInPlace(t *testing.T) {
+	runs, _, err := ReadList([]byte(`[{"lane":"a","started_at":1,"duration_seconds":2,"success":true,"guess_seconds":3,
+		"id":"b","source":"c","item":"d","tags":{"e":4},"batch":"f"}]`), 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for field, value := range reflect.ValueOf(runs[0]).Fields() {
+		if value.IsZero() {
+			t.Errorf("add %s to this test and to reader.run", field.Name)
+		}
+	}
+	list, err := json.Marshal(runs)
+	r := reader{scanner: scanner{data: list}}
+	if again := r.list(1); err != nil || r.gaveUp || again[0] != runs[0] {
+		t.Errorf("%s gave %v, %v", list, again, err)
+	}
+}
+
 func TestNumbersKeepEveryBit(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 50_000 {
