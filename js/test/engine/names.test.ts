@@ -71,3 +71,22 @@ test.each<[string, unknown, boolean]>([
   const outcomes = await Promise.allSettled([store.add(runs), engine.history({}, { overrides: { runs } })]);
   expect(outcomes.map(({ status }) => status === "fulfilled")).toEqual([taken, taken]);
 });
+
+test("the store gives only the newest runs where a list can say so, and the answers stay the same", async () => {
+  const { store } = await setUp();
+  await store.add([...inventedRuns("ci", 1500), ...inventedRuns("docs", 700)]);
+  const all = await store.runs();
+  const latest = Math.max(...all.map((run) => run.started_at));
+  expect(await store.runs({ lane: "ci", newest: 40 })).toHaveLength(40);
+  expect(await store.runs({ lane: "ci", newest: 40, since: 1 })).toHaveLength(1500);
+  expect(await store.runs({ lanes: [] })).toEqual([]);
+  await expect(store.clear({ batch: "monday" })).rejects.toThrow("whole lanes");
+
+  const now = () => new Date((latest + 3 * 86_400) * 1000);
+  const sparing = await createEngine({ wasm, host: { now, runs: store.runs } });
+  const ignoring = await createEngine({ wasm, host: { now, runs: () => all } });
+  for (const args of [{ lane: "ci" }, { lane: "ci", method: "formula" as const }, { lane: "painting" }]) {
+    const question = { ...args, remaining_items: 3 };
+    expect(await sparing.estimate(question)).toEqual(await ignoring.estimate(question));
+  }
+});
