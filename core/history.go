@@ -1,6 +1,9 @@
 package core
 
 import (
+	"slices"
+	"time"
+
 	"github.com/eta/eta/core/internal/evidence"
 	"github.com/eta/eta/core/internal/forecast"
 	"github.com/eta/eta/core/internal/history"
@@ -37,7 +40,7 @@ func RecordRun(host hostabi.Host, req Request[RecordRunArgs]) (RecordRunReply, e
 	if err != nil {
 		return RecordRunReply{}, err
 	}
-	stats := laneStats(source, receipt.Runs, HistoryArgs{}, true)
+	stats := wording.Stats(receipt.Runs, forecast.UsualRun(receipt.Runs, source.Now), source.Now)
 	stats.RunsTotal = receipt.Total
 	return RecordRunReply{Recorded: true, Lane: receipt.Lane, Stats: stats}, nil
 }
@@ -58,39 +61,49 @@ func History(host hostabi.Host, req Request[HistoryArgs]) (HistoryReply, error) 
 const mostModelled = 500
 
 func describeLanes(source evidence.Source, args HistoryArgs) (HistoryReply, error) {
-	recent := request.Or(args.Recent, 0)
-	pass, err := source.StartPass(recent == 0 || args.TimesOnly)
+	skim, source, err := source.StartSkim(mostModelled)
 	if err != nil {
 		return HistoryReply{}, err
 	}
-	modelled := pass.Lanes <= mostModelled
-	lanes := make(map[string]LaneStats, pass.Lanes)
+	if skim != nil {
+		return skimLanes(skim, source.Now, args)
+	}
+	pass, err := source.StartPass(usesOnlyTimes(args))
+	if err != nil {
+		return HistoryReply{}, err
+	}
+	lanes := map[string]LaneStats{}
 	err = pass.Each(func(lane string, runs []hostabi.Run) {
-		lanes[lane] = laneStats(source, runs, args, modelled)
+		lanes[lane] = laneStats(runs, forecast.UsualRun(runs, source.Now), source.Now, args)
 	})
-	if err != nil {
-		return HistoryReply{}, err
-	}
-	reply := wording.Lanes(lanes, pass.Listing)
-	if !modelled {
-		wording.NoteUnmodelled(&reply, mostModelled)
-	}
-	return reply, nil
+	return wording.Lanes(lanes, pass.Listing), err
 }
 
-func laneStats(source evidence.Source, runs []hostabi.Run, args HistoryArgs, modelled bool) LaneStats {
-	var usual forecast.Forecast
-	if modelled {
-		usual = forecast.UsualRun(runs, source.Now)
-	} else {
-		usual = forecast.ObservedRun(runs, source.Now)
+// skimLanes describes each of very many lanes by its newest runs alone.
+func skimLanes(skim *evidence.Skim, now time.Time, args HistoryArgs) (HistoryReply, error) {
+	skim.Newest = max(forecast.ObservedRuns, request.Or(args.Recent, 0))
+	skim.TimesOnly = usesOnlyTimes(args)
+	skim.Formula = !args.Brief
+	lanes := map[string]LaneStats{}
+	err := skim.Each(func(lane string, runs []hostabi.Run, total int) {
+		stats := laneStats(runs, forecast.ObservedRun(runs, now), now, args)
+		stats.RunsTotal = total
+		lanes[lane] = stats
+	})
+	reply := wording.Lanes(lanes, skim.Listing)
+	wording.NoteUnmodelled(&reply, mostModelled)
+	return reply, err
+}
+
+func usesOnlyTimes(args HistoryArgs) bool { return args.Brief || request.Or(args.Recent, 0) == 0 }
+
+func laneStats(runs []hostabi.Run, usual forecast.Forecast, now time.Time, args HistoryArgs) LaneStats {
+	stats := wording.Stats(runs, usual, now)
+	if recent := request.Or(args.Recent, 0); recent > 0 {
+		stats.Recent = slices.Clone(history.Newest(runs, recent))
 	}
-	stats := wording.Stats(runs, usual, source.Now)
-	for _, run := range history.Newest(runs, request.Or(args.Recent, 0)) {
-		if args.TimesOnly {
-			run = hostabi.Run{Lane: run.Lane, StartedAt: run.StartedAt, DurationSeconds: run.DurationSeconds, Success: run.Success}
-		}
-		stats.Recent = append(stats.Recent, run)
+	if args.Brief {
+		return wording.Brief(stats)
 	}
 	return stats
 }
@@ -101,7 +114,7 @@ func describeLane(source evidence.Source, args HistoryArgs) (HistoryReply, error
 	if err != nil {
 		return HistoryReply{}, err
 	}
-	stats := laneStats(source, listing.Runs, args, true)
+	stats := laneStats(listing.Runs, forecast.UsualRun(listing.Runs, source.Now), source.Now, args)
 	reply := wording.Lanes(map[string]LaneStats{lane: stats}, listing)
 	if len(listing.Runs) > 0 {
 		zone := source.Zone("")

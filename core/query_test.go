@@ -211,7 +211,12 @@ func TestSmallQuestionsReadFewRuns(t *testing.T) {
 
 func TestALongListOfLanesSaysThatItsFiguresAreAsSeen(t *testing.T) {
 	runs := manyLanes(501, 45)
-	wantSameReplies(t, runs, []string{`{"op":"history","args":{"recent":2}}`})
+	random := rand.New(rand.NewPCG(1, 1))
+	odd := slices.Concat(manyLanes(480, 2), inventLane(random, " odd0", 70))
+	for i := range 60 {
+		odd = append(odd, inventLane(random, fmt.Sprint("odd", i), 30+3*i)...)
+	}
+	wantSameReplies(t, odd, []string{`{"op":"history","args":{"recent":2}}`, `{"op":"history","args":{}}`})
 	host := &memoryHost{runs: runs, answer: runquery.Answer}
 	all, err := core.History(host, core.Request[core.HistoryArgs]{})
 	if err != nil || len(all.Lanes) != 501 || !slices.Equal(all.NoteCodes, []string{"many_lanes"}) {

@@ -20,6 +20,7 @@ func (h home) fill(lanes, runs int) home {
 		INSERT INTO runs (lane, started_at, duration_s, ok)
 		SELECT 'l' || (i %% %[1]d), unixepoch() - 7200 - (%[2]d - i) * 31e6 / %[2]d, 60 + i * 7919 %% 104729 / 200.0, i %% 23 != 0 FROM n;
 		PRAGMA wal_checkpoint(TRUNCATE)`, lanes, runs)))
+	h.eta("", "record", "l0", "5m") // eta does its upkeep of a large store when it writes
 	return h
 }
 
@@ -64,8 +65,10 @@ func BenchmarkBigStore(b *testing.B) {
 			{"estimate --batch b7", "No lane has"},
 		})
 	})
-	for _, q := range []question{{"history", "l4999"}, {"export", "l4999"}, {"backtest", "l0"}} {
-		b.Run(q.command, func(b *testing.B) {
+	for _, q := range []question{
+		{"history", "l4999"}, {"history --json", "l4999"}, {"export", "l4999"}, {"export --json", "l4999"}, {"backtest", "l0"},
+	} {
+		b.Run(strings.ReplaceAll(q.command, " --", "-as-"), func(b *testing.B) {
 			used := h.leastOf(1, q)
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(used.milliseconds(), "cpu-ms")

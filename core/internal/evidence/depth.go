@@ -87,8 +87,12 @@ func (d depth) restsOnAll(runs []hostabi.Run, now hostabi.Instant) bool {
 	if history.Streak(runs) == len(runs) {
 		return true
 	}
-	idle := runs[len(runs)-1].StartedAt < now-day
-	return idle && (d.formula || !history.HasLength(runs) || history.FailsOften(runs))
+	return isIdle(runs, now) && (d.formula || !history.HasLength(runs) || history.FailsOften(runs))
+}
+
+// isIdle reports whether the last of some sorted runs started before the last 24 hours.
+func isIdle(runs []hostabi.Run, now hostabi.Instant) bool {
+	return runs[len(runs)-1].StartedAt < now-day
 }
 
 // lacksBatches reports whether earlier batches are used, and the runs may not hold enough whole ones.
@@ -111,7 +115,7 @@ func (d depth) lacksBatches(recorded Recorded) bool {
 func (s Source) addOlderRuns(r *reader, recorded Recorded, lane string, d depth) (Recorded, error) {
 	oldest := recorded.Runs[0].StartedAt
 	if r.knownAfter == startOfTime {
-		s = s.over(r.reply.Runs)
+		s = s.over(r.reply)
 	}
 	switch {
 	case d.batch != "":

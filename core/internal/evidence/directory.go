@@ -13,8 +13,10 @@ import (
 // directory is the names of a host's lanes.
 type directory struct {
 	// source answers from memory if the host sent its runs in place of their names.
-	source Source
-	lanes  map[string]*entry
+	source   Source
+	inMemory bool
+	lanes    map[string]*entry
+	imported *hostabi.Import
 }
 
 type entry struct {
@@ -34,7 +36,7 @@ func (s Source) LaneNames(prefix string) ([]string, error) {
 func (s Source) readDirectory(query hostabi.RunsQuery) (directory, error) {
 	query.NamesOnly = true
 	reply, _, err := s.askForRuns(query)
-	d := directory{source: s, lanes: make(map[string]*entry, len(reply.Lanes))}
+	d := directory{source: s, imported: reply.Import, lanes: make(map[string]*entry, len(reply.Lanes))}
 	for _, lane := range reply.Lanes {
 		d.add(lane)
 	}
@@ -46,7 +48,8 @@ func (s Source) readDirectory(query hostabi.RunsQuery) (directory, error) {
 		d.add(summary)
 	}
 	if len(reply.Lanes) == 0 && len(reply.Runs) > 0 {
-		d.source = s.over(reply.Runs)
+		d.source = s.over(reply)
+		d.inMemory = true
 	}
 	return d, err
 }

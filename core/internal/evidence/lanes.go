@@ -100,7 +100,7 @@ func (s Source) readTogether(names []string, d depth) (map[string]Source, error)
 	for _, name := range names {
 		runs := slices.Concat(parts[name]...)
 		if name != lanename.Delegates && (!reply.More || len(runs) < query.Newest) {
-			sources[name] = s.over(runs)
+			sources[name] = s.over(hostabi.History{Runs: runs})
 		}
 	}
 	return sources, err

@@ -43,8 +43,6 @@ type Visit func(lane string, runs []hostabi.Run)
 // Pass is one way through every lane, in bounded memory.
 type Pass struct {
 	Listing
-	// Lanes counts the lanes in the store.
-	Lanes int
 
 	// source answers from memory if one page held every run.
 	source Source
@@ -66,8 +64,7 @@ func (s Source) StartPass(timesOnly bool) (p *Pass, err error) {
 	if hasNextPage(p.page) {
 		return p, p.readNames()
 	}
-	p.source = s.over(p.page.Runs)
-	p.Lanes = len(splitByLane(p.page.Runs))
+	p.source = s.over(p.page)
 	return p, nil
 }
 
@@ -117,7 +114,6 @@ func lastLane(runs []hostabi.Run) (last string) {
 func (p *Pass) readNames() error {
 	d, err := p.source.readDirectory(hostabi.RunsQuery{})
 	p.source = d.source
-	p.Lanes = len(d.lanes)
 	p.aliased = map[string][]string{}
 	for name, lane := range d.lanes {
 		if len(lane.storedAs) > 1 || lane.storedAs[0] != name {

@@ -22,14 +22,20 @@ type Source struct {
 
 func (s Source) now() hostabi.Instant { return hostabi.InstantOf(s.Now) }
 
-// over gives a source that reads some runs in place of the host's. It spares a host that has sent everything
-// from being asked again.
-func (s Source) over(runs hostabi.Runs) Source {
-	if runs == nil {
-		runs = hostabi.Runs{}
-	}
-	s.host = &overlay{World: request.World{Runs: runs}, under: s.host}
+// over gives a source that answers every query for runs with one reply. It spares a host that has sent
+// everything from being asked again.
+func (s Source) over(reply hostabi.History) Source {
+	s.host = repeatingHost{s.host, reply}
 	return s
+}
+
+type repeatingHost struct {
+	hostabi.Host
+	reply hostabi.History
+}
+
+func (h repeatingHost) Runs(hostabi.RunsQuery) (hostabi.History, error) {
+	return hostabi.History{Runs: h.reply.Runs, Import: h.reply.Import}, nil
 }
 
 // Open lays a request's world and overrides over the host, which may be nil.

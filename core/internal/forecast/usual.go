@@ -34,11 +34,13 @@ func UsualRun(runs []hostabi.Run, now time.Time) Forecast {
 	return f
 }
 
-// ObservedRun is [UsualRun] without a model, at a twentieth of the cost. Its success rate and slow length
-// weigh all the newest runs alike.
+// ObservedRuns is the fewest runs that give the same typical length as a lane's whole past does.
+const ObservedRuns = RecentRuns + earlierRuns
+
+// ObservedRun is [UsualRun] without a model. Its success rate and slow length are those of the newest ObservedRuns.
 func ObservedRun(runs []hostabi.Run, now time.Time) Forecast {
 	var f Forecast
-	seen := history.Summarise(history.Newest(runs, history.Memory))
+	seen := history.Summarise(history.Newest(runs, ObservedRuns))
 	f.SetRates(seen, nil)
 	if seen.Typical > 0 {
 		f.Typical = cmp.Or(statedTypical(runs, trend(runs, hostabi.InstantOf(now))), seen.Typical)

@@ -19,7 +19,7 @@ func End(run hostabi.Run) hostabi.Instant {
 }
 
 // Sort orders runs by start, then end, then failures first. The order is total over all that a
-// forecast reads, so the order in which runs arrive changes nothing.
+// run holds, so the order in which runs arrive changes nothing.
 func Sort(runs []hostabi.Run) {
 	if !slices.IsSortedFunc(runs, compare) {
 		slices.SortFunc(runs, compare)
@@ -44,7 +44,7 @@ func compare(a, b hostabi.Run) int {
 		cmp.Compare(a.Lane, b.Lane),
 	)
 	if order != 0 || a.Tags == b.Tags {
-		return order
+		return cmp.Or(order, cmp.Compare(a.ID, b.ID), cmp.Compare(a.Source, b.Source))
 	}
 	tagsOfA, _ := a.Tags.MarshalJSON() // tags are held as JSON, so this cannot fail
 	tagsOfB, _ := b.Tags.MarshalJSON()

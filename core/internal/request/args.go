@@ -89,9 +89,9 @@ type HistoryArgs struct {
 	Lane   string `json:"lane,omitempty" doc:"one lane; leave it out for all of them"`
 	Recent *int   `json:"recent,omitempty" min:"0" max:"500000" doc:"also list this many of each lane's newest runs"`
 	Period string `json:"period,omitempty" enum:"week,month" doc:"the period of one lane's trend (default: the one that suits its runs)"`
-	// TimesOnly leaves in Recent's runs just their lane, start, length and outcome, which are quicker to read.
-	// Only Go callers can set it.
-	TimesOnly bool `json:"-"`
+	// Brief leaves out what a table of lanes does not show, and is costly to read: the formula's rate and lengths,
+	// and all of a recent run but its lane, times and outcome. Only Go callers can set it.
+	Brief bool `json:"-"`
 }
 
 // BacktestArgs says which questions to replay.

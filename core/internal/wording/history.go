@@ -9,7 +9,6 @@ import (
 	"github.com/eta/eta/core/internal/evidence"
 	"github.com/eta/eta/core/internal/forecast"
 	"github.com/eta/eta/core/internal/formula"
-	"github.com/eta/eta/core/internal/history"
 	"github.com/eta/eta/core/internal/trend"
 	"github.com/eta/eta/hostabi"
 )
@@ -79,6 +78,21 @@ func Stats(runs []hostabi.Run, usual forecast.Forecast, now time.Time) LaneStats
 	return lane
 }
 
+// Brief leaves what a table of lanes shows. It changes the recent runs in place.
+func Brief(lane LaneStats) LaneStats {
+	for i, run := range lane.Recent {
+		lane.Recent[i] = hostabi.Run{Lane: run.Lane, StartedAt: run.StartedAt, DurationSeconds: run.DurationSeconds, Success: run.Success}
+	}
+	return LaneStats{
+		RunsTotal:  lane.RunsTotal,
+		Runs3h:     lane.Runs3h,
+		Runs24h:    lane.Runs24h,
+		FailStreak: lane.FailStreak,
+		Forecast:   lane.Forecast,
+		Recent:     lane.Recent,
+	}
+}
+
 func laneForecast(usual forecast.Forecast) *LaneForecast {
 	lane := &LaneForecast{RunsUsed: usual.RunsUsed, SuccessRate: roundRate(usual.ObservedRate)}
 	if (estimate{Forecast: usual}).rateChanged() {
@@ -115,7 +129,7 @@ func Lanes(lanes map[string]LaneStats, listing evidence.Listing) History {
 // NoteUnmodelled says that a long list has only what was seen of each lane.
 func NoteUnmodelled(h *History, most int) {
 	h.note("many_lanes", "With over %s, each success rate and slow run is as seen in the lane's newest %s. "+
-		"Name a lane for the figures that its estimates go by.", count(most, "lane"), count(history.Memory, "run"))
+		"Name a lane for the figures that its estimates go by.", count(most, "lane"), count(forecast.ObservedRuns, "run"))
 }
 
 // Lines gives one line for each lane, with its trend if it has one, then the notes.

@@ -48,7 +48,7 @@ func (in invocation) showHistory(lane, hint string) error {
 	args := core.HistoryArgs{Lane: lane, Period: in.String("period")}
 	if !in.Bool("json") {
 		args.Recent = new(sparklineRuns)
-		args.TimesOnly = true
+		args.Brief = true
 	}
 	reply, err := core.History(in.host, core.Request[core.HistoryArgs]{Args: args})
 	if err != nil {

@@ -23,7 +23,7 @@ func overview(in invocation) error {
 	if !hasTasks && len(jobs.Jobs) == 0 {
 		return listLanes(in)
 	}
-	args := core.HistoryArgs{Recent: new(sparklineRuns), TimesOnly: true}
+	args := core.HistoryArgs{Recent: new(sparklineRuns), Brief: true}
 	history, err := core.History(in.host, core.Request[core.HistoryArgs]{Args: args})
 	if err != nil {
 		return err
