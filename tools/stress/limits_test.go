@@ -44,7 +44,7 @@ func requestLimits() []limit {
 		{"500,000 runs", "500000", rpc, padded(`{"op": "history", "world": {"now": 1800000000, "runs": [`, oneRun+",", 500_000, oneRun+"]}}")},
 		{"500,000 runs, six times over", "500000", rpc, padded(`{"op": "history", "world": {"now": 1800000000, "runs": [`, `{"started_at":1,"duration_seconds":1},`, 3_000_000, oneRun+"]}}")},
 		{"100,000 running runs", "100000", rpc, padded(`{"op": "estimate", "args": {"lane": "a", "running_minutes": [`, "1,", 100_000, "1]}}")},
-		{"1,000 todos", "1000", rpc, padded(`{"op": "live_step", "args": {"event": {"type": "todo", "sessionId": "s", "todos": [`, "{},", 1000, "{}]}}}")},
+		{"1,000 todos", "limit is 1000 ", rpc, padded(`{"op": "live_step", "args": {"event": {"type": "todo", "sessionId": "s", "todos": [`, "{},", 1000, "{}]}}}")},
 		{"items", "at most 1000000000", words("a 1000000001"), nil},
 		{"queue", "at most 1000000000", words("a 1 1000000001"), nil},
 		{"daily cap", "at most 1000000000", words("a 1 --daily-run-cap 1000000001"), nil},

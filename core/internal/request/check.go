@@ -101,7 +101,7 @@ func (r *rule) checkElement(index int, value reflect.Value) error {
 
 func (r *rule) checkText(value reflect.Value) error {
 	if value.Len() > maxText {
-		return Errorf(LimitExceeded, "%s is %d bytes long; the limit is %d", Arg(r.Name), value.Len(), maxText)
+		return r.tooLong(value.Len())
 	}
 	if r.Enum == nil {
 		return nil
@@ -112,6 +112,10 @@ func (r *rule) checkText(value reflect.Value) error {
 	}
 	value.SetString(word)
 	return nil
+}
+
+func (r *rule) tooLong(bytes int) error {
+	return Errorf(LimitExceeded, "%s is %d bytes long; the limit is %d", Arg(r.Name), bytes, maxText)
 }
 
 func (r *rule) checkNumber(value float64) error {

@@ -43,6 +43,8 @@ func isText(raw []byte) bool { return !strings.ContainsRune("[{tfn", rune(raw[0]
 
 func (r *rule) decodeText(raw []byte, into reflect.Value) error {
 	switch {
+	case len(raw) > largeRequest && raw[0] == '"' && !r.Verbatim: // so that it is not copied only to be refused
+		return r.tooLong(len(raw) - len(`""`))
 	case isText(raw):
 		into.SetString(textOf(raw))
 	case !absent(raw):

@@ -2,16 +2,19 @@ package syntax
 
 import (
 	"encoding/json"
+	"math"
 	"strconv"
 	"strings"
 )
 
 // MembersOf cuts up a valid JSON object or list, with room for so many members. They share its text.
-func MembersOf(valid string, room int) Members {
+func MembersOf(valid string, room int) Members { return firstMembersOf(valid, room, math.MaxInt) }
+
+func firstMembersOf(valid string, room, most int) Members {
 	texts := make([]string, 2*room)
 	m := Members{Names: texts[:0:room], Cells: texts[room:room], Kinds: make([]Kind, 0, room), isList: valid[0] == '['}
 	rest := skipPunctuation(valid[1:])
-	for rest[0] != '}' && rest[0] != ']' {
+	for rest[0] != '}' && rest[0] != ']' && len(m.Names) < most {
 		var name, value string
 		if m.isList {
 			name = strconv.Itoa(len(m.Names))

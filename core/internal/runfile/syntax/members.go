@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -24,11 +25,13 @@ func (m *Members) Add(name, cell string, kind Kind) {
 }
 
 // Open gives the members of a nested cell. Any other cell has none.
-func (m Members) Open(i int) Members {
+func (m Members) Open(i int) Members { return m.openFirst(i, math.MaxInt) }
+
+func (m Members) openFirst(i, most int) Members {
 	if m.Kinds[i] != Nested || m.Cells[i] == "" { // a list that was streamed leaves an empty cell
 		return Members{}
 	}
-	return MembersOf(m.Cells[i], 0)
+	return firstMembersOf(m.Cells[i], 0, most)
 }
 
 // holdsRecords is true of a list, or of objects that are filed under their ids.
@@ -89,7 +92,7 @@ func Dotted(path string) string {
 
 // EachValue visits the plain values by their paths, and of a list only the first few members.
 func (m Members) EachValue(head string, depth int, visit func(path, cell string)) {
-	const few = 3
+	const few, mostKeys = 3, 10_000
 	many := depth > 0 && m.holdsRecords()
 	for i, name := range m.Names {
 		path := JoinPath(head, name)
@@ -102,16 +105,19 @@ func (m Members) EachValue(head string, depth int, visit func(path, cell string)
 		case m.Kinds[i] != Nested && !many:
 			visit(path, m.Cells[i])
 		case depth < maxPathKeys:
-			m.Open(i).EachValue(path, depth+1, visit)
+			m.openFirst(i, mostKeys).EachValue(path, depth+1, visit)
 		}
 	}
 }
 
 // EachList visits the lists that lie in no other list.
 func (m Members) EachList(head string, depth int, visit func(path string, list Members)) {
+	// No run is shorter than 16 bytes, so a value with more members holds something else, such as measurements.
+	const tooManyForRuns = MaxValueBytes / 16
 	for i, name := range m.Names {
-		inner := m.Open(i)
+		inner := m.openFirst(i, tooManyForRuns)
 		switch {
+		case len(inner.Names) == tooManyForRuns:
 		case inner.holdsRecords():
 			visit(JoinPath(head, name), inner)
 		case depth < maxPathKeys:

@@ -37,3 +37,12 @@ func TestMembersAreThoseOfEncodingJSON(t *testing.T) {
 		t.Errorf("got %q", cell)
 	}
 }
+
+func TestAListTooLongForRunsIsNotOpenedWhole(t *testing.T) {
+	m := MembersOf(`{"samples":[`+strings.Repeat("0,", MaxValueBytes/4)+`0],"builds":[{"start":1}]}`, 0)
+	var paths []string
+	m.EachList("", 0, func(path string, _ Members) { paths = append(paths, path) })
+	if !slices.Equal(paths, []string{"builds"}) {
+		t.Errorf("got %q", paths)
+	}
+}
