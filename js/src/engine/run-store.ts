@@ -32,7 +32,7 @@ function newestOf(runs: Run[], { lane, pooled, newest, since, count, batch, cont
   if (!oneList || !newest || runs.length <= newest || count || batch || contains) return runs;
   const sorted = [...runs].sort((a, b) => a.started_at - b.started_at);
   const latestLeftOut = sorted[sorted.length - newest - 1]?.started_at ?? 0;
-  return since && latestLeftOut >= since ? runs : sorted.slice(-newest);
+  return since && latestLeftOut >= Number(since) ? runs : sorted.slice(-newest);
 }
 
 /** Keeps runs in IndexedDB, where tabs and workers can share them. Without it, as in Node, they stay in memory. */
