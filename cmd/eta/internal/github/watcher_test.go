@@ -1,6 +1,7 @@
 package github_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -57,7 +58,7 @@ func TestFollowingFromAPushToTheEnd(t *testing.T) {
 	lookAfter(599, false)
 
 	s.failWith(nil)
-	deploying := append(pipeline[:3:3], job{"deploy", "in_progress", 12, 0})
+	deploying := slices.Concat(pipeline[:3], []job{{"deploy", "in_progress", 12, 0}})
 	s.put(run{id: 900, state: "in_progress", ago: 14.8, jobs: deploying, fields: pushed})
 	if status := lookAfter(1, true); len(status.Notes) > 0 {
 		t.Errorf("notes after the fault has passed: %q", status.Notes)

@@ -6,9 +6,12 @@ import (
 )
 
 func TestAnIDNamesItsSessionAndRun(t *testing.T) {
-	for id, want := range map[ID][2]string{"abc": {"abc", "abc"}, " abc/def\n": {"abc", "def"}, "abc/": {"abc", "abc"}, "": {}} {
-		if got := [2]string{id.Session(), id.Run()}; got != want {
-			t.Errorf("%q: got %q, want %q", id, got, want)
+	for _, c := range []struct {
+		id           ID
+		session, run string
+	}{{"abc", "abc", "abc"}, {" abc/def\n", "abc", "def"}, {"abc/", "abc", "abc"}, {"", "", ""}} {
+		if c.id.Session() != c.session || c.id.Run() != c.run {
+			t.Errorf("%q: got session %q and run %q", c.id, c.id.Session(), c.id.Run())
 		}
 	}
 }
