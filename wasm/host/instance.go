@@ -110,7 +110,8 @@ func (in *instance) invoke(ctx context.Context, name string, args ...uint64) (ui
 // says why on stderr.
 func (m *Module) explain(in *instance, trap error) error {
 	said := string(in.stderr)
-	if strings.Contains(said, "out of memory") {
+	// Go's allocator can take a refused reservation for one at address 0, and then complains of the arena there.
+	if strings.Contains(said, "out of memory") || strings.Contains(said, "arena already initialized") {
 		return fmt.Errorf("out of memory at the limit of %d MiB; raise MemoryLimit or send fewer runs", m.memoryLimit>>20)
 	}
 	if said != "" {

@@ -65,7 +65,8 @@ func TestCacheDirIsFilled(t *testing.T) {
 func TestInstanceTrappedAtTheMemoryLimitIsReplaced(t *testing.T) {
 	module, big := open(t, host.Options{MemoryLimit: 16 << 20, MaxInstances: 1}), inventedWorld(100_000)
 	// The limit is met while decoding a request, inside an import, and while allocating a request.
-	for _, request := range []string{carrying(t, estimate, inventedWorld(50_000)), estimate, strings.Repeat(" ", 20<<20)} {
+	const everyRun = `{"op":"history"}`
+	for _, request := range []string{carrying(t, estimate, inventedWorld(50_000)), everyRun, strings.Repeat(" ", 20<<20)} {
 		_, err := module.Call(t.Context(), big, []byte(request))
 		if err == nil || !strings.Contains(err.Error(), "out of memory at the limit of 16 MiB") {
 			t.Errorf("got %v", err)
