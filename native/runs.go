@@ -10,7 +10,7 @@ import (
 )
 
 // Runs reads stored runs, by lane and then by start. A store that does not exist has none.
-// A query with Items gives each item's latest 500 runs in each lane.
+// It honours every field of the query. One with Items and no Newest gives each item's latest 500 runs in each lane.
 //
 // It has one step that writes: before a Hermes home's store is first read, that home's past subagent
 // runs are imported, unless read_history is off. The reply's Import says how that went.

@@ -20,40 +20,9 @@ func readNamed(conn *sqlite3.Conn, found layout, query hostabi.RunsQuery) (hosta
 	if len(ranges) == 0 || !found.has("item", "batch", "tags") {
 		return hostabi.History{Runs: hostabi.Runs{}}, nil
 	}
-	lanes := laneRange{ranges[0].first, ranges[len(ranges)-1].end}
-	search := searchFor(found, query)
-	stmt, err := prepare(conn, "SELECT "+runColumns(found)+" FROM "+search.source+" AND "+inLaneRange+
-		" ORDER BY lane DESC, started_at DESC, id DESC")
+	stored, err := searchFor(found, query).run(conn, runColumns(found), laneRange{ranges[0].first, ranges[len(ranges)-1].end})
 	if err != nil {
 		return hostabi.History{}, err
-	}
-	defer stmt.Close()
-
-	var stored []storedRun
-	var reader runReader
-	selects := runquery.Selector(query)
-	if query.Newest > 0 && query.Since == 0 && !query.Count {
-		search.perLane = query.Newest + 1 // one more shows that there are more
-	}
-	for _, name := range search.names {
-		inLane := 0
-		err := stmt.eachRowUntil(func(row *sqlite3.Stmt) bool {
-			if string(row.ColumnRawText(laneColumn)) != reader.last.Lane {
-				inLane = 0
-			}
-			if inLane >= search.perLane {
-				return lanes == rangeOfLane(query.Lane)
-			}
-			run := reader.read(row)
-			if selects(&run.Run) {
-				stored = append(stored, run)
-				inLane++
-			}
-			return false
-		}, name, lanes.first, lanes.end)
-		if err != nil {
-			return hostabi.History{}, err
-		}
 	}
 	slices.SortFunc(stored, func(a, b storedRun) int { return cmp.Compare(a.row, b.row) })
 	runs := make(hostabi.Runs, len(stored))
@@ -65,25 +34,60 @@ func readNamed(conn *sqlite3.Conn, found layout, query hostabi.RunsQuery) (hosta
 
 // nameSearch is where to look each name up, and how many runs to take from each lane.
 type nameSearch struct {
+	query   hostabi.RunsQuery
 	source  string
 	names   []string
 	perLane int
 }
 
 func searchFor(found layout, query hostabi.RunsQuery) nameSearch {
-	if query.Items != nil {
-		items := slices.Compact(slices.Sorted(slices.Values(*query.Items)))
-		search := nameSearch{"runs INDEXED BY runs_item WHERE item = ?", items, math.MaxInt}
-		if query.Newest == 0 {
-			search.perLane = maxRunsPerItem
-		}
-		return search
-	}
-	search := nameSearch{"runs WHERE batch = ?", []string{query.Batch}, math.MaxInt}
+	search := nameSearch{query: query, source: "runs WHERE batch = ?", names: []string{query.Batch}, perLane: math.MaxInt}
 	anyLane := query.Lane == "" && query.Prefix == "" && query.Lanes == nil
-	if anyLane && !found.hasObjects("runs_batch") {
+	switch {
+	case query.Items != nil:
+		search.source = "runs INDEXED BY runs_item WHERE item = ?"
+		search.names = slices.Compact(slices.Sorted(slices.Values(*query.Items)))
+	case anyLane && !found.hasObjects("runs_batch"):
 		// Until a write adds the index, reading the table in its own order beats visiting it lane by lane.
 		search.source = "runs NOT INDEXED WHERE batch = ?"
 	}
+	switch {
+	case query.Newest == 0 && query.Items != nil:
+		search.perLane = maxRunsPerItem
+	case query.Newest > 0 && query.Since == 0 && !query.Count:
+		search.perLane = min(query.Newest, math.MaxInt-1) + 1 // one more shows that there are more
+	}
 	return search
+}
+
+func (s nameSearch) run(conn *sqlite3.Conn, columns string, lanes laneRange) (stored []storedRun, err error) {
+	stmt, err := prepare(conn, "SELECT "+columns+" FROM "+s.source+" AND "+inLaneRange+" ORDER BY lane DESC, started_at DESC, id DESC")
+	if err != nil {
+		return nil, err
+	}
+	defer stmt.Close()
+	var reader runReader
+	selects := runquery.Selector(s.query)
+	oneLane := lanes == rangeOfLane(lanes.first)
+	for _, name := range s.names {
+		inLane := 0
+		err := stmt.eachRowUntil(func(row *sqlite3.Stmt) bool {
+			if string(row.ColumnRawText(laneColumn)) != reader.last.Lane {
+				inLane = 0
+			}
+			if inLane >= s.perLane {
+				return oneLane
+			}
+			run := reader.read(row)
+			if selects(&run.Run) {
+				stored = append(stored, run)
+				inLane++
+			}
+			return false
+		}, name, lanes.first, lanes.end)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return stored, nil
 }

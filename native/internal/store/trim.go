@@ -15,7 +15,8 @@ const (
 )
 
 // trim removes the runs of a lane that [retention] does not keep. Asking it about every run is slow in a
-// long lane, so the usual cases are settled first: nothing is over, or nothing that is over is in doubt.
+// long lane, so three usual cases are settled from the indexes first: the lane is within its limit, the runs
+// past the limit have no batch, or they are in batches that stay whole.
 func trim(conn *sqlite3.Conn, lane string, keep int, now hostabi.Instant) error {
 	total, err := queryInt(conn, countLane, lane)
 	if err != nil || total <= int64(keep) {
@@ -39,8 +40,8 @@ func trim(conn *sqlite3.Conn, lane string, keep int, now hostabi.Instant) error 
 		return deleteRows(conn, unbatched)
 	}
 	if total <= maxBatchedRuns {
-		whole, err := keptForTheirBatches(conn, lane, excess)
-		if whole || err != nil {
+		kept, err := keepsAll(conn, lane, total, int64(keep))
+		if kept || err != nil {
 			return err
 		}
 	}
@@ -60,18 +61,36 @@ func earliestUnbatched(conn *sqlite3.Conn, lane string, limit int64) (rows []int
 	return rows, err
 }
 
-// keptForTheirBatches reports that a lane has few enough batches to keep them all, and that its earliest runs are in them.
-func keptForTheirBatches(conn *sqlite3.Conn, lane string, earliest int64) (bool, error) {
-	const sql = `SELECT DISTINCT batch FROM runs WHERE lane = ?1 AND (batch IS NOT NULL
-		OR started_at <= (SELECT started_at FROM runs WHERE lane = ?1 ORDER BY started_at LIMIT 1 OFFSET ?2))`
-	kept := true
-	batches := 0
-	err := eachRowUntil(conn, sql, func(row *sqlite3.Stmt) bool {
-		batches++
-		kept = batches <= wholeBatches && len(row.ColumnRawText(0)) > 0
-		return !kept
-	}, lane, earliest-1)
-	return kept, err
+// keepsAll reports that each of a lane's runs is in one of a few batches, or has none and is among the latest.
+func keepsAll(conn *sqlite3.Conn, lane string, total, keep int64) (bool, error) {
+	batched, err := countFirstBatches(conn, lane)
+	if err != nil || total-batched > keep {
+		return false, err
+	}
+	const sql = "SELECT count(*) FROM (SELECT batch FROM runs WHERE lane = ? ORDER BY " + latestRowsFirst + " LIMIT ?) WHERE batch IS NULL"
+	unbatched, err := queryInt(conn, sql, lane, keep)
+	return batched+unbatched == total, err
+}
+
+// countFirstBatches counts the runs of as many of a lane's batches as stay whole. It steps from the end
+// of each batch to the next run, so it misses a batch that lies within another.
+func countFirstBatches(conn *sqlite3.Conn, lane string) (int64, error) {
+	const nextBatch = `SELECT count(*), max(started_at) FROM runs WHERE lane = ?1 AND batch != '' AND batch =
+		(SELECT batch FROM runs WHERE lane = ?1 AND started_at > ?2 ORDER BY started_at LIMIT 1)`
+	var total int64
+	after := float64(-never)
+	for range wholeBatches {
+		err := eachRow(conn, nextBatch, func(row *sqlite3.Stmt) {
+			if count := row.ColumnInt64(0); count > 0 {
+				total += count
+				after = row.ColumnFloat(1)
+			}
+		}, lane, after)
+		if err != nil {
+			return 0, err
+		}
+	}
+	return total, nil
 }
 
 func trimInOrder(conn *sqlite3.Conn, lane string, keep int, latestFirst string) error {
