@@ -38,6 +38,8 @@ func (o Options) choices() setup.Choices {
 // Host implements [hostabi.Host]. It is safe for concurrent use and sees what other processes store.
 // It holds no file open between calls, so there is nothing to close.
 type Host struct {
+	_ [0]func() // not comparable, so that it may gain any field
+
 	setup  *setup.Setup
 	driver *driver.Driver
 }
