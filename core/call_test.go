@@ -42,7 +42,10 @@ func TestBadRequestsNameTheField(t *testing.T) {
 		{withWorld(`"now":1,"runs":[{"lane":"a","started_at":0}]`), "invalid_argument", "duration_seconds"},
 		{withWorld(`"now":1,"runs":[{"started_at":"soon","duration_seconds":1}]`), "invalid_argument", "world.runs"},
 		{withWorld(`"now":1,"runs":[{"started_at":0,"duration_seconds":1,"success":"maybe"}]`), "invalid_argument", "success"},
-		{withWorld(`"now":1,"runs":[` + strings.Repeat(`{"started_at":1,"duration_seconds":1},`, 500_001) + `never read`), "limit_exceeded", "500000"},
+		{
+			withWorld(`"now":1,"runs":[` + strings.Repeat(`{"started_at":1,"duration_seconds":1},`, 500_001) + `never read`),
+			"limit_exceeded", "500000",
+		},
 	} {
 		reply := call(t, c[0])
 		if message, _ := reply["error"].(string); reply["code"] != c[1] || !strings.Contains(message, c[2]) {
@@ -79,9 +82,19 @@ func TestHosts(t *testing.T) {
 		{panicking{}, question + `}`, `"code":"internal"`},
 		{panicking{}, question + `,"world":{"now":0}}`, `"status":"no_data"`},
 		{panicking{}, question + `,"overrides":{"runs":null}}`, `runs_unavailable`},
-		{panicking{}, question + `,"overrides":{"runs":[{"lane":"a","started_at":9,"duration_seconds":60}]}}`, `"as_of":"2027-01-05T12:00:00+00:00"`},
-		{nil, `{"op":"history","world":{"now":99,"runs":[{"lane":"a","started_at":9,"duration_seconds":60,"ok":false}]}}`, `"fail_streak":1`},
-		{nil, `{"op":"command","args":{"text":"a 1 --retry-failures=false"},"world":{"now":99,"runs":[{"lane":"a","started_at":9,"duration_seconds":60,"success":false}]}}`, `Biggest risk: too little history`},
+		{
+			panicking{}, question + `,"overrides":{"runs":[{"lane":"a","started_at":9,"duration_seconds":60}]}}`,
+			`"as_of":"2027-01-05T12:00:00+00:00"`,
+		},
+		{
+			nil, `{"op":"history","world":{"now":99,"runs":[{"lane":"a","started_at":9,"duration_seconds":60,"ok":false}]}}`,
+			`"fail_streak":1`,
+		},
+		{
+			nil,
+			`{"op":"command","args":{"text":"a 1 --retry-failures=false"},"world":{"now":99,"runs":[{"lane":"a","started_at":9,` +
+				`"duration_seconds":60,"success":false}]}}`, `Biggest risk: too little history`,
+		},
 		{clockOnly{}, `{"op":"record_run","args":{"lane":"a","duration_minutes":1,"ok":true}}`, `"code":"unavailable"`},
 	} {
 		if reply := string(core.Call(c.host, []byte(c.request))); !strings.Contains(reply, c.want) {

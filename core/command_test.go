@@ -11,7 +11,10 @@ import (
 func chatText(t *testing.T, world core.World, text string) string {
 	t.Helper()
 	world.Now, world.Timezone = new(hostabi.InstantOf(noon)), "UTC"
-	reply, err := core.Command(nil, core.Request[core.CommandArgs]{Args: core.CommandArgs{Text: text}, Context: core.Context{World: &world}})
+	reply, err := core.Command(nil, core.Request[core.CommandArgs]{
+		Args:    core.CommandArgs{Text: text},
+		Context: core.Context{World: &world},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,7 +34,8 @@ func TestChatAdvisesInItsOwnWordsAndTakesThem(t *testing.T) {
 		if !strings.Contains(refusal, `"`+c.advice+`"`) || strings.Contains(refusal, "--") || strings.Contains(refusal, "_") {
 			t.Errorf("%s got %s", c.asked, refusal)
 		}
-		if answer := chatText(t, c.world, c.asked+" "+c.advice); strings.Contains(answer, "No honest ETA") || !strings.Contains(answer, " PM") {
+		if answer := chatText(t, c.world, c.asked+" "+c.advice); strings.Contains(answer, "No honest ETA") ||
+			!strings.Contains(answer, " PM") {
 			t.Errorf("%s got %s", c.advice, answer)
 		}
 	}

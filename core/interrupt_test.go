@@ -20,7 +20,8 @@ func TestALongCallStopsAtOnceWhenItsClientLeaves(t *testing.T) {
 		attempts = append(attempts, fmt.Sprintf(
 			`{"id":%d,"task_id":"t%[1]d","profile":"baker","outcome":"completed","started_at":%d,"ended_at":%d}`, i, start, start+length))
 	}
-	world := fmt.Sprintf(`{"now":1800000000,"runs":[%s],"kanban":{"tasks":[{"id":"a","assignee":"baker","status":"ready"}],"attempts":[%s]}}`,
+	world := fmt.Sprintf(`{"now":1800000000,"runs":[%s],"kanban":{"tasks":[{"id":"a","assignee":"baker",`+
+		`"status":"ready"}],"attempts":[%s]}}`,
 		strings.Join(runs, ","), strings.Join(attempts, ","))
 	for op, args := range map[string]string{
 		"estimate":      `{"lane":"ci","remaining_items":24}`,

@@ -49,7 +49,8 @@ func ignoreQuery(_ hostabi.RunsQuery, runs hostabi.Runs) hostabi.History {
 var waysToAnswer = map[string]func(hostabi.RunsQuery, hostabi.Runs) hostabi.History{
 	"every field": runquery.Answer,
 	"only the first fields": func(query hostabi.RunsQuery, runs hostabi.Runs) hostabi.History {
-		return runquery.Answer(hostabi.RunsQuery{Lane: query.Lane, Prefix: query.Prefix, Contains: query.Contains, Items: query.Items}, runs)
+		released := hostabi.RunsQuery{Lane: query.Lane, Prefix: query.Prefix, Contains: query.Contains, Items: query.Items}
+		return runquery.Answer(released, runs)
 	},
 	"limits but no filters": func(query hostabi.RunsQuery, runs hostabi.Runs) hostabi.History {
 		query.Contains, query.Batch = "", ""
@@ -91,7 +92,9 @@ func inventLane(random *rand.Rand, lane string, count int) (runs hostabi.Runs) {
 }
 
 func inventStore(random *rand.Rand) (runs hostabi.Runs) {
-	lanes := []string{"build", "builds", "tests", "nightly", "subagent:leaf", "subagent:lead", "shop/session", "blog/session", "shop/subagent/plan"}
+	lanes := []string{
+		"build", "builds", "tests", "nightly", "subagent:leaf", "subagent:lead", "shop/session", "blog/session", "shop/subagent/plan",
+	}
 	for _, lane := range lanes {
 		runs = append(runs, inventLane(random, lane, []int{3, 510, 900, 2700}[random.IntN(4)])...)
 	}
@@ -164,7 +167,8 @@ func TestRepliesDoNotDependOnWhichQueryFieldsAHostHonours(t *testing.T) {
 func manyLanes(lanes, each int) (runs hostabi.Runs) {
 	for i := range lanes * each {
 		runs = append(runs, hostabi.Run{
-			Lane: fmt.Sprintf("lane-%03d", i%lanes), StartedAt: hostabi.Instant(storeNow - 1000 - 200*i), DurationSeconds: float64(60 + i%97), Success: true,
+			Lane: fmt.Sprintf("lane-%03d", i%lanes), StartedAt: hostabi.Instant(storeNow - 1000 - 200*i),
+			DurationSeconds: float64(60 + i%97), Success: true,
 		})
 	}
 	return runs

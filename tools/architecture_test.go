@@ -67,9 +67,10 @@ var pureLibraries = []string{"golang.org/x/text", "github.com/agnivade/levenshte
 
 // impureNames are the members of pure packages that reach the clock, the machine or the terminal.
 var impureNames = map[string][]string{
-	"time":         strings.Fields("Now Since Until Local Sleep After AfterFunc Tick NewTicker NewTimer"),
-	"fmt":          strings.Fields("Print Printf Println Scan Scanf Scanln"),
-	"math/rand/v2": strings.Fields("N Int IntN Int32 Int32N Int64 Int64N Uint UintN Uint32 Uint32N Uint64 Uint64N Float32 Float64 NormFloat64 ExpFloat64 Perm Shuffle"),
+	"time": strings.Fields("Now Since Until Local Sleep After AfterFunc Tick NewTicker NewTimer"),
+	"fmt":  strings.Fields("Print Printf Println Scan Scanf Scanln"),
+	"math/rand/v2": strings.Fields("N Int IntN Int32 Int32N Int64 Int64N Uint UintN Uint32 Uint32N Uint64 Uint64N Float32 Float64 " +
+		"NormFloat64 ExpFloat64 Perm Shuffle"),
 }
 
 // TestArchitecture reads the source itself, so that files for every platform are checked.

@@ -21,7 +21,13 @@ func TestClaudeInstallFromAMovedBinary(t *testing.T) {
 	}
 	run := func(input string, argv ...string) (string, error) {
 		command := exec.Command(argv[0], argv[1:]...)
-		command.Env = []string{"PATH=/usr/bin:/bin", "HOME=" + home, "ETA_HOME=" + filepath.Join(home, "eta"), "CLAUDE_CONFIG_DIR=" + home, "CLAUDE_PROJECT_DIR=" + filepath.Join(home, "shop")}
+		command.Env = []string{
+			"PATH=/usr/bin:/bin",
+			"HOME=" + home,
+			"ETA_HOME=" + filepath.Join(home, "eta"),
+			"CLAUDE_CONFIG_DIR=" + home,
+			"CLAUDE_PROJECT_DIR=" + filepath.Join(home, "shop"),
+		}
 		command.Stdin = strings.NewReader(input)
 		output, err := command.CombinedOutput()
 		return string(output), err
@@ -33,7 +39,8 @@ func TestClaudeInstallFromAMovedBinary(t *testing.T) {
 		check(os.Link(eta, filepath.Join(home, folder, "eta")))
 		return filepath.Join(home, folder, "eta")
 	}
-	const mine = "\ufeff{\r\n\t\"statusLine\": {\"type\": \"command\", \"refreshInterval\": 9, \"command\": \"echo \\\"it's\\\" # mine\"}\r\n}"
+	const mine = "\ufeff{\r\n\t\"statusLine\": {\"type\": \"command\", \"refreshInterval\": 9, \"command\": " +
+		"\"echo \\\"it's\\\" # mine\"}\r\n}"
 	dotfile := filepath.Join(home, "dotfile.json")
 	check(os.WriteFile(dotfile, []byte(mine), 0o600))
 	check(os.Chmod(dotfile, 0o640))

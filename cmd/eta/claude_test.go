@@ -94,7 +94,8 @@ const (
 func TestClaudeSession(t *testing.T) {
 	s := newClaudeSession(t)
 	for range 6 {
-		s.hook("UserPromptSubmit").hook("SubagentStart", explorer).after(50).hook("SubagentStop", explorer).after(250).hook("Stop").after(60)
+		s.hook("UserPromptSubmit").hook("SubagentStart", explorer).after(50).hook("SubagentStop", explorer).
+			after(250).hook("Stop").after(60)
 	}
 	s.shows("")
 
@@ -102,7 +103,8 @@ func TestClaudeSession(t *testing.T) {
 	s.after(5).shows("shop ~5m")
 	s.hook("PreToolUse", `"tool_name":"Agent","tool_use_id":"call1","tool_input":{"subagent_type":"Explore","prompt":"look"}`)
 	s.hook("SubagentStart", explorer).hook("SubagentStart", planner).after(10).shows("shop ~5m · Explore ~41s · Plan ~41s")
-	rows := s.eta(`{"session_id":"s1","columns":24,"tasks":[{"id":"call1","description":"find the slow query"},{"id":"a2"},{"id":"shell"}]}`, "statusline", "--subagents")
+	rows := s.eta(`{"session_id":"s1","columns":24,"tasks":[{"id":"call1","description":"find the slow query"},`+
+		`{"id":"a2"},{"id":"shell"}]}`, "statusline", "--subagents")
 	if want := `{"content":"Explore · find the… ~41s","id":"call1"}` + "\n" + `{"content":"Plan ~41s","id":"a2"}`; rows != want {
 		t.Errorf("the subagent rows are\n%s\nwant\n%s", rows, want)
 	}
@@ -113,7 +115,8 @@ func TestClaudeSession(t *testing.T) {
 	s.after(10).shows("shop ~4m (5m if late) · Explore ~41s paused · Plan ~21s")
 	// The approval came 5 seconds before it is heard of.
 	s.after(10).hook("PostToolUse", explorer, makeTest, `"duration_ms":5000`).shows("shop ~4m · Explore ~36s · Plan ~11s")
-	s.after(5).hook("SubagentStop", explorer).hook("SubagentStop", explorer).hook("SubagentStop", `"agent_id":"unseen"`).shows("shop ~4m · Plan ~6s")
+	s.after(5).hook("SubagentStop", explorer).hook("SubagentStop", explorer).
+		hook("SubagentStop", `"agent_id":"unseen"`).shows("shop ~4m · Plan ~6s")
 
 	// Plan's stop never comes, and it goes with the turn.
 	s.hook("Stop", `"background_tasks":[{"type":"subagent","status":"running"}]`)
@@ -137,7 +140,8 @@ func TestClaudeSession(t *testing.T) {
 
 func TestClaudePromptKeepsBackgroundSubagents(t *testing.T) {
 	s := newClaudeSession(t)
-	s.hook("UserPromptSubmit").hook("SubagentStart", explorer).after(2).hook("Stop", `"background_tasks":[{"type":"subagent","status":"running"}]`)
+	s.hook("UserPromptSubmit").hook("SubagentStart", explorer).after(2).
+		hook("Stop", `"background_tasks":[{"type":"subagent","status":"running"}]`)
 	s.after(3).hook("UserPromptSubmit", `"prompt":"one more thing"`).shows("shop 1s so far · Explore 5s so far")
 	s.after(3).hook("SubagentStop", explorer).after(1).hook("Stop")
 	s.hasRecorded(map[string]int{"subagent/Explore 8 true": 1, "session 4 true": 1})
@@ -146,7 +150,8 @@ func TestClaudePromptKeepsBackgroundSubagents(t *testing.T) {
 func TestClaudeWaits(t *testing.T) {
 	s := newClaudeSession(t)
 	const question = `"tool_name":"AskUserQuestion"`
-	s.hook("UserPromptSubmit").after(3).hook("PreToolUse", question).hook("PermissionRequest", question).after(100).shows("shop 3s so far paused")
+	s.hook("UserPromptSubmit").after(3).hook("PreToolUse", question).hook("PermissionRequest", question).
+		after(100).shows("shop 3s so far paused")
 	s.hook("PostToolUse", question, `"duration_ms":100000,"tool_input":{"answers":{}}`).shows("shop 3s so far")
 	// Denied, after which the model tries another way.
 	s.hook("PermissionRequest", makeTest).after(100).hook("PreToolUse", `"tool_name":"Read"`).after(1).shows("shop 4s so far")
@@ -159,10 +164,13 @@ func TestClaudeTodosGiveAFirstEstimate(t *testing.T) {
 			s.hook("TaskCreated", fmt.Sprintf(`"task_id":"%d"`, id))
 		}
 		s.hook("PostToolUse", `"tool_name":"TaskCreate","tool_response":{"task":{"id":"3"}}`)
-		s.hook("TaskCompleted", `"task_id":"0"`).hook("PostToolUse", `"tool_name":"TaskUpdate","tool_input":{"taskId":1,"status":"completed"}`)
+		s.hook("TaskCompleted", `"task_id":"0"`).hook("PostToolUse",
+			`"tool_name":"TaskUpdate","tool_input":{"taskId":1,"status":"completed"}`)
 	}
 	list := func(s *claudeSession) {
-		s.hook("PostToolUse", `"tool_name":"TodoWrite","tool_input":{"todos":[{"status":"completed"},{"status":"completed"},{"status":"in_progress"},{"status":"pending"}]}`)
+		s.hook("PostToolUse",
+			`"tool_name":"TodoWrite","tool_input":{"todos":[{"status":"completed"},{"status":"completed"},`+
+				`{"status":"in_progress"},{"status":"pending"}]}`)
 	}
 	for name, halfDone := range map[string]func(*claudeSession){"tasks": tasks, "list": list} {
 		t.Run(name, func(t *testing.T) {
@@ -182,7 +190,8 @@ func TestClaudeOddInput(t *testing.T) {
 	}
 	huge := `"` + strings.Repeat("x", 20<<20) + `"`
 	s.hook("UserPromptSubmit", `"prompt":`+huge).hook("PermissionRequest", `"tool_name":"mcp__x","tool_input":{"command":[1]}`)
-	s.after(60).hook("PostToolUse", `"tool_response":`+huge, `"tool_name":"mcp__x","tool_input":{"command":[1]}`).after(4).shows("shop 4s so far")
+	s.after(60).hook("PostToolUse", `"tool_response":`+huge, `"tool_name":"mcp__x","tool_input":{"command":[1]}`).
+		after(4).shows("shop 4s so far")
 }
 
 func TestClaudeStatusLineLooks(t *testing.T) {

@@ -44,7 +44,8 @@ func onTerminal(stdin string, stays bool, args ...string) string {
 	var shown string
 	for buffer := make([]byte, 4096); ; {
 		n, err := master.Read(buffer)
-		if shown += string(buffer[:n]); err != nil {
+		shown += string(buffer[:n])
+		if err != nil {
 			_ = command.Wait() // some of the commands are meant to fail
 			return shown
 		}
@@ -92,8 +93,10 @@ func TestNamesCannotDriveTheTerminal(t *testing.T) {
 	eta("live", "start", "--parent", eta("live", "start", "--lane", name), "--label", name)
 	session := eta("live", "start", "--label", name)
 	for _, args := range [][]string{
-		{"import", "-"}, {"import", "-", "--lane-prefix", "other"}, {"record", name, "1m", "--id", name}, {}, {"history", name}, {name, "3"}, {"estimate", "--runs", "-", "--remaining", "3"},
-		{"backtest"}, {"export"}, {"live", "list"}, {"board", "--now", "1800000000"}, {"@" + name, "--now", "1800000000"}, {"cron", name, "--now", "1800000000"},
+		{"import", "-"}, {"import", "-", "--lane-prefix", "other"}, {"record", name, "1m", "--id", name}, {}, {"history", name},
+		{name, "3"}, {"estimate", "--runs", "-", "--remaining", "3"},
+		{"backtest"}, {"export"}, {"live", "list"}, {"board", "--now", "1800000000"}, {"@" + name, "--now", "1800000000"},
+		{"cron", name, "--now", "1800000000"},
 		{"config", "model", name}, {"config"}, {"doctor", "--store", filepath.Join(home, name)},
 		{name, "--item", name, "--timeline"},
 		// Mistakes, most of which also name the nearest lane.
@@ -105,7 +108,8 @@ func TestNamesCannotDriveTheTerminal(t *testing.T) {
 	}
 	wantHarmless(`{"op": "history"}`, false, "rpc")
 	wantHarmless(`{"session_id": "`+session+`"}`, false, "statusline")
-	wantHarmless(`{"session_id": "`+session+`", "tasks": [{"id": "`+session+`", "description": `+quoted+`}]}`, false, "statusline", "--subagents")
+	wantHarmless(`{"session_id": "`+session+`", "tasks": [{"id": "`+session+`", "description": `+quoted+`}]}`, false, "statusline",
+		"--subagents")
 	wantHarmless("", false, "live", "reset", "--lane", name)
 	wantHarmless("", false, "run", name)
 	wantHarmless("", true, "watch")

@@ -109,7 +109,8 @@ func TestAStuckItemIsShownAndToldOnce(t *testing.T) {
 	began := time.Date(2027, 1, 5, 12, 0, 0, 0, time.UTC)
 	p.appendTo("before.csv", logHeader+logRows(began.AddDate(0, 0, -1), 0, 12))
 	p.appendTo("eval.csv", logHeader+logRows(began, 0, 11))
-	p.run(`eta watch eval.csv --runs before.csv --total 12 --now 2027-01-05T12:45:00Z --notify 'echo "$ETA_EVENT $ETA_ITEM" >> told'; cat told`)
+	p.run(`eta watch eval.csv --runs before.csv --total 12 --now 2027-01-05T12:45:00Z ` +
+		`--notify 'echo "$ETA_EVENT $ETA_ITEM" >> told'; cat told`)
 	p.await(`^! task-11 +40 min +1 min$`, `^! is far past its usual length$`)
 	p.tmux("send-keys", "q")
 	p.await(`^11 of 12 done`, `^stuck task-11\n[^s]`)

@@ -70,7 +70,8 @@ func TestFullDisk(t *testing.T) {
 		if got := eta("run", "echo", "it ran"); !strings.Contains(got, "it ran") || strings.Count(got, "warning") != 1 {
 			t.Errorf("eta run gave %q", got)
 		}
-		if eta("export") != before || eta("config", "keep_runs") != "50" || !strings.Contains(eta("kept", "3"), "9 in 10") || !strings.Contains(eta("watch"), "going") {
+		if eta("export") != before || eta("config", "keep_runs") != "50" || !strings.Contains(eta("kept", "3"), "9 in 10") ||
+			!strings.Contains(eta("watch"), "going") {
 			t.Error("what was stored cannot be read on a full disk")
 		}
 		for _, format := range []string{"", "--json"} {

@@ -35,7 +35,8 @@ func TestLiveLosesNoEventAmongKilledProcesses(t *testing.T) {
 				_, _ = doomed.Process.Kill(), doomed.Wait()
 			}
 			eta("live", "start", "--parent", id, "--label", "kept")
-			eta("live", "finish", eta("live", "start", "--parent", id, "--lane", "done"), "--now", time.Now().Add(time.Second).Format(time.RFC3339Nano))
+			eta("live", "finish", eta("live", "start", "--parent", id, "--lane", "done"), "--now",
+				time.Now().Add(time.Second).Format(time.RFC3339Nano))
 		})
 	}
 	group.Wait()

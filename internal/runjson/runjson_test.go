@@ -103,7 +103,12 @@ func TestNumbersKeepEveryBit(t *testing.T) {
 func inventedList(t testing.TB, count int) []byte {
 	runs := make(hostabi.Runs, count)
 	for i := range runs {
-		runs[i] = hostabi.Run{Lane: "writer", StartedAt: hostabi.Instant(1799150400 + 600*i), DurationSeconds: float64(i) / 8, Success: i%9 > 0}
+		runs[i] = hostabi.Run{
+			Lane:            "writer",
+			StartedAt:       hostabi.Instant(1799150400 + 600*i),
+			DurationSeconds: float64(i) / 8,
+			Success:         i%9 > 0,
+		}
 	}
 	data, err := json.Marshal(runs)
 	if err != nil {

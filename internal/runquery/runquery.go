@@ -34,7 +34,12 @@ func Answer(query hostabi.RunsQuery, runs hostabi.Runs) hostabi.History {
 	}
 	if query.TimesOnly {
 		for i, run := range history.Runs {
-			history.Runs[i] = hostabi.Run{Lane: run.Lane, StartedAt: run.StartedAt, DurationSeconds: run.DurationSeconds, Success: run.Success}
+			history.Runs[i] = hostabi.Run{
+				Lane:            run.Lane,
+				StartedAt:       run.StartedAt,
+				DurationSeconds: run.DurationSeconds,
+				Success:         run.Success,
+			}
 		}
 	}
 	return history

@@ -16,7 +16,8 @@ import (
 
 func TestABISurface(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "eta.wasm")
-	output(exec.Command("go", "build", "-buildmode=c-shared", "-trimpath", "-ldflags=-s -w", "-o", path, module+"wasm"), "GOOS=wasip1", "GOARCH=wasm")
+	output(exec.Command("go", "build", "-buildmode=c-shared", "-trimpath", "-ldflags=-s -w", "-o", path, module+"wasm"), "GOOS=wasip1",
+		"GOARCH=wasm")
 	runtime := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())
 	compiled := must(runtime.CompileModule(t.Context(), must(os.ReadFile(path))))
 

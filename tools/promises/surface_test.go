@@ -21,7 +21,8 @@ var scratch string
 
 func TestMain(m *testing.M) {
 	var err error
-	if scratch, err = os.MkdirTemp("", "eta-promises"); err != nil {
+	scratch, err = os.MkdirTemp("", "eta-promises")
+	if err != nil {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(scratch)

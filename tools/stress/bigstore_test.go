@@ -77,7 +77,8 @@ func BenchmarkBigStore(b *testing.B) {
 				earlier := h.command("history")
 				earlier.Path = *earlierBinary
 				check(earlier.Run())
-				b.ReportMetric(used.cpu.Seconds()/(earlier.ProcessState.UserTime()+earlier.ProcessState.SystemTime()).Seconds(), "of-earlier")
+				b.ReportMetric(used.cpu.Seconds()/(earlier.ProcessState.UserTime()+earlier.ProcessState.SystemTime()).Seconds(),
+					"of-earlier")
 			}
 		})
 	}

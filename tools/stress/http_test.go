@@ -30,7 +30,8 @@ func (h home) start(url, session, run string) {
 	if run == session {
 		parent = ""
 	}
-	event := fmt.Sprintf(`{"type": "start", "sessionId": %q, "runId": %q, "parentId": %q, "lane": "l0", "atOnce": true}`, session, run, parent)
+	event := fmt.Sprintf(`{"type": "start", "sessionId": %q, "runId": %q, "parentId": %q, "lane": "l0", "atOnce": true}`,
+		session, run, parent)
 	if reply := post(url+"api/live", event); !strings.HasPrefix(reply, "200") {
 		h.Fatal(reply)
 	}

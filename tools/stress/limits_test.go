@@ -41,10 +41,23 @@ func requestLimits() []limit {
 	return []limit{
 		{"request of 128 MiB", "128 MiB", rpc, padded(`{"op": "history"`, " ", 128*mib, "}")},
 		{"request 10,000 deep", "10000", rpc, padded(`{"op": "history", "args": `, "[", 10_001, strings.Repeat("]", 10_001)+"}")},
-		{"500,000 runs", "500000", rpc, padded(`{"op": "history", "world": {"now": 1800000000, "runs": [`, oneRun+",", 500_000, oneRun+"]}}")},
-		{"500,000 runs, six times over", "500000", rpc, padded(`{"op": "history", "world": {"now": 1800000000, "runs": [`, `{"started_at":1,"duration_seconds":1},`, 3_000_000, oneRun+"]}}")},
-		{"100,000 running runs", "100000", rpc, padded(`{"op": "estimate", "args": {"lane": "a", "running_minutes": [`, "1,", 100_000, "1]}}")},
-		{"1,000 todos", "limit is 1000 ", rpc, padded(`{"op": "live_step", "args": {"event": {"type": "todo", "sessionId": "s", "todos": [`, "{},", 1000, "{}]}}}")},
+		{
+			"500,000 runs", "500000", rpc,
+			padded(`{"op": "history", "world": {"now": 1800000000, "runs": [`, oneRun+",", 500_000, oneRun+"]}}"),
+		},
+		{
+			"500,000 runs, six times over", "500000", rpc,
+			padded(`{"op": "history", "world": {"now": 1800000000, "runs": [`, `{"started_at":1,"duration_seconds":1},`, 3_000_000,
+				oneRun+"]}}"),
+		},
+		{
+			"100,000 running runs", "100000", rpc,
+			padded(`{"op": "estimate", "args": {"lane": "a", "running_minutes": [`, "1,", 100_000, "1]}}"),
+		},
+		{
+			"1,000 todos", "limit is 1000 ", rpc,
+			padded(`{"op": "live_step", "args": {"event": {"type": "todo", "sessionId": "s", "todos": [`, "{},", 1000, "{}]}}}"),
+		},
 		{"items", "at most 1000000000", words("a 1000000001"), nil},
 		{"queue", "at most 1000000000", words("a 1 1000000001"), nil},
 		{"daily cap", "at most 1000000000", words("a 1 --daily-run-cap 1000000001"), nil},
@@ -171,7 +184,9 @@ func TestServerLimitsAreRefusedUnderAMemoryCap(t *testing.T) {
 	for range 16 {
 		call := must(net.Dial("tcp", address))
 		defer call.Close()
-		must(fmt.Fprintf(call, "POST /api/call HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n", address, len(body)+1))
+		must(fmt.Fprintf(call, "POST /api/call HTTP/1.1\r\nHost: %s\r\n"+
+			"Content-Type: application/json\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n",
+			address, len(body)+1))
 		must(call.Write(body))
 		calls = append(calls, call)
 	}

@@ -83,7 +83,8 @@ func sendByMCP(h home, list hugeList) (string, usage) {
 	must(fmt.Fprintln(input, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}`))
 	must(output.ReadString('\n'))
 	arguments := strings.TrimPrefix(list.members(16*mib), `"args":`)
-	must(fmt.Fprintf(input, `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"eta_estimate","arguments":%s}}`+"\n", arguments))
+	must(fmt.Fprintf(input, `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"eta_estimate","arguments":%s}}`+"\n",
+		arguments))
 	check(input.Close())
 	reply, _ := output.ReadString('\n') // a crash leaves it empty
 	_ = command.Wait()

@@ -33,14 +33,16 @@ func TestMain(m *testing.M) {
 	if limit := os.Getenv("ETA_STRESS_CAP"); limit != "" {
 		os.Exit(launch(must(strconv.ParseUint(limit, 10, 64)), os.Args[1:]))
 	}
-	if flag.Parse(); !*enabled {
+	flag.Parse()
+	if !*enabled {
 		fmt.Println("skipped without -stress")
 		return
 	}
 	folder := must(os.MkdirTemp("", "eta-stress"))
 	defer os.RemoveAll(folder)
 	binary = filepath.Join(folder, "eta")
-	if output, err := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, "../../cmd/eta").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, "../../cmd/eta")
+	if output, err := build.CombinedOutput(); err != nil {
 		log.Panicf("%v\n%s", err, output)
 	}
 	m.Run()
@@ -165,7 +167,8 @@ func (h home) board(tasks, attempts int) {
 		INSERT INTO tasks (id, title, assignee, status) SELECT 't' || i, 'Loaf ' || i, 'baker' || (i %% 10), 'todo' FROM n WHERE i < %[1]d;
 		INSERT INTO task_links SELECT 't' || (i - 1), 't' || i FROM n WHERE i < %[1]d AND i %% 4 = 1;
 		INSERT INTO task_runs (task_id, profile, outcome, started_at, ended_at) SELECT 't' || (i %% %[1]d), 'baker' || (i %% 10),
-			iif(i / 10 %% 10 = 5, 'crashed', 'completed'), 1700000000 - 30 * i, 1700000120 - 30 * i + i * 7919 %% 600 FROM n WHERE i < %[2]d`, tasks, attempts)))
+			iif(i / 10 %% 10 = 5, 'crashed', 'completed'),
+			1700000000 - 30 * i, 1700000120 - 30 * i + i * 7919 %% 600 FROM n WHERE i < %[2]d`, tasks, attempts)))
 }
 
 const header = "lane,started_at,duration_seconds,success\n"

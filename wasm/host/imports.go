@@ -63,7 +63,8 @@ func serve[Query, Value any](method func(hostabi.Host, Query) (Value, error)) im
 		if err != nil {
 			panic(err)
 		}
-		if at, err = c.instance.give(ctx, wire.Encode(ask(c.host, method, query))); err != nil {
+		at, err = c.instance.give(ctx, wire.Encode(ask(c.host, method, query)))
+		if err != nil {
 			panic(err)
 		}
 		return at

@@ -29,7 +29,8 @@ func (m *Module) start(ctx context.Context) (*instance, error) {
 		WithSysNanotime(). // The guest's garbage collector paces itself by this clock.
 		WithStderr(&in.stderr)
 	var err error
-	if in.module, err = m.runtime.InstantiateModule(ctx, m.compiled, config); err != nil {
+	in.module, err = m.runtime.InstantiateModule(ctx, m.compiled, config)
+	if err != nil {
 		return nil, fmt.Errorf("cannot start under ABI version %d: %w", hostabi.Version, m.explain(in, err))
 	}
 	if err := in.checkVersion(ctx); err != nil {
@@ -58,7 +59,8 @@ func (in *instance) call(ctx context.Context, host hostabi.Host, request []byte)
 	if err != nil {
 		return nil, err
 	}
-	if at, err = in.invoke(context.WithValue(ctx, callerKey{}, caller{in, host}), "eta_call", uint64(at)); err != nil {
+	at, err = in.invoke(context.WithValue(ctx, callerKey{}, caller{in, host}), "eta_call", uint64(at))
+	if err != nil {
 		return nil, err
 	}
 	return in.take(ctx, at)

@@ -21,7 +21,8 @@ var scratch string
 
 func TestMain(m *testing.M) {
 	var err error
-	if scratch, err = os.MkdirTemp("", "eta-wasm"); err != nil {
+	scratch, err = os.MkdirTemp("", "eta-wasm")
+	if err != nil {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(scratch)
@@ -35,7 +36,8 @@ var etaWasm = sync.OnceValue(func() []byte {
 		panic(err)
 	}
 	path := filepath.Join(scratch, "eta.wasm")
-	build := exec.Command("go", "build", "-buildmode=c-shared", "-trimpath", "-ldflags=-s -w", "-o", path, "github.com/eta/eta/wasm")
+	build := exec.Command("go", "build", "-buildmode=c-shared", "-trimpath", "-ldflags=-s -w", "-o", path,
+		"github.com/eta/eta/wasm")
 	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
 	if output, err := build.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("building eta.wasm: %v\n%s", err, output))

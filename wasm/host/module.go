@@ -85,13 +85,16 @@ func Open(ctx context.Context, wasm []byte, options Options) (*Module, error) {
 
 // load starts the first instance at once, so that a wrong module fails in Open.
 func (m *Module) load(ctx context.Context, wasm []byte) (err error) {
-	if _, err = wasi_snapshot_preview1.Instantiate(ctx, m.runtime); err != nil {
+	_, err = wasi_snapshot_preview1.Instantiate(ctx, m.runtime)
+	if err != nil {
 		return err
 	}
-	if err = provideImports(ctx, m.runtime); err != nil {
+	err = provideImports(ctx, m.runtime)
+	if err != nil {
 		return err
 	}
-	if m.compiled, err = m.runtime.CompileModule(ctx, jumps.Shorten(wasm)); err != nil {
+	m.compiled, err = m.runtime.CompileModule(ctx, jumps.Shorten(wasm))
+	if err != nil {
 		return fmt.Errorf("cannot be compiled: %w", err)
 	}
 	first, err := m.start(ctx)

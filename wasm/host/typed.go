@@ -51,7 +51,11 @@ func (m *Module) Board(ctx context.Context, host hostabi.Host, request core.Requ
 }
 
 // KanbanSample is [core.KanbanSample] inside the module.
-func (m *Module) KanbanSample(ctx context.Context, host hostabi.Host, request core.Request[core.KanbanSampleArgs]) (core.KanbanSampleReply, error) {
+func (m *Module) KanbanSample(
+	ctx context.Context,
+	host hostabi.Host,
+	request core.Request[core.KanbanSampleArgs],
+) (core.KanbanSampleReply, error) {
 	return callOp[core.KanbanSampleReply](ctx, m, host, "kanban_sample", request)
 }
 
@@ -60,7 +64,13 @@ func (m *Module) LiveStep(ctx context.Context, host hostabi.Host, request core.R
 	return callOp[core.LiveStepReply](ctx, m, host, "live_step", request)
 }
 
-func callOp[Reply, Args any](ctx context.Context, m *Module, host hostabi.Host, op string, request core.Request[Args]) (reply Reply, err error) {
+func callOp[Reply, Args any](
+	ctx context.Context,
+	m *Module,
+	host hostabi.Host,
+	op string,
+	request core.Request[Args],
+) (reply Reply, err error) {
 	data, err := json.Marshal(struct {
 		Op string `json:"op"`
 		core.Request[Args]
@@ -68,7 +78,8 @@ func callOp[Reply, Args any](ctx context.Context, m *Module, host hostabi.Host, 
 	if err != nil {
 		return reply, fmt.Errorf("eta module: the request cannot be written as JSON: %w", err)
 	}
-	if data, err = m.Call(ctx, host, data); err != nil {
+	data, err = m.Call(ctx, host, data)
+	if err != nil {
 		return reply, err
 	}
 	var failure core.Error

@@ -43,5 +43,6 @@ func TestTypedMethodsMatchCore(t *testing.T) {
 	compare(t, module.EstimateFile, core.EstimateFile, with(core.EstimateFileArgs{
 		EstimateArgs: core.EstimateArgs{Lane: "ci", RemainingItems: new(2)},
 	}), false)
-	compare(t, module.ParseRuns, core.ParseRuns, with(core.ParseRunsArgs{Content: "lane,started_at,duration_seconds\nci,1799140000,60\n"}), false)
+	compare(t, module.ParseRuns, core.ParseRuns,
+		with(core.ParseRunsArgs{Content: "lane,started_at,duration_seconds\nci,1799140000,60\n"}), false)
 }

@@ -15,7 +15,9 @@ import (
 )
 
 func FuzzCommand(f *testing.F) {
-	for _, text := range []string{"writer 14", `'night build' 3 4`, "@drafter press", `cron "Proof dough" 2`, `it's 3`, "a\\ b 007", "board", "3 --lane=cron"} {
+	for _, text := range []string{
+		"writer 14", `'night build' 3 4`, "@drafter press", `cron "Proof dough" 2`, `it's 3`, "a\\ b 007", "board", "3 --lane=cron",
+	} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -21,7 +21,8 @@ func TestAnErrorKeepsItsArgumentsWhenWrapped(t *testing.T) {
 func TestOnlyAnErrorThatNamesAnArgumentHasParts(t *testing.T) {
 	for want, err := range map[string]error{
 		`{"error":"no","code":"bad_file"}`: Errorf(BadFile, "no"),
-		`{"error":"no lane","code":"bad_file","parts":[{"text":"no "},{"text":"lane","argument":true}]}`: Errorf(BadFile, "no %s", Arg("lane")),
+		`{"error":"no lane","code":"bad_file","parts":[{"text":"no "},{"text":"lane","argument":true}]}`: Errorf(BadFile, "no %s",
+			Arg("lane")),
 	} {
 		if got, _ := json.Marshal(err); string(got) != want {
 			t.Errorf("got %s, want %s", got, want)

@@ -75,7 +75,9 @@ func TestAdviceWorksWhenFollowed(t *testing.T) {
 			options{"start_column": "found.start"}, oneRun},
 		"two lists": {`{"a":[{"start":1741957500,"end":1741957590}],"b":[{"start":1741957500,"end":1741957501}]}`,
 			options{"start_column": "a.start"}, oneRun},
-		"odd names":        {"My runs\nvon;bis\n14.03.2025 13:05;14.03.2025 13:06:30", options{"start_column": "von", "end_column": "bis"}, oneRun},
+		"odd names": {
+			"My runs\nvon;bis\n14.03.2025 13:05;14.03.2025 13:06:30", options{"start_column": "von", "end_column": "bis"}, oneRun,
+		},
 		"an odd duration":  {"start,spent\n1741957500,1m30s", options{"duration_column": "spent"}, oneRun},
 		"only an end":      {"end,spent\n1741957590,90", options{"duration_column": "spent"}, oneRun},
 		"a start of words": {"start,at,seconds\nmanual,1741957500,90", options{"start_column": "at"}, oneRun},

@@ -11,8 +11,9 @@ func TestAFullColumnBeatsAHollowOne(t *testing.T) {
 	for text, want := range map[string]string{
 		sample(t, "others/toggl.csv"): "Garden 2026-03-02T09:00:00 3600 true; Taxes 2026-03-02T11:00:00 600 true",
 
-		"job,name,start,seconds\n,a,1741957500,90\nx,a,1741957500,90\n,a,1741957500,90": strings.Repeat("a "+success+"; ", 2) + "a " + success,
-		"job,name,start,seconds\nx,a,1741957500,90\n,a,1741957500,90":                   "x " + success + "; default " + success,
+		"job,name,start,seconds\n,a,1741957500,90\nx,a,1741957500,90\n,a,1741957500,90": strings.Repeat("a "+success+"; ", 2) + "a " +
+			success,
+		"job,name,start,seconds\nx,a,1741957500,90\n,a,1741957500,90": "x " + success + "; default " + success,
 
 		"job,task,name,start,seconds\n,-,a,1741957500,90":                            "a " + success,
 		`{"job":{"id":1},"name":"a","start":1741957500,"seconds":90}`:                "a " + success,
@@ -86,8 +87,14 @@ func TestColumnsReachNestedKeys(t *testing.T) {
 		{"buildkite.json", Options{LaneColumn: "pipeline.slug"}, twoRuns("web")},
 		{"argo.json", Options{LaneColumn: "metadata.labels.workflows.argoproj.io/workflow-template",
 			StartColumn: "status.startedAt", EndColumn: "status.finishedAt", OutcomeColumn: "status.phase"}, twoRuns("train")},
-		{"graphql.json", Options{StartColumn: "node.startedAt", EndColumn: "node.finishedAt", OutcomeColumn: "node.state"}, twoRuns("default")},
-		{"pbs.json", Options{StartColumn: "stime", DurationColumn: "resources_used.walltime", OutcomeColumn: "Exit_status"}, twoRuns("fit")},
+		{
+			"graphql.json", Options{StartColumn: "node.startedAt", EndColumn: "node.finishedAt", OutcomeColumn: "node.state"},
+			twoRuns("default"),
+		},
+		{
+			"pbs.json", Options{StartColumn: "stime", DurationColumn: "resources_used.walltime", OutcomeColumn: "Exit_status"},
+			twoRuns("fit"),
+		},
 	} {
 		expect(t, sample(t, "others/"+test.file), test.options, test.want)
 	}

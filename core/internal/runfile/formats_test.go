@@ -308,7 +308,8 @@ func TestAWorkflowKeepsOneLane(t *testing.T) {
 		var text string
 		for i, run := range runs {
 			f := strings.Fields(run)
-			text += fmt.Sprintf(`{"id":%d,"path":".github/workflows/%s","event":%q,"name":%q,"display_title":%q,`, i, f[0], f[1], f[2], f[3]) +
+			text += fmt.Sprintf(`{"id":%d,"path":".github/workflows/%s","event":%q,"name":%q,"display_title":%q,`,
+				i, f[0], f[1], f[2], f[3]) +
 				`"conclusion":"success","run_attempt":1,"run_started_at":1741079700,"updated_at":1741079760}`
 		}
 		var lanes []string

@@ -39,7 +39,8 @@ func FuzzRead(f *testing.F) {
 		f.Add(file.String(), uint8(0))
 	}
 	choices := []Options{
-		{}, {DateOrder: "dmy", DecimalMark: "comma"}, {DurationUnit: "h", GuessColumn: "estimate"}, {LanePrefix: "ci/", OutcomeColumn: "none"},
+		{}, {DateOrder: "dmy", DecimalMark: "comma"}, {DurationUnit: "h", GuessColumn: "estimate"},
+		{LanePrefix: "ci/", OutcomeColumn: "none"},
 		{StartColumn: "status.startedAt", EndColumn: "status.finishedAt", OutcomeColumn: "status.phase", TagColumn: "metadata.name"},
 		{StartColumn: "results.timing[0].started_at"},
 	}
@@ -64,7 +65,8 @@ func FuzzRead(f *testing.F) {
 				t.Fatalf("got %#v", run)
 			}
 		}
-		if piped, err := Read(iotest.OneByteReader(strings.NewReader(text)), options, today(), time.UTC); !reflect.DeepEqual(piped, result) {
+		byteByByte := iotest.OneByteReader(strings.NewReader(text))
+		if piped, err := Read(byteByByte, options, today(), time.UTC); !reflect.DeepEqual(piped, result) {
 			t.Fatalf("got %+v, but from a slow pipe %+v, %v", result, piped, err)
 		}
 		for name, write := range writers() {

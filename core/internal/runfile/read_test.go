@@ -28,7 +28,8 @@ func summary(result Result) string {
 		if tool, _, _ := strings.Cut(run.ID, "-"); parse.Among(" slurm nextflow joblog ", tool) {
 			run.ID = "" // TestARunIsKnownByItsIdentity shows what these are for
 		}
-		text := fmt.Sprint(run.Lane, " ", run.StartedAt.Time().Format("2006-01-02T15:04:05.999"), " ", run.DurationSeconds, " ", run.Success, " ", run.ID)
+		text := fmt.Sprint(run.Lane, " ", run.StartedAt.Time().Format("2006-01-02T15:04:05.999"), " ", run.DurationSeconds, " ",
+			run.Success, " ", run.ID)
 		parts = append(parts, strings.TrimSpace(text))
 	}
 	for _, run := range result.Running {
@@ -48,15 +49,17 @@ func expect(t *testing.T, text string, options Options, want string) {
 }
 
 func TestSamples(t *testing.T) {
-	const plain = "build 2025-03-04T09:15:00 312.5 true; build 2025-03-14T13:40:10 1298.25 false; nightly tests 2025-07-25T22:05:30 4410 true"
+	const plain = "build 2025-03-04T09:15:00 312.5 true; build 2025-03-14T13:40:10 1298.25 false; " +
+		"nightly tests 2025-07-25T22:05:30 4410 true"
 	const rerun = "CI 2025-03-04T11:00:00 300 true github-9003-2; "
 	for name, want := range map[string]string{
-		"runs.csv":           plain,
-		"runs.json":          plain,
-		"timesheet.csv":      "render 2025-03-04T09:15:00 1800 true; render 2025-03-14T23:50:00 1200 false; 1 cancelled at line 4",
-		"gh-run-list.json":   rerun + "CI queued=true; CI queued=false; 1 cancelled at record 4; 1 late_end at record 5",
-		"github-pages.json":  rerun + "Docs 2025-03-03T09:00:00 600 false github-9000-1",
-		"jenkins.json":       "web shop/deploy 2025-03-04T09:20:00.5 61.337 false jenkins-12-1741080000500; deploy queued=false; 1 cancelled at record 3",
+		"runs.csv":          plain,
+		"runs.json":         plain,
+		"timesheet.csv":     "render 2025-03-04T09:15:00 1800 true; render 2025-03-14T23:50:00 1200 false; 1 cancelled at line 4",
+		"gh-run-list.json":  rerun + "CI queued=true; CI queued=false; 1 cancelled at record 4; 1 late_end at record 5",
+		"github-pages.json": rerun + "Docs 2025-03-03T09:00:00 600 false github-9000-1",
+		"jenkins.json": "web shop/deploy 2025-03-04T09:20:00.5 61.337 false jenkins-12-1741080000500; " +
+			"deploy queued=false; 1 cancelled at record 3",
 		"joblog.tsv":         "default 2025-03-04T09:20:00.25 12.125 true; default 2025-03-04T09:20:00.125 101.5 false",
 		"nextflow-trace.txt": "ALIGN 2025-03-04T09:15:00.5 7411 true; INDEX 2025-03-04T12:00:00 0.337 false",
 		"sacct.txt":          "train 2025-03-04T09:15:00 93784 false; train queued=true; 1 job_step at line 3; 1 cancelled at line 4",
@@ -73,13 +76,16 @@ const oneRun = "default 2025-03-14T13:05:00 90 true"
 
 func TestSpellingsOfOneRun(t *testing.T) {
 	for _, start := range []string{
-		"2025-03-14 13:05", "2025/3/14 1:05:00 PM", "14.03.2025 13:05", "3/14/25 1:05pm", "14-Mar-2025 13:05", "March 14th, 2025 at 1:05 p.m.",
+		"2025-03-14 13:05", "2025/3/14 1:05:00 PM", "14.03.2025 13:05", "3/14/25 1:05pm", "14-Mar-2025 13:05",
+		"March 14th, 2025 at 1:05 p.m.",
 		"Fri Mar 14 13:05:00 UTC 2025", "Fri, 14 Mar 2025 09:05:00 -0400", "2025-03-14 18:35:00+05:30", "2025-03-14 14:05:00 GMT+1",
 		"1741957500", "1741957500000", "1.7419575e9", "1,741,957,500",
 	} {
 		expect(t, "start\tseconds\n"+start+"\t90", Options{}, oneRun)
 	}
-	for _, length := range []string{"90s", "1m30s", "1.5 min", "1,5 minutes", "0:01:30", "01:30.0", "PT1M30S", "0 days 00:01:30", "0-00:01:30", "9e1", "90000ms"} {
+	for _, length := range []string{
+		"90s", "1m30s", "1.5 min", "1,5 minutes", "0:01:30", "01:30.0", "PT1M30S", "0 days 00:01:30", "0-00:01:30", "9e1", "90000ms",
+	} {
 		expect(t, "start\tduration\n1741957500\t"+length, Options{}, oneRun)
 	}
 	for _, text := range []string{
@@ -116,10 +122,13 @@ func TestOptions(t *testing.T) {
 }
 
 func TestSkips(t *testing.T) {
-	expect(t, "start,seconds,result\n1741957500,90,ok\n1741957500,n/a,ok\n1741957500,-1,ok\n1900000000,1,ok\n1741957500,1,\nTotal,91,", Options{},
+	expect(t, "start,seconds,result\n1741957500,90,ok\n1741957500,n/a,ok\n1741957500,-1,ok\n"+
+		"1900000000,1,ok\n1741957500,1,\nTotal,91,", Options{},
 		oneRun+"; 1 no_duration at line 3; 1 no_outcome at line 6; 1 no_start at line 7; 1 negative_duration at line 4; 1 future at line 5")
-	expect(t, `[{"databaseId":1,"attempt":2,"conclusion":"success","createdAt":1741957500,"updatedAt":1741959500}]`, Options{}, "1 untimed_rerun at record 1")
-	expect(t, `{"databaseId":7.0,"attempt":1.0,"conclusion":"success","createdAt":1741957500,"updatedAt":1741957590}`, Options{}, oneRun+" github-7-1")
+	expect(t, `[{"databaseId":1,"attempt":2,"conclusion":"success","createdAt":1741957500,"updatedAt":1741959500}]`, Options{},
+		"1 untimed_rerun at record 1")
+	expect(t, `{"databaseId":7.0,"attempt":1.0,"conclusion":"success","createdAt":1741957500,"updatedAt":1741957590}`, Options{},
+		oneRun+" github-7-1")
 	expect(t, `[]`, Options{}, "")
 }
 
@@ -128,7 +137,11 @@ func TestZoneOfTimesWithoutOne(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, text := range []string{"start,seconds\n2025-03-14 09:05,90", "start,seconds\n2025-03-14 09:05 EDT,90", "Start (UTC),seconds\n2025-03-14 13:05,90"} {
+	for _, text := range []string{
+		"start,seconds\n2025-03-14 09:05,90",
+		"start,seconds\n2025-03-14 09:05 EDT,90",
+		"Start (UTC),seconds\n2025-03-14 13:05,90",
+	} {
 		if result, err := Read(strings.NewReader(text), Options{}, today(), zone); err != nil || summary(result) != oneRun {
 			t.Errorf("%q: %s, %v", text, summary(result), err)
 		}
@@ -138,12 +151,13 @@ func TestZoneOfTimesWithoutOne(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	const head = "start,duration\n"
 	for text, want := range map[string]string{
-		" \n":                                "empty",
-		"PK\x03\x04\x00":                     "not UTF-8 text",
-		"a,b\n1,2":                           "runs need the time",
-		"start,b\n1,2":                       "duration_column",
-		"start,duration,duration\n":          "two columns",
-		head + "01/02/2025,5":                `line 2, column "start": "01/02/2025" may have the day or the month first; say which with date_order`,
+		" \n":                       "empty",
+		"PK\x03\x04\x00":            "not UTF-8 text",
+		"a,b\n1,2":                  "runs need the time",
+		"start,b\n1,2":              "duration_column",
+		"start,duration,duration\n": "two columns",
+		head + "01/02/2025,5": `line 2, column "start": "01/02/2025" may have the day or the month first; ` +
+			`say which with date_order`,
 		head + "25-03-04,5":                  "date_order",
 		head + "13/02/2025,5\n02/13/2025,5":  "does not fit the order dmy",
 		head + "2025-02-30,5":                "not a time",
@@ -174,7 +188,11 @@ func TestRefusals(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	var errs []error
-	for _, text := range []string{strings.Repeat("[", 100), strings.Repeat("a", syntax.MaxRowBytes+1), `{"a":"` + strings.Repeat("a", 3*syntax.MaxValueBytes)} {
+	for _, text := range []string{
+		strings.Repeat("[", 100),
+		strings.Repeat("a", syntax.MaxRowBytes+1),
+		`{"a":"` + strings.Repeat("a", 3*syntax.MaxValueBytes),
+	} {
 		_, err := read(text, Options{})
 		errs = append(errs, err)
 	}
@@ -212,7 +230,8 @@ func TestRealFiles(t *testing.T) {
 			}
 		}
 		if len(result.Runs) > 0 {
-			got = fmt.Sprintf("%d %d %d %s %v", result.Rows, len(result.Runs), successes, parse.FormatExact(float64(result.Runs[0].StartedAt)), result.Runs[0].DurationSeconds)
+			got = fmt.Sprintf("%d %d %d %s %v", result.Rows, len(result.Runs), successes,
+				parse.FormatExact(float64(result.Runs[0].StartedAt)), result.Runs[0].DurationSeconds)
 		}
 		if !strings.HasSuffix(got, want) {
 			t.Errorf("%s: got %s, want %s", name, got, want)

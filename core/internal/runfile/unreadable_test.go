@@ -51,7 +51,8 @@ func TestOnlyAMostlyUnreadableFileIsRefused(t *testing.T) {
 		text += fmt.Sprintf("1741957500,odd %d\n", i)
 	}
 	result := mustRead(t, text, Options{})
-	if last := result.Skipped[len(result.Skipped)-1]; len(result.Skipped) != maxNamedFaults+1 || last.Count != 20 || last.First != "line 42" {
+	if last := result.Skipped[len(result.Skipped)-1]; len(result.Skipped) != maxNamedFaults+1 || last.Count != 20 ||
+		last.First != "line 42" {
 		t.Errorf("got %+v", result.Skipped)
 	}
 	text += "1741957500,odd\n"

@@ -86,7 +86,13 @@ func TestNoCellIsAFormula(t *testing.T) {
 func manyRuns() hostabi.Runs {
 	runs := make(hostabi.Runs, 100_000)
 	for i := range runs {
-		runs[i] = hostabi.Run{Lane: "build", StartedAt: hostabi.Instant(1.7e9 + i*60), DurationSeconds: float64(i%9000) / 8, Success: true, Source: "import"}
+		runs[i] = hostabi.Run{
+			Lane:            "build",
+			StartedAt:       hostabi.Instant(1.7e9 + i*60),
+			DurationSeconds: float64(i%9000) / 8,
+			Success:         true,
+			Source:          "import",
+		}
 	}
 	return runs
 }

@@ -181,7 +181,8 @@ func TestAFlakyItemIsBlamedAndItsQuickFailuresAreNoSpeedUp(t *testing.T) {
 		t.Errorf("length: got %+v", *found.Length.Change)
 	}
 	change := found.Reliability.Change
-	if change == nil || change.Rose || len(change.Items) != 1 || change.Items[0].Name != "test" || !near(change.Items[0].Cost, float64(failures)) {
+	if change == nil || change.Rose || len(change.Items) != 1 || change.Items[0].Name != "test" ||
+		!near(change.Items[0].Cost, float64(failures)) {
 		t.Errorf("got %+v, want test blamed for %d failures", change, failures)
 	}
 }
@@ -200,7 +201,11 @@ func TestLengthsThatNeverVary(t *testing.T) {
 	if found := (lane{days: 30, perDay: 3, run: steady(0.1, 1)}).trend(1); !found.Length.Tested || found.Length.Change != nil {
 		t.Errorf("steady: got %+v", found.Length)
 	}
-	doubled := lane{days: 8, perDay: 1, run: func(day int, _ *rand.Rand) (string, float64, float64) { return "", step(day, 4, 60.0, 120), 1 }}
+	doubled := lane{
+		days:   8,
+		perDay: 1,
+		run:    func(day int, _ *rand.Rand) (string, float64, float64) { return "", step(day, 4, 60.0, 120), 1 },
+	}
 	if change := doubled.trend(1).Length.Change; change == nil || change.Before != 60 || change.After != 120 {
 		t.Errorf("doubled: got %+v", change)
 	}

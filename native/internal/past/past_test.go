@@ -285,8 +285,8 @@ func TestHermesEtaStillUsesItsStore(t *testing.T) {
 		"SELECT value FROM meta WHERE key = 'history_backfill'",
 		"SELECT concat_ws(' ', started_at, duration_s, ok, source) FROM runs WHERE lane = 'ci' ORDER BY started_at",
 		"SELECT DISTINCT lane FROM runs ORDER BY lane", "PRAGMA integrity_check")
-	if want := []string{"30.0 2.0 1 manual", "40.0 3.0 1 manual", "40.0 3.0 1 manual",
-		"ci", "subagent:leaf", "é", "ok"}; !slices.Equal(got[1:], want) {
+	want := []string{"30.0 2.0 1 manual", "40.0 3.0 1 manual", "40.0 3.0 1 manual", "ci", "subagent:leaf", "é", "ok"}
+	if !slices.Equal(got[1:], want) {
 		t.Errorf("got %q", got)
 	}
 	var mark map[string]any

@@ -94,7 +94,8 @@ func (r *laneReader) add(row *sqlite3.Stmt, lane string) {
 	}
 }
 
-// grow makes room for all that the query asks for and a little more, and then doubles. Runs are large, and append would copy them many times.
+// grow makes room for all that the query asks for and a little more, and then doubles.
+// Runs are large, and append would copy them many times.
 func (r *laneReader) grow() {
 	asked := min(cmp.Or(r.query.PageSize, r.query.Newest), roomAhead)
 	r.runs = slices.Grow(r.runs, max(len(r.runs), asked+asked/8))

@@ -122,7 +122,8 @@ func BenchmarkUpdate(b *testing.B) {
 func skipEvent(b *testing.B, stream *bufio.Reader) {
 	for line := ""; !strings.HasPrefix(line, "data: "); {
 		var err error
-		if line, err = stream.ReadString('\n'); err != nil {
+		line, err = stream.ReadString('\n')
+		if err != nil {
 			b.Error(err)
 			return
 		}

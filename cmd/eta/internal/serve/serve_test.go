@@ -106,7 +106,8 @@ func (s site) next(stream *bufio.Reader, name string) (got signal) {
 	event, _ := stream.ReadString('\n')
 	data, _ := stream.ReadString('\n')
 	_, _ = stream.ReadString('\n')
-	if err := json.Unmarshal([]byte(strings.TrimPrefix(data, "data: ")), &got); err != nil || got.Type != name || event != "event: "+name+"\n" {
+	if err := json.Unmarshal([]byte(strings.TrimPrefix(data, "data: ")), &got); err != nil || got.Type != name ||
+		event != "event: "+name+"\n" {
 		s.Fatalf("got %q %q, want %s", event, data, name)
 	}
 	return got
@@ -136,7 +137,10 @@ func TestNamesGoThroughBothRoutes(t *testing.T) {
 
 func TestLiveRefusesBadEvents(t *testing.T) {
 	s := start(t, openHost(t), Options{})
-	for _, event := range []string{``, `null`, `[]`, `{`, `{"type": "start"}`, `{"type": "begin", "sessionId": "s"}`, `{"type": "start", "sessionId": "s", "lan": "x"}`} {
+	for _, event := range []string{
+		``, `null`, `[]`, `{`, `{"type": "start"}`, `{"type": "begin", "sessionId": "s"}`,
+		`{"type": "start", "sessionId": "s", "lan": "x"}`,
+	} {
 		s.want(400, `"code"`, "POST /api/live", event, asJSON)
 	}
 	s.want(200, `"sessions":[]`, "GET /api/sessions", "")
@@ -161,12 +165,14 @@ func TestStreamFollowsARun(t *testing.T) {
 	if got := s.next(first, "sessions"); len(got.Sessions) != 0 || got.Now == 0 {
 		t.Fatalf("before any run: %+v", got)
 	}
-	s.want(200, `"totalMs"`, "POST /api/live", fmt.Sprintf(`{"type": "start", "sessionId": "s", "lane": "ci", "atOnce": true, "label": %q}`, label), asJSON)
+	s.want(200, `"totalMs"`, "POST /api/live",
+		fmt.Sprintf(`{"type": "start", "sessionId": "s", "lane": "ci", "atOnce": true, "label": %q}`, label), asJSON)
 	s.next(first, "sessions")
 	started := s.next(first, "run:estimate").Estimate
 	s.want(200, "waitingSince", "POST /api/live", `{"type": "wait", "sessionId": "s"}`, asJSON)
 	paused := s.next(first, "run:estimate")
-	if view := paused.Estimate; paused.SessionID != "s" || view.WaitingSince == 0 || view.Seq <= started.Seq || !strings.HasPrefix(view.Label, "<b>") {
+	if view := paused.Estimate; paused.SessionID != "s" || view.WaitingSince == 0 || view.Seq <= started.Seq ||
+		!strings.HasPrefix(view.Label, "<b>") {
 		t.Errorf("after the wait: %+v", paused)
 	}
 	late := s.watch()

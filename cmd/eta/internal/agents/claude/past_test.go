@@ -290,8 +290,8 @@ func BenchmarkPast(b *testing.B) {
 			b.SetBytes(int64(text.Len()))
 			b.ReportAllocs()
 			for b.Loop() {
-				turns, _ := transcript.Read([]string{path}, []transcript.Format{*transcripts()},
-					pastEpoch.AddDate(1, 0, 0), func(_, _ int64) {})
+				formats := []transcript.Format{*transcripts()}
+				turns, _ := transcript.Read([]string{path}, formats, pastEpoch.AddDate(1, 0, 0), func(_, _ int64) {})
 				if len(turns) != count {
 					b.Fatalf("read %d turns of %d", len(turns), count)
 				}
