@@ -77,5 +77,7 @@ var binary = sync.OnceValue(func() string {
 })
 
 func eta(home string, args ...string) string {
-	return output(exec.Command(binary(), args...), "ETA_HOME="+home, "HERMES_HOME=")
+	command := exec.Command(binary(), args...)
+	command.Dir = home // a kept live run names its store by a relative path
+	return output(command, "ETA_HOME="+home, "HERMES_HOME=")
 }
