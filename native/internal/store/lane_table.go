@@ -9,7 +9,7 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// A large store keeps the skip scan's result in the table lane_ends. Triggers note in changed_lanes where it
+// A large store keeps each lane's last runs and count in the table lane_ends. Triggers note in changed_lanes where it
 // is out of date, whichever program writes. Readers look those lanes up afresh, and eta's next write mends them.
 
 // largeStore is the number of rows ever stored from which the table is kept. Below it, the whole index is
@@ -23,7 +23,7 @@ DROP TRIGGER IF EXISTS lane_lost;
 DROP TRIGGER IF EXISTS lane_moved;
 DROP TABLE IF EXISTS lane_ends;
 DROP TABLE IF EXISTS changed_lanes;
-CREATE TABLE lane_ends (lane TEXT PRIMARY KEY, last_start REAL, last_row INTEGER, start_before REAL) WITHOUT ROWID;
+CREATE TABLE lane_ends (lane TEXT PRIMARY KEY, last_start REAL, last_row INTEGER, start_before REAL, runs INTEGER) WITHOUT ROWID;
 CREATE TABLE changed_lanes (lane TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TRIGGER lane_gained AFTER INSERT ON runs WHEN NEW.lane NOT IN changed_lanes
   BEGIN INSERT INTO changed_lanes VALUES (NEW.lane); END;
@@ -67,9 +67,12 @@ func addLaneTable(conn *sqlite3.Conn) error {
 }
 
 func insertLaneEnds(conn *sqlite3.Conn, lanes []laneEnd) error {
-	return executeEach(conn, "INSERT INTO lane_ends VALUES (?, ?, ?, ?)", len(lanes), func(i int) []any {
+	if err := countRuns(conn, lanes); err != nil {
+		return err
+	}
+	return executeEach(conn, "INSERT INTO lane_ends VALUES (?, ?, ?, ?, ?)", len(lanes), func(i int) []any {
 		end := lanes[i]
-		return []any{end.lane, float64(end.last), end.lastRow, float64(end.beforeLast)}
+		return []any{end.lane, float64(end.last), end.lastRow, float64(end.beforeLast), end.runs}
 	})
 }
 
@@ -94,7 +97,7 @@ func readLaneTable(conn *sqlite3.Conn, names laneRange) ([]laneEnd, error) {
 		return nil, err
 	}
 	lanes := make([]laneEnd, 0, int(count)+len(changed))
-	const current = "SELECT lane, last_start, last_row, start_before FROM lane_ends WHERE " + inLaneRange +
+	const current = "SELECT lane, last_start, last_row, start_before, runs FROM lane_ends WHERE " + inLaneRange +
 		" AND lane NOT IN changed_lanes ORDER BY lane"
 	err = eachRow(conn, current, func(row *sqlite3.Stmt) {
 		lanes = append(lanes, laneEnd{
@@ -102,6 +105,7 @@ func readLaneTable(conn *sqlite3.Conn, names laneRange) ([]laneEnd, error) {
 			last:       hostabi.Instant(row.ColumnFloat(1)),
 			lastRow:    row.ColumnInt64(2),
 			beforeLast: hostabi.Instant(row.ColumnFloat(3)),
+			runs:       row.ColumnInt64(4),
 		})
 	}, names.first, names.end)
 	if len(changed) > 0 {

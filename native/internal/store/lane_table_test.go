@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -40,6 +41,7 @@ func TestLaneTableFollowsOtherPrograms(t *testing.T) {
 			want, err := scanLanes(conn, everyLane)
 			check(t, err)
 			got, err := lanesIn(conn, found, s.stamp(), everyLane)
+			check(t, errors.Join(err, countRuns(conn, want), countRuns(conn, got)))
 			if !slices.Equal(got, want) {
 				t.Fatalf("after %s:\ngot  %+v\nwant %+v", after, got, want)
 			}

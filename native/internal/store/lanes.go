@@ -110,12 +110,14 @@ type laneEnd struct {
 	lastRow int64
 	// beforeLast is the start of the run before, or -never.
 	beforeLast hostabi.Instant
+	// runs is 0 until the lane is counted.
+	runs int64
 }
 
 // listLanes gives the selected lanes in order.
 func listLanes(conn *sqlite3.Conn, found layout, stamp storeStamp, query hostabi.RunsQuery) (lanes []laneEnd, err error) {
 	ranges := laneRanges(query)
-	if query.Lane == "" && query.Lanes == nil {
+	if len(ranges) == 1 {
 		lanes, err = lanesIn(conn, found, stamp, ranges[0])
 	} else {
 		lanes, err = scanLanes(conn, ranges...)
@@ -168,22 +170,37 @@ func laneBefore(backwards statement, name string) (end laneEnd, found bool, err 
 }
 
 func summarise(conn *sqlite3.Conn, ends []laneEnd, counted bool) ([]hostabi.LaneSummary, error) {
-	lanes := slices.Grow([]hostabi.LaneSummary(nil), len(ends))
-	for _, end := range ends {
-		lanes = append(lanes, hostabi.LaneSummary{Lane: end.lane, LastStartedAt: end.last})
-	}
-	if !counted {
-		return lanes, nil
-	}
-	count, err := prepare(conn, countLane)
-	if err != nil {
-		return nil, err
-	}
-	defer count.Close()
-	for i := range lanes {
-		if err := count.eachRow(func(row *sqlite3.Stmt) { lanes[i].Runs = row.ColumnInt(0) }, lanes[i].Lane); err != nil {
+	if counted {
+		ends = slices.Clone(ends) // the list may be shared
+		if err := countRuns(conn, ends); err != nil {
 			return nil, err
 		}
 	}
+	lanes := slices.Grow([]hostabi.LaneSummary(nil), len(ends))
+	for _, end := range ends {
+		lane := hostabi.LaneSummary{Lane: end.lane, LastStartedAt: end.last}
+		if counted {
+			lane.Runs = int(end.runs)
+		}
+		lanes = append(lanes, lane)
+	}
 	return lanes, nil
+}
+
+// countRuns fills in the counts that are missing.
+func countRuns(conn *sqlite3.Conn, lanes []laneEnd) error {
+	count, err := prepare(conn, countLane)
+	if err != nil {
+		return err
+	}
+	defer count.Close()
+	for i := range lanes {
+		if lanes[i].runs > 0 {
+			continue
+		}
+		if err := count.eachRow(func(row *sqlite3.Stmt) { lanes[i].runs = row.ColumnInt64(0) }, lanes[i].lane); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -50,7 +50,7 @@ func answer(conn *sqlite3.Conn, found layout, stamp storeStamp, query hostabi.Ru
 	if query.Items != nil || query.Batch != "" {
 		return readNamed(conn, found, query)
 	}
-	if query.PageSize == 0 && (query.Newest > 0 || query.NamesOnly) {
+	if query.PageSize == 0 && query.Lanes == nil && (query.Newest > 0 || query.NamesOnly) {
 		// Such a query seldom comes back to a page, and a fresh page of memory costs more than reading one again.
 		if err := conn.Exec("PRAGMA cache_size=32"); err != nil {
 			return history, err
