@@ -244,3 +244,44 @@ func TestLaneNamesReadsNoRun(t *testing.T) {
 		}
 	}
 }
+
+func TestSubagentsThatAreDueTogetherShareOneReadAndGetTheirOwnEstimates(t *testing.T) {
+	runs := inventLane(rand.New(rand.NewPCG(3, 1)), "live/subagent/plan", 300)
+	for i := range runs {
+		runs[i].Success = true
+	}
+	// estimates starts subagents that have worked some seconds, and gives their views at the next tick.
+	estimates := func(worked ...float64) (views []core.RunEstimateView, sent int) {
+		host := &memoryHost{runs: runs, answer: runquery.Answer}
+		var reply core.LiveStepReply
+		step := func(event core.LiveEvent, now float64) {
+			event.SessionID = "s"
+			context := core.Context{Overrides: &core.World{Now: new(hostabi.Instant(now))}}
+			request := core.Request[core.LiveStepArgs]{Args: core.LiveStepArgs{State: reply.State, Event: &event}, Context: context}
+			var err error
+			reply, err = core.LiveStep(host, request)
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		step(core.LiveEvent{Type: "start"}, storeNow-500)
+		for i, seconds := range worked {
+			step(core.LiveEvent{Type: "start", RunID: fmt.Sprint("agent", i), ParentID: "s", AgentType: "plan"}, storeNow-seconds)
+		}
+		host.sent = 0
+		step(core.LiveEvent{Type: "tick"}, storeNow)
+		return reply.Views[1:], host.sent
+	}
+	// They start within ten seconds, so that none is due before the tick.
+	together, sent := estimates(409, 405, 401)
+	if sent > len(runs) {
+		t.Errorf("read %d runs of a lane of %d", sent, len(runs))
+	}
+	for i, seconds := range []float64{409, 405, 401} {
+		alone, _ := estimates(seconds)
+		got, want := core.EstimateReadout(together[i], time.Unix(storeNow, 0)), core.EstimateReadout(alone[0], time.Unix(storeNow, 0))
+		if got.LeftMs != want.LeftMs || got.LeftMs == 0 {
+			t.Errorf("after %v s: %v ms left beside others, and %v ms alone", seconds, got.LeftMs, want.LeftMs)
+		}
+	}
+}
