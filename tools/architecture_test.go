@@ -40,6 +40,7 @@ var stages = []string{
 	"core/internal/request",
 	"core/internal/runfile",
 	"core/internal/history",
+	"core/internal/lanename",
 	"core/internal/trend",
 	"core/internal/usage",
 	"core/internal/model",

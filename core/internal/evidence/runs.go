@@ -41,9 +41,9 @@ type reader struct {
 }
 
 // The two ends of time, for a reader that has no run yet and one that has them all.
-var (
-	endOfTime   = hostabi.Instant(math.Inf(1))
-	startOfTime = hostabi.Instant(math.Inf(-1))
+const (
+	endOfTime   hostabi.Instant = math.MaxFloat64
+	startOfTime hostabi.Instant = -math.MaxFloat64
 )
 
 func (s Source) readerOf(lanes lanename.Group) *reader {
