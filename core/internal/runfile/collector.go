@@ -39,10 +39,10 @@ type collector struct {
 	names      map[string]string // items and batches
 	tags       map[string]hostabi.Tags
 	tagKeys    []string
-	logBatch   string // of a log that is one batch
-	tool       string
-	usable     bool
-	nearest    *record.Layout
+	logBatch   string         // of a log that is one batch
+	tool       string         // the name of the format, if it is a known program's
+	usable     bool           // some layout has had the columns that a run needs
+	nearest    *record.Layout // of the others, the one that looks most like a header
 	candidates candidates
 	unreadable unreadables
 	unnamed    unnamedOutcomes
@@ -54,9 +54,11 @@ type collector struct {
 	workflows  formats.Workflows
 
 	// These are for a [Log].
-	following, replay, closing bool
-	later                      bool // the replay has hidden a record
-	passedOver                 []PassedOver
+	following  bool // the file may still grow
+	replay     bool // what happens after now is hidden
+	closing    bool // the file is over, and may end in half a record
+	later      bool // the replay has hidden a record
+	passedOver []PassedOver
 }
 
 func newCollector(options Options, now time.Time, zone *time.Location) (*collector, error) {

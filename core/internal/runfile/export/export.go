@@ -11,13 +11,13 @@ import (
 	"github.com/eta/eta/internal/runcsv"
 )
 
-// CSV writes runs so that Read gives them back exactly and no cell acts as a spreadsheet formula.
+// CSV writes runs so that runfile.Read gives them back exactly and no cell acts as a spreadsheet formula.
 func CSV(w io.Writer, runs hostabi.Runs) error {
 	return runcsv.NewWriter(w, slices.ContainsFunc(runs, runcsv.HasNames)).Write(runs)
 }
 
 // JSONLines writes one object for each run. The seven keys of every CSV export are always there: that
-// is how Read knows to trust the id.
+// is how runfile.Read knows to trust the id.
 func JSONLines(w io.Writer, runs hostabi.Runs) error {
 	out := bufio.NewWriter(w)
 	encoder := json.NewEncoder(out)

@@ -38,11 +38,13 @@ const (
 	Repeated
 )
 
+// Finished is true of a run that went to its end, well or badly.
 func (v Outcome) Finished() bool { return v <= Failed }
 
 // StopWords count as cancelled, but are reported as the file has them.
 const StopWords = " aborted interrupted preempted revoked "
 
+// Of gives Succeeded or Failed.
 func Of(success bool) Outcome {
 	if success {
 		return Succeeded

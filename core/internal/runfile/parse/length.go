@@ -10,6 +10,7 @@ import (
 	"github.com/eta/eta/core/internal/request"
 )
 
+// Day is in seconds.
 const Day = 24 * 60 * 60
 
 // Scale divides for small units, so that 337 ms is exactly 0.337.

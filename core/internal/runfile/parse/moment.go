@@ -32,6 +32,7 @@ func notATime() error {
 	return errors.New("is not a time such as 2027-01-05 14:30:00, 2027-01-05T14:30:00Z or Unix seconds")
 }
 
+// Read takes a time that names no zone to be in zone.
 func (m *Moments) Read(text string, zone *time.Location) (hostabi.Instant, error) {
 	if t, err := time.Parse(time.RFC3339, text); err == nil {
 		return hostabi.InstantOf(t), nil

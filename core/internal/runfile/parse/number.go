@@ -18,6 +18,7 @@ type Numbers struct {
 	Proofs, Misfits int
 }
 
+// Read also takes note of the decimal mark that the text proves.
 func (n *Numbers) Read(text string) (float64, error) {
 	text = strings.Map(dropGrouping, text)
 	if strings.Trim(text, "0123456789.,eE+-") != "" {
@@ -63,6 +64,7 @@ func askDecimalMark() string {
 	return "say which mark is decimal with " + request.Arg("decimal_mark") + " point or comma"
 }
 
+// IsPlainNumber is true of text that has only the characters of a number, and so no unit.
 func IsPlainNumber(text string) bool {
 	return text != "" && strings.Trim(strings.Map(dropGrouping, text), "0123456789.,eE+-") == ""
 }
@@ -96,4 +98,5 @@ func WholeNumber(text string) string {
 	return text
 }
 
+// FormatExact writes a number so that it reads back the same.
 func FormatExact(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }

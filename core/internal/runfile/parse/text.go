@@ -31,6 +31,7 @@ func Span(text, set string) (head, rest string) {
 	return text[:len(text)-len(rest)], rest
 }
 
+// Trim takes off white space, and the NUL bytes that some programs pad a cell with.
 func Trim(cell string) string { return strings.TrimSpace(strings.TrimRight(cell, "\x00")) }
 
 // IsMissing is true of the usual ways to write "no value".

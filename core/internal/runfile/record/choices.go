@@ -37,6 +37,8 @@ func (c Choices) TagColumns() (names []string) {
 	return names
 }
 
+// TagOption names, for a message, the option that chooses the tags.
 func TagOption() string { return request.Arg("tag_column") }
 
+// IsNone is true of the word by which an option says that there is no such column.
 func IsNone(option string) bool { return strings.EqualFold(option, "none") }

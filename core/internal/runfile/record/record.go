@@ -17,6 +17,7 @@ type Record struct {
 	Kinds []syntax.Kind // one for each cell of a JSON object
 }
 
+// Kind gives a cell's JSON type, if it has one.
 func (r Record) Kind(i int) syntax.Kind {
 	if i >= len(r.Kinds) {
 		return syntax.Untyped
@@ -24,6 +25,7 @@ func (r Record) Kind(i int) syntax.Kind {
 	return r.Kinds[i]
 }
 
+// Cell is empty for a column that the record lacks.
 func (r Record) Cell(i int) string {
 	if i < 0 || i >= len(r.Cells) {
 		return ""
@@ -77,6 +79,7 @@ func (r Record) Name(what Role) string {
 // Parent is the members of the JSON object around a list of records that come before the list.
 type Parent struct{ Names, Cells []string }
 
+// Named gives the member with exactly this name, or "".
 func (p Parent) Named(name string) string {
 	if i := slices.Index(p.Names, name); i >= 0 {
 		return p.Cells[i]
@@ -102,6 +105,7 @@ func (r Record) Nested(path string) string {
 	return cell
 }
 
+// IsFilled reports whether a column holds a plain value.
 func (r Record) IsFilled(column int) bool {
 	text := parse.Trim(r.Cell(column))
 	return text != "" && !parse.IsMissing(text) && r.Kind(column) != syntax.Nested

@@ -12,6 +12,7 @@ import (
 	"github.com/eta/eta/core/internal/request"
 )
 
+// MaxValueBytes bounds a JSON value that is read whole.
 const MaxValueBytes = 16 << 20
 
 // JSONText feeds a decoder. It keeps the text of the record at hand, to count lines and to go on after a torn one.

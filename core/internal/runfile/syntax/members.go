@@ -18,6 +18,7 @@ type Members struct {
 	isList       bool
 }
 
+// Add appends a member.
 func (m *Members) Add(name, cell string, kind Kind) {
 	m.Names = append(m.Names, name)
 	m.Cells = append(m.Cells, cell)
@@ -83,6 +84,7 @@ func Below(path, head string) (rest string, leads bool) {
 	return rest, dotted || rest == ""
 }
 
+// JoinPath adds a key to a dotted path, which may be empty.
 func JoinPath(head, name string) string { return strings.TrimPrefix(head+"."+name, ".") }
 
 // Dotted gives jq's spelling of a path, such as .timing[0].started_at, as timing.0.started_at.

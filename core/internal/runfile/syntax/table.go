@@ -81,6 +81,7 @@ func (t *Table) SplitRow(isRow func(line string) bool) error {
 	return err
 }
 
+// Err says why Scan stopped, unless the file has ended.
 func (t *Table) Err() error {
 	if errors.Is(t.Lines.Err(), bufio.ErrTooLong) {
 		return request.Errorf(request.LimitExceeded, "line %d is longer than %d MiB", t.Line, MaxRowBytes>>20)

@@ -26,6 +26,7 @@ type Element struct {
 	Line int
 }
 
+// Attribute gives a trimmed value, or "".
 func (e Element) Attribute(name string) string {
 	for _, attribute := range e.Attr {
 		if attribute.Name.Local == name {
@@ -43,6 +44,7 @@ type XML struct {
 	open    []xml.Name
 }
 
+// NewXML takes text that is UTF-8 already.
 func NewXML(text io.Reader) *XML {
 	s := &XML{text: transform.NewReader(text, runes.Map(blankIfNotXML))}
 	s.decoder = xml.NewDecoder(s)
