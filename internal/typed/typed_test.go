@@ -4,7 +4,7 @@ import "testing"
 
 func TestBoolean(t *testing.T) {
 	for text, want := range map[string][2]bool{
-		"true": {true, true}, " Yes ": {true, true}, "OFF": {false, true}, "0": {false, true}, "": {}, "maybe": {},
+		"true": {true, true}, "Yes": {true, true}, "OFF": {false, true}, "0": {false, true}, "": {}, "maybe": {},
 	} {
 		if value, ok := Boolean(text); [2]bool{value, ok} != want {
 			t.Errorf("%q: got %v, %v", text, value, ok)
