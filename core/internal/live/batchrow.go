@@ -135,7 +135,7 @@ func (t tally) passed(source evidence.Source) bool {
 	whole := t.declaredIn.Runs[0]
 	recorded, _ := source.Newest(lanename.Of(whole.Lane)) // the forecast has reported a store that cannot be read
 	return slices.ContainsFunc(recorded.Runs, func(run hostabi.Run) bool {
-		return run.Success && math.Abs(float64(run.StartedAt)*second-whole.StartedAt) < second
+		return run.Success && math.Abs(float64(float64(run.StartedAt)*second)-whole.StartedAt) < second
 	})
 }
 

@@ -233,7 +233,7 @@ func (j *junitReader) layOut() error {
 				"say which unit the tests have with %s ms or s",
 				test.line, test.length, test.suite.length, request.Arg("duration_unit"))
 		}
-		if whole := j.seconds(clock.length); whole > 0 && clock.elapsed+length/2 > whole+rounding {
+		if whole := j.seconds(clock.length); whole > 0 && clock.elapsed+float64(length/2) > whole+rounding {
 			clock.elapsed = 0
 		}
 		test.offset = clock.elapsed
