@@ -1,4 +1,4 @@
-// Package formats knows the exports of particular programs. To add one, copy circleci.go and list it in this file.
+// Package formats knows the exports of particular programs. docs/contributing.md says how to add one.
 package formats
 
 import (
