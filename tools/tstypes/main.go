@@ -139,7 +139,7 @@ func (g generator) fieldType(owner string, field schema.Field) string {
 		return "readonly RunInput[]"
 	case field.Kind == schema.Instant && owner == "Run":
 		return "number"
-	case field.Repeatable() && field.MaxCount > 0:
+	case field.Repeatable() && field.MaxCount > 0 && owner != "Task": // a host reads tasks too, so their lists stay lists
 		return g.typeOf(field.Element()) + " | " + kind
 	case field.Strict && slices.ContainsFunc(field.Element().Fields(), isShorthand):
 		return listOf("string | " + g.typeOf(field.Element()))
