@@ -62,7 +62,7 @@ var stages = []string{
 var purePackages = strings.Fields(`
 	bufio bytes cmp container/heap crypto/sha256 encoding encoding/base64 encoding/binary encoding/csv
 	encoding/hex encoding/json encoding/xml errors fmt hash hash/fnv io iter maps math math/bits math/rand/v2
-	path reflect slices sort strconv strings time unicode unicode/utf16 unicode/utf8`)
+	net/url path reflect slices sort strconv strings time unicode unicode/utf16 unicode/utf8`)
 
 var pureLibraries = []string{"golang.org/x/text", "github.com/agnivade/levenshtein", "github.com/kballard/go-shellquote"}
 

@@ -2,7 +2,7 @@ package formats
 
 import (
 	"cmp"
-	"strconv"
+	"net/url"
 	"strings"
 
 	"github.com/eta/eta/core/internal/runfile/outcome"
@@ -46,8 +46,7 @@ func refineJenkins(r record.Record, e *record.Entry) {
 	var path []string
 	for _, part := range strings.Split(r.Named("url"), "/job/")[1:] {
 		name, _, _ := strings.Cut(part, "/")
-		// A URL's %20 is Go's \x20. net/url would add its address parser to the .wasm.
-		if plain, err := strconv.Unquote(`"` + strings.ReplaceAll(name, "%", `\x`) + `"`); err == nil {
+		if plain, err := url.PathUnescape(name); err == nil {
 			name = plain
 		}
 		path = append(path, name)
