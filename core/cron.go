@@ -22,7 +22,7 @@ func CronJobs(host hostabi.Host, context Context) (CronJobsReply, error) {
 	}
 	forecasts := make([]forecast.Forecast, len(jobs.Jobs))
 	for i, job := range jobs.Jobs {
-		job.Work.Plan.Checkpoint = checkpointOf(host)
+		job.Plan.Checkpoint = checkpointOf(host)
 		forecasts[i] = forecast.Make(job.Work)
 	}
 	return wording.ListJobs(jobs, forecasts, source.Now), nil

@@ -65,7 +65,7 @@ func observe(runs []hostabi.Run) []observation {
 	return past
 }
 
-// pool is a series of past runs that a coming run may be a copy of.
+// pool is a donor pool, as in hot-deck resampling: a series of past runs that a coming run may be a copy of.
 type pool struct {
 	// id indexes a sampler's pools.
 	id int

@@ -1,6 +1,6 @@
 import type { Run, RunInput, RunsQuery } from "../types.js";
 import { EtaError } from "./error.js";
-import { openShelf } from "./shelf.js";
+import { openKeyValueStore } from "./key-value.js";
 import { laneName, storedRun } from "./stored-run.js";
 
 export interface RunStoreOptions {
@@ -38,13 +38,13 @@ function newestOf(runs: Run[], { lane, pooled, newest, since, count, batch, cont
 /** Keeps runs in IndexedDB, where tabs and workers can share them. Without it, as in Node, they stay in memory. */
 export function createRunStore({ name = "eta", maxRunsPerLane = 2000 }: RunStoreOptions = {}): RunStore {
   if (!(maxRunsPerLane >= 1)) throw new EtaError("invalid_argument", "maxRunsPerLane must be 1 or more.");
-  const shelf = openShelf<Run[]>(`${name}:runs`);
+  const runsByLane = openKeyValueStore<Run[]>(`${name}:runs`);
 
   // An earlier version kept a long name whole, so several keys may be one lane.
   async function keysOf({ lane, prefix = "" }: RunsQuery): Promise<string[]> {
     const asked = String(lane ?? "");
     const selected = (name: string) => (asked ? name === laneName(asked) : name.startsWith(prefix));
-    return (await shelf.keys()).filter((key) => selected(laneName(key)));
+    return (await runsByLane.keys()).filter((key) => selected(laneName(key)));
   }
 
   function merge(old: Run[], added: Run[]): Run[] {
@@ -60,13 +60,13 @@ export function createRunStore({ name = "eta", maxRunsPerLane = 2000 }: RunStore
     for (const run of runs.map(storedRun)) {
       if (!byLane.get(run.lane)?.push(run)) byLane.set(run.lane, [run]);
     }
-    await Promise.all([...byLane].map(([lane, added]) => shelf.update(lane, (old = []) => merge(old, added))));
+    await Promise.all([...byLane].map(([lane, added]) => runsByLane.update(lane, (old = []) => merge(old, added))));
   }
 
   async function runs(query: RunsQuery = {}): Promise<Run[]> {
     const listed = query.lanes && new Set(query.lanes.map(laneName));
     const keys = (await keysOf(query)).filter((key) => !listed || listed.has(laneName(key)));
-    const stored = await Promise.all(keys.map(shelf.get));
+    const stored = await Promise.all(keys.map(runsByLane.get));
     const byLane = new Map<string, Run[]>();
     for (const [i, key] of keys.entries()) {
       const lane = laneName(key);
@@ -84,7 +84,7 @@ export function createRunStore({ name = "eta", maxRunsPerLane = 2000 }: RunStore
     if (query.items || query.lanes || query.batch || query.newest || query.since || query.after) {
       throw new EtaError("invalid_argument", "clear forgets whole lanes; give a lane or a prefix.");
     }
-    await Promise.all((await keysOf(query)).map(shelf.delete));
+    await Promise.all((await keysOf(query)).map(runsByLane.delete));
   }
 
   return { add, appendRun: (run) => add([run]), runs, clear };

@@ -3,8 +3,8 @@ import type { LiveEvent, LiveState, RunEstimateView, SessionRow, Settings } from
 import { type Ask, askModel } from "./ask.js";
 import { EtaError } from "./error.js";
 import { nowOf } from "./host.js";
+import { openKeyValueStore } from "./key-value.js";
 import { createListeners } from "./listeners.js";
-import { openShelf } from "./shelf.js";
 import type { WasmEngine } from "./wasm.js";
 
 export interface TrackerOptions {
@@ -42,7 +42,7 @@ export function createTracker({
   onError = console.error,
 }: TrackerOptions): Tracker {
   const place = `${name}:sessions`;
-  const saved = openShelf<LiveState>(place);
+  const saved = openKeyValueStore<LiveState>(place);
   const otherTabs = saved.shared ? new BroadcastChannel(place) : undefined;
   const listeners = createListeners<Signal>();
   const shown = new Map<string, RunEstimateView[]>();

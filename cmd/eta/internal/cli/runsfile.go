@@ -20,7 +20,7 @@ import (
 // withRunsFlags adds --runs and the options for reading its file.
 func withRunsFlags(flags []cli.Flag) []cli.Flag {
 	flags = append(flags, &cli.StringSliceFlag{
-		Name: "runs", Usage: "use the history in this `FILE` (- for standard input) and no store; repeat it to pool files", TakesFile: true,
+		Name: "runs", Usage: "use the history in this `FILE` (- for standard input) and no store; repeat it to join files", TakesFile: true,
 	})
 	return withReadingFlagsUnder("Reading --runs:", flags)
 }
@@ -52,7 +52,7 @@ func (in invocation) readingOptions() (core.RunFileOptions, error) {
 	return decode[core.RunFileOptions](values)
 }
 
-// readRunsFlag pools the --runs files. There --lane picks a lane, and names only runs that have none.
+// readRunsFlag joins the --runs files. There --lane picks a lane, and names only runs that have none.
 func (in invocation) readRunsFlag(lane string) (core.RunFile, error) {
 	options, err := in.readingOptions()
 	if err != nil {
@@ -62,7 +62,7 @@ func (in invocation) readRunsFlag(lane string) (core.RunFile, error) {
 	if first := slices.Index(paths, "-"); first >= 0 && slices.Contains(paths[first+1:], "-") {
 		return core.RunFile{}, errors.New("only one --runs can be standard input; put the others in files")
 	}
-	// Files that name no lane are pooled in one.
+	// Files that name no lane share one.
 	options.Lane = ""
 	options.DefaultLane = cmp.Or(options.DefaultLane, lane, laneOfFile(paths[0]))
 	if len(paths) > 1 {
@@ -81,7 +81,7 @@ func (in invocation) readRunsFlag(lane string) (core.RunFile, error) {
 			in.errOut.Line(term.Dim, line)
 		}
 	}
-	return pool(files), in.errOut.Flush()
+	return joinRunFiles(files), in.errOut.Flush()
 }
 
 func laneOfFile(path string) string {

@@ -15,9 +15,9 @@ type runKey struct {
 
 func finishedKey(run hostabi.Run) runKey { return runKey{run.Lane, run.Item, run.Batch, run.StartedAt} }
 
-// pool joins files of runs. Exports overlap, so a run counts as often as it does in the file that has it most.
+// joinRunFiles makes one file of several. Exports overlap, so a run counts as often as it does in the file that has it most.
 // A run that one file shows in progress and another has seen end counts as ended.
-func pool(files []core.RunFile) core.RunFile {
+func joinRunFiles(files []core.RunFile) core.RunFile {
 	if len(files) == 1 {
 		return files[0]
 	}
@@ -25,19 +25,19 @@ func pool(files []core.RunFile) core.RunFile {
 		runKey
 		seconds float64
 	}
-	pooled := core.RunFile{Runs: hostabi.Runs{}}
+	joined := core.RunFile{Runs: hostabi.Runs{}}
 	for _, file := range files {
-		pooled.Runs = union(pooled.Runs, file.Runs, func(run hostabi.Run) ended { return ended{finishedKey(run), run.DurationSeconds} })
+		joined.Runs = union(joined.Runs, file.Runs, func(run hostabi.Run) ended { return ended{finishedKey(run), run.DurationSeconds} })
 	}
 	for _, file := range files {
-		finishedElsewhere := tally(pooled.Runs, finishedKey)
+		finishedElsewhere := tally(joined.Runs, finishedKey)
 		for _, run := range file.Runs {
 			finishedElsewhere[finishedKey(run)]--
 		}
 		running := slices.DeleteFunc(file.Running, func(run core.UnfinishedRun) bool { return finishedElsewhere[runningKey(run)] > 0 })
-		pooled.Running = union(pooled.Running, running, runningKey)
+		joined.Running = union(joined.Running, running, runningKey)
 	}
-	return pooled
+	return joined
 }
 
 func runningKey(run core.UnfinishedRun) runKey {

@@ -1,7 +1,7 @@
 import { createStore, del, get, keys, set, update } from "idb-keyval";
 
 /** Values by name: in IndexedDB where there is one, and otherwise in memory. */
-export interface Shelf<Value> {
+export interface KeyValueStore<Value> {
   /** Whether other tabs and workers see the same values. */
   shared: boolean;
   keys(): Promise<string[]>;
@@ -12,7 +12,7 @@ export interface Shelf<Value> {
   delete(key: string): Promise<unknown>;
 }
 
-export function openShelf<Value>(name: string): Shelf<Value> {
+export function openKeyValueStore<Value>(name: string): KeyValueStore<Value> {
   if (typeof indexedDB === "undefined") {
     const values = new Map<string, Value>();
     return {
