@@ -88,12 +88,14 @@ func (s *Screen) batchOdds(batch Batch) {
 	}
 	switch {
 	case likely.IsZero():
-	case slices.Contains(batch.Answer.Sources, "other lanes"):
+	case restsOnOtherWork(batch.Answer):
 		s.Line(Yellow, "Only a guess from other work, until an item finishes.")
 	case batch.Answer.Confidence != "normal":
 		s.Line(Yellow, "A rough range: few runs have finished.")
 	}
 }
+
+func restsOnOtherWork(answer core.Answer) bool { return slices.Contains(answer.Sources, "other lanes") }
 
 // whyNoRange leaves out what an answer asks its caller for, as one who follows a batch has no way to give that.
 func whyNoRange(answer core.Answer) string {
@@ -182,7 +184,7 @@ func (s *Screen) batchGrounds(answer core.Answer) {
 		return
 	}
 	s.Put("\n")
-	if len(answer.Chain) > 0 {
+	if len(answer.Chain) > 0 && !restsOnOtherWork(answer) {
 		s.Line(Plain, "Decides the finish: "+strings.Join(answer.Chain, " → "))
 	}
 	s.Line(Dim, "Rests on: "+*answer.RestsOn)
