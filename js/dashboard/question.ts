@@ -7,7 +7,7 @@ import type { Fields } from "./route.js";
 export const LABELS = {
   lane: "Lane",
   remaining_items: "Items",
-  lanes: "Lanes at once",
+  lanes: "At once",
   deadline: "Deadline",
   items: "Names",
   batch: "Batch under way",

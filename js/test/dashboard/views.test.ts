@@ -84,8 +84,8 @@ test("a refusal and an error point to fields by their labels, and leave the user
   const page = await newPage();
   await page.goto(`${url}#estimate?lane=unseen&remaining_items=2`);
   await textOf(page, ANSWER).toContain("Fill in “Known run length”");
-  await field(page, "Lanes at once").fill("remaining_items");
-  await textOf(page, 'form [role="alert"]').toMatch(/^“Lanes at once” must .*remaining_items/);
+  await field(page, "At once").fill("remaining_items");
+  await textOf(page, 'form [role="alert"]').toMatch(/^“At once” must .*remaining_items/);
 });
 
 test("a list of items takes the place of the count, and is drawn as a timeline", async () => {

@@ -15,6 +15,7 @@ func historyCommand() *cli.Command {
 	return &cli.Command{
 		Name: "history", Usage: "Show how each lane's runs have gone", ArgsUsage: "[lane]",
 		Description: `OK, TYPICAL and SLOW (9 in 10 runs are quicker) are the figures that an estimate goes by.
+3H and 24H count the runs of the last 3 and 24 hours.
 STREAK counts failures in a row. RECENT draws the newest runs; × failed.
 
 With a lane, it also says whether that has become slower or less reliable, and which items are to blame.
