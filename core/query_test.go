@@ -55,6 +55,7 @@ var waysToAnswer = map[string]func(hostabi.RunsQuery, hostabi.Runs) hostabi.Hist
 	"limits but no filters": func(query hostabi.RunsQuery, runs hostabi.Runs) hostabi.History {
 		query.Contains, query.Batch = "", ""
 		query.Items, query.Lanes = nil, nil
+		query.Until = 0
 		return runquery.Answer(query, runs)
 	},
 	"each lane's newest only": func(query hostabi.RunsQuery, runs hostabi.Runs) hostabi.History {
@@ -123,6 +124,8 @@ var questionsOfEveryKind = []string{
 	`{"op":"estimate","args":{"lane":"nope","remaining_items":3}}`,
 	`{"op":"estimate","args":{"lane":"nope","remaining_items":3,"method":"formula"}}`,
 	`{"op":"estimate","args":{"lane":"nope","remaining_items":3,"method":"simulation"}}`,
+	`{"op":"estimate","args":{"lane":"nope","remaining_items":3},"overrides":{"now":1799700000}}`,
+	`{"op":"estimate","args":{"lane":"tests","items":[{"item":"item3"}]},"overrides":{"now":1799700000}}`,
 	`{"op":"estimate","args":{"lane":"buildz","remaining_items":3}}`,
 	`{"op":"estimate","args":{"lane":"s*","remaining_items":3}}`,
 	`{"op":"estimate","args":{"lane":"item2","remaining_items":3}}`,
@@ -210,6 +213,22 @@ func TestSmallQuestionsReadFewRuns(t *testing.T) {
 		if host.sent > most || strings.Contains(string(reply), `"error"`) {
 			t.Errorf("%s read %d runs, want at most %d: %.200s", question, host.sent, most, reply)
 		}
+	}
+}
+
+func TestARoughGuessReadsFewRunsOfABusyDayOrAPastOne(t *testing.T) {
+	runs := manyLanes(6, 5000)
+	for i := range runs {
+		runs[i].StartedAt = hostabi.Instant(storeNow - 1000 - 10*i)
+	}
+	for _, ago := range []int{0, 2 * storeDay} {
+		const question = `{"op":"estimate","args":{"lane":"nope","remaining_items":3,"method":%q},"overrides":{"now":%d}}`
+		host := &memoryHost{runs: runs, answer: runquery.Answer}
+		reply := core.Call(host, fmt.Appendf(nil, question, "auto", storeNow-ago))
+		if host.sent > 2600 || !strings.Contains(string(reply), `"based_on_runs":2000`) {
+			t.Errorf("%d s ago: read %d runs for %.600s", ago, host.sent, reply)
+		}
+		wantSameReplies(t, runs, []string{fmt.Sprintf(question, "formula", storeNow-ago)})
 	}
 }
 

@@ -15,6 +15,8 @@ type RunsQuery struct {
 	Items *[]string `json:"items,omitempty"`
 	// Batch, unless empty, says that only the runs of this batch will be used.
 	Batch string `json:"batch,omitempty"`
+	// Until, unless zero, says that only runs that started by then will be used. It never comes with Count.
+	Until Instant `json:"until,omitempty"`
 
 	// Newest, unless zero, is how many of each lane's selected runs will be used, by latest start.
 	// Ties may break either way. A host that leaves out older runs sets [History.More].

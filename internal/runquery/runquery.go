@@ -45,14 +45,15 @@ func Answer(query hostabi.RunsQuery, runs hostabi.Runs) hostabi.History {
 	return history
 }
 
-// Selector tests a run's lane, item and batch against a query.
+// Selector tests a run's lane, item, batch and start against a query.
 func Selector(query hostabi.RunsQuery) func(*hostabi.Run) bool {
 	inLanes := among(query.Lanes)
 	inItems := among(query.Items)
 	return func(run *hostabi.Run) bool {
 		return isNamed(query, run.Lane) && strings.Contains(run.Lane, query.Contains) && inLanes(run.Lane) &&
 			(query.After == "" || run.Lane > query.After) &&
-			inItems(run.Item) && (query.Batch == "" || run.Batch == query.Batch)
+			inItems(run.Item) && (query.Batch == "" || run.Batch == query.Batch) &&
+			(query.Until == 0 || run.StartedAt <= query.Until)
 	}
 }
 

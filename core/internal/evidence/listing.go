@@ -32,7 +32,7 @@ func (s Source) ListLane(lane string) (Listing, error) {
 	if err != nil {
 		return listing, err
 	}
-	mistake, err := d.mistakeIn(lane, d.source.everyLane())
+	mistake, err := d.mistakeIn(lane, d.source.everyLane().untilNow())
 	listing.Nearest = request.Or(mistake, Mistake{}).Lane()
 	return listing, err
 }
@@ -176,6 +176,6 @@ func (s Source) RunsOfItems(items map[string]bool, most int) ([]hostabi.Run, err
 	if len(items) == 0 {
 		return nil, nil
 	}
-	recorded, err := s.everyLane().ofItems(items).newest(most)
+	recorded, err := s.everyLane().untilNow().ofItems(items).newest(most)
 	return recorded.Runs, err
 }

@@ -70,9 +70,18 @@ func (r *reader) ofBatch(batch string) *reader {
 	return r.where(func(run *hostabi.Run) bool { return run.Batch == batch })
 }
 
+// untilNow is for a caller that does not count impossible runs. A question asked as of a past moment then skips all since.
+func (r *reader) untilNow() *reader {
+	r.query.Until = request.LatestEnd(r.source.now())
+	return r
+}
+
 // andSince has the newest runs reach back at least to a time.
 func (r *reader) andSince(start hostabi.Instant) *reader {
 	r.since = max(start, 1) // zero would ask for no time at all
+	if r.knownAfter >= r.since {
+		r.knownAfter = endOfTime // what was read before does not reach that far
+	}
 	return r
 }
 

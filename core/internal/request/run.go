@@ -33,11 +33,14 @@ const (
 // FlawOf is the one rule for whether a run counts, wherever it comes from.
 func FlawOf(run hostabi.Run, now hostabi.Instant) Flaw {
 	flaw := LastingFlawOf(run)
-	if flaw == NoFlaw && run.StartedAt+hostabi.Instant(run.DurationSeconds) > now+clockSlack {
+	if flaw == NoFlaw && run.StartedAt+hostabi.Instant(run.DurationSeconds) > LatestEnd(now) {
 		return EndsInFuture
 	}
 	return flaw
 }
+
+// LatestEnd is the time by which a run must have ended to count.
+func LatestEnd(now hostabi.Instant) hostabi.Instant { return now + clockSlack }
 
 // LastingFlawOf is the part of [FlawOf] that needs no clock. It decides what is kept: a run that seems
 // to end in the future counts again once a clock that stepped back has caught up.

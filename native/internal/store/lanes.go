@@ -39,7 +39,7 @@ func laneRanges(query hostabi.RunsQuery) []laneRange {
 	switch {
 	case query.Lanes != nil:
 		selects := laneSelector(query)
-		for _, lane := range slices.Compact(slices.Sorted(slices.Values(*query.Lanes))) {
+		for _, lane := range distinct(*query.Lanes) {
 			if selects(lane) {
 				ranges = append(ranges, rangeOfLane(lane))
 			}
@@ -63,6 +63,7 @@ func laneRanges(query hostabi.RunsQuery) []laneRange {
 func laneSelector(query hostabi.RunsQuery) func(lane string) bool {
 	query.Items = nil
 	query.Batch = ""
+	query.Until = 0
 	selects := runquery.Selector(query)
 	var probe hostabi.Run
 	return func(lane string) bool {
@@ -138,7 +139,7 @@ func scanLanes(conn *sqlite3.Conn, ranges ...laneRange) ([]laneEnd, error) {
 	var lanes []laneEnd
 	for _, left := range slices.Backward(ranges) {
 		for left.first < left.end {
-			end, found, err := laneBefore(backwards, left.end)
+			end, found, err := readLaneEnd(backwards, left.end)
 			if err != nil {
 				return nil, err
 			}
@@ -153,7 +154,8 @@ func scanLanes(conn *sqlite3.Conn, ranges ...laneRange) ([]laneEnd, error) {
 	return lanes, nil
 }
 
-func laneBefore(backwards statement, name string) (end laneEnd, found bool, err error) {
+// readLaneEnd takes the first two rows of a statement that goes backwards through the index.
+func readLaneEnd(backwards statement, args ...any) (end laneEnd, found bool, err error) {
 	err = backwards.eachRowUntil(func(row *sqlite3.Stmt) bool {
 		start := hostabi.Instant(row.ColumnFloat(1))
 		if !found {
@@ -165,7 +167,7 @@ func laneBefore(backwards statement, name string) (end laneEnd, found bool, err 
 			end.beforeLast = start
 		}
 		return true
-	}, name)
+	}, args...)
 	return end, found, err
 }
 

@@ -50,14 +50,17 @@ func randomQuery(random *rand.Rand) hostabi.RunsQuery {
 		query.Pooled = random.IntN(2) == 0
 	}
 	query.Since = pick[hostabi.Instant](random, 0, 0, 40, 115)
-	query.Items = pick(random, nil, nil, nil, &[]string{"outro", "nope", "intro"})
+	query.Items = pick(random, nil, nil, &[]string{"outro", "nope", "intro"})
+	if !query.Count {
+		query.Until = pick[hostabi.Instant](random, 0, 0, 7, 70)
+	}
 	query.Batch = pick(random, "", "", "", "monday")
 	return query
 }
 
 func wantReferenceAnswers(t *testing.T, s Store, runs hostabi.Runs, random *rand.Rand) {
 	t.Helper()
-	for range 400 {
+	for range 1000 {
 		query := randomQuery(random)
 		got, err := s.History(query)
 		check(t, err)

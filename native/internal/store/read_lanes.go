@@ -13,6 +13,9 @@ import (
 // never is later than any start.
 var never = hostabi.Instant(math.Inf(1))
 
+// until is the latest start that a query wants.
+func until(query hostabi.RunsQuery) float64 { return float64(cmp.Or(query.Until, never)) }
+
 // laneReader gathers the latest runs of one lane after another.
 type laneReader struct {
 	query hostabi.RunsQuery
@@ -36,7 +39,7 @@ func newLaneReader(conn *sqlite3.Conn, found layout, query hostabi.RunsQuery) (r
 	if !query.TimesOnly {
 		r.columns = runColumns(found)
 	}
-	r.latestFirst, err = prepare(conn, "SELECT "+r.columns+" FROM runs WHERE lane = ? ORDER BY started_at DESC, id DESC")
+	r.latestFirst, err = prepare(conn, "SELECT "+r.columns+" FROM runs WHERE lane = ? AND started_at <= ? ORDER BY started_at DESC, id DESC")
 	return r, err
 }
 
@@ -79,7 +82,7 @@ func (r *laneReader) read(lane string, newest int) error {
 		}
 		r.add(row, lane)
 		return false
-	}, lane)
+	}, lane, until(r.query))
 	slices.Reverse(r.runs[first:])
 	return err
 }

@@ -20,7 +20,13 @@ func readNamed(conn *sqlite3.Conn, found layout, query hostabi.RunsQuery) (hosta
 	if len(ranges) == 0 || !found.has("item", "batch", "tags") {
 		return hostabi.History{Runs: hostabi.Runs{}}, nil
 	}
-	stored, err := searchFor(found, query).run(conn, runColumns(found), laneRange{ranges[0].first, ranges[len(ranges)-1].end})
+	var stored []storedRun
+	var err error
+	if wantsNewestOfItems(query) {
+		stored, err = readNewestOfItems(conn, runColumns(found), query)
+	} else {
+		stored, err = searchFor(found, query).run(conn, runColumns(found), laneRange{ranges[0].first, ranges[len(ranges)-1].end})
+	}
 	if err != nil {
 		return hostabi.History{}, err
 	}
@@ -46,7 +52,7 @@ func searchFor(found layout, query hostabi.RunsQuery) nameSearch {
 	switch {
 	case query.Items != nil:
 		search.source = "runs INDEXED BY runs_item WHERE item = ?"
-		search.names = slices.Compact(slices.Sorted(slices.Values(*query.Items)))
+		search.names = distinct(*query.Items)
 	case anyLane && !found.hasObjects("runs_batch"):
 		// Until a write adds the index, reading the table in its own order beats visiting it lane by lane.
 		search.source = "runs NOT INDEXED WHERE batch = ?"
@@ -55,7 +61,7 @@ func searchFor(found layout, query hostabi.RunsQuery) nameSearch {
 	case query.Newest == 0 && query.Items != nil:
 		search.perLane = maxRunsPerItem
 	case query.Newest > 0 && query.Since == 0 && !query.Count:
-		search.perLane = min(query.Newest, math.MaxInt-1) + 1 // one more shows that there are more
+		search.perLane = oneBeyond(query.Newest)
 	}
 	return search
 }

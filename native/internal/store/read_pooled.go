@@ -11,13 +11,17 @@ import (
 
 // readPooled gives the newest runs of all the lanes together.
 func (r *laneReader) readPooled(conn *sqlite3.Conn, lanes []laneEnd) error {
+	lanes, err := endsUntil(conn, lanes, until(r.query))
+	if err != nil {
+		return err
+	}
 	latest, err := findLatest(conn, lanes, r.query.Newest)
 	if err != nil {
 		return err
 	}
 	shares := make([]int, len(lanes))
 	for _, start := range latest {
-		shares[start.lane]++
+		shares[start.key]++
 	}
 	byRow, err := prepare(conn, "SELECT "+r.columns+" FROM runs WHERE id = ?")
 	if err != nil {
@@ -41,33 +45,58 @@ func (r *laneReader) readPooled(conn *sqlite3.Conn, lanes []laneEnd) error {
 	return nil
 }
 
-// laneStart is a run's start and the index of its lane in a list.
-type laneStart struct {
-	at   hostabi.Instant
-	lane int
+// endsUntil gives the lanes as they ended at some time, without those that had not begun.
+func endsUntil(conn *sqlite3.Conn, lanes []laneEnd, until float64) ([]laneEnd, error) {
+	const lastTwo = "SELECT lane, started_at, id FROM runs WHERE lane = ? AND started_at <= ? ORDER BY started_at DESC, id DESC"
+	backwards, err := prepare(conn, lastTwo)
+	if err != nil {
+		return nil, err
+	}
+	defer backwards.Close()
+	ends := make([]laneEnd, 0, len(lanes))
+	for _, end := range lanes {
+		found := true
+		if float64(end.last) > until {
+			end, found, err = readLaneEnd(backwards, end.lane, until)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if found {
+			ends = append(ends, end)
+		}
+	}
+	return ends, nil
+}
+
+// keyedStart is a run's start and what to find it by: its row, or the index of its lane in a list.
+type keyedStart struct {
+	at  hostabi.Instant
+	key int64
 }
 
 // findLatest reads only the index, and only for the lanes that ran late enough to matter.
-func findLatest(conn *sqlite3.Conn, lanes []laneEnd, count int) ([]laneStart, error) {
-	const beforeTheLast = "SELECT started_at FROM runs WHERE lane = ? AND started_at > ? ORDER BY started_at DESC LIMIT ? OFFSET 1"
+func findLatest(conn *sqlite3.Conn, lanes []laneEnd, count int) ([]keyedStart, error) {
+	const beforeTheLast = `SELECT started_at FROM runs WHERE lane = ? AND started_at > ? AND started_at <= ?
+		ORDER BY started_at DESC LIMIT ? OFFSET 1`
 	earlierStarts, err := prepare(conn, beforeTheLast)
 	if err != nil {
 		return nil, err
 	}
 	defer earlierStarts.Close()
-	latest := latestStarts{limit: count, starts: make([]laneStart, len(lanes)), floor: -never}
+	latest := latestStarts{limit: count, starts: make([]keyedStart, len(lanes)), floor: -never}
 	for i, end := range lanes {
-		latest.starts[i] = laneStart{end.last, i}
+		latest.starts[i] = keyedStart{end.last, int64(i)}
 	}
 	latest.cut()
 	// Going from the latest lane down raises the floor soonest.
 	for _, last := range slices.Clone(latest.starts) {
-		end := lanes[last.lane]
+		end := lanes[last.key]
 		if end.beforeLast <= latest.floor {
 			continue
 		}
-		add := func(row *sqlite3.Stmt) { latest.add(laneStart{hostabi.Instant(row.ColumnFloat(0)), last.lane}) }
-		if err := earlierStarts.eachRow(add, end.lane, float64(latest.floor), int64(count)); err != nil {
+		add := func(row *sqlite3.Stmt) { latest.add(keyedStart{hostabi.Instant(row.ColumnFloat(0)), last.key}) }
+		if err := earlierStarts.eachRow(add, end.lane, float64(latest.floor), float64(end.last), int64(count)); err != nil {
 			return nil, err
 		}
 	}
@@ -78,11 +107,11 @@ func findLatest(conn *sqlite3.Conn, lanes []laneEnd, count int) ([]laneStart, er
 // latestStarts keeps the latest of the starts that it is given. None at or before its floor can improve on them.
 type latestStarts struct {
 	limit  int
-	starts []laneStart
+	starts []keyedStart
 	floor  hostabi.Instant
 }
 
-func (l *latestStarts) add(start laneStart) {
+func (l *latestStarts) add(start keyedStart) {
 	if start.at <= l.floor {
 		return
 	}
@@ -94,7 +123,7 @@ func (l *latestStarts) add(start laneStart) {
 
 // cut sorts the starts, latest first, and drops those past the limit.
 func (l *latestStarts) cut() {
-	slices.SortFunc(l.starts, func(a, b laneStart) int { return cmp.Compare(b.at, a.at) })
+	slices.SortFunc(l.starts, func(a, b keyedStart) int { return cmp.Compare(b.at, a.at) })
 	if len(l.starts) >= l.limit {
 		l.starts = l.starts[:l.limit]
 		l.floor = l.starts[l.limit-1].at

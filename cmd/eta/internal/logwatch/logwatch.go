@@ -133,14 +133,18 @@ func (w *Watcher) now() time.Time {
 }
 
 func (w *Watcher) readPast(reading core.RunFileOptions) (err error) {
+	var until hostabi.Instant
+	if w.Replay {
+		until = hostabi.InstantOf(w.now())
+	}
 	switch {
 	case len(w.EarlierLogs) > 0:
 		return w.readEarlierLogs(reading)
 	case reading.Lane == "":
-		w.stored, err = listStoredLanes(w.host)
+		w.stored, err = listStoredLanes(w.host, until)
 		return err
 	}
-	history, err := w.host.Runs(hostabi.RunsQuery{Lane: reading.Lane})
+	history, err := w.host.Runs(hostabi.RunsQuery{Lane: reading.Lane, Newest: mostPastRuns, Until: until})
 	w.setPast(history.Runs)
 	return err
 }

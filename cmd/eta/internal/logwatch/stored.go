@@ -10,20 +10,34 @@ import (
 	"github.com/eta/eta/native"
 )
 
+// All chosen. A store may hold a year of logs with like names, or thousands of lanes with an item named "test".
+const (
+	// lanesPerName is how many lanes one lane's or item's name can bring in, the latest first.
+	lanesPerName = 16
+	// fewestLookedUp runs are searched for the lanes of some items, and lanesPerName more for each item.
+	fewestLookedUp = 2000
+	// mostPastRuns leaves room for the log itself within a request's limit on runs.
+	mostPastRuns = 300_000
+)
+
 // storedLanes finds the lanes of the store that may tell of a log, as the log shows more of itself.
 // The rest of the store is never read.
 type storedLanes struct {
 	host *native.Host
-	all  []hostabi.LaneSummary
+	// all has the latest lane first.
+	all []hostabi.LaneSummary
+	// until is the moment that is replayed, if any.
+	until hostabi.Instant
 	// related only grows. The other sets hold what has been looked up, so that nothing is looked up twice.
 	related               map[string]bool
 	lanes, items, batches map[string]bool
 }
 
-func listStoredLanes(host *native.Host) (*storedLanes, error) {
+func listStoredLanes(host *native.Host, until hostabi.Instant) (*storedLanes, error) {
 	history, err := host.Runs(hostabi.RunsQuery{NamesOnly: true})
+	slices.SortStableFunc(history.Lanes, func(a, b hostabi.LaneSummary) int { return cmp.Compare(b.LastStartedAt, a.LastStartedAt) })
 	return &storedLanes{
-		host: host, all: history.Lanes, related: map[string]bool{},
+		host: host, all: history.Lanes, until: until, related: map[string]bool{},
 		lanes: map[string]bool{}, items: map[string]bool{}, batches: map[string]bool{},
 	}, err
 }
@@ -71,26 +85,41 @@ func (w *Watcher) namesIn(state core.RunLogState) (lanes, items map[string]bool)
 // relate adds the lanes that are like these or have had these items. Imported tests are in a lane named
 // for their package, which is an item of the log.
 func (s *storedLanes) relate(lanes, items map[string]bool) error {
-	newLanes := map[string]bool{}
+	roomFor := map[string]int{}
 	for _, lane := range unseen(s.lanes, lanes) {
-		newLanes[letters(lane)] = true
+		roomFor[letters(lane)] = lanesPerName
 	}
-	newItems := unseen(s.items, items)
 	for _, stored := range s.all {
-		if items[stored.Lane] || len(newLanes) > 0 && newLanes[letters(stored.Lane)] {
+		if items[stored.Lane] || lanes[stored.Lane] {
+			s.related[stored.Lane] = true
+		} else if len(roomFor) > 0 && roomFor[letters(stored.Lane)] > 0 {
+			roomFor[letters(stored.Lane)]--
 			s.related[stored.Lane] = true
 		}
 	}
+	newItems := unseen(s.items, items)
 	if len(newItems) == 0 || len(s.related) >= len(s.all) {
 		return nil
 	}
-	return s.relateLanesOf(hostabi.RunsQuery{Items: &newItems})
+	return s.relateLanesOfItems(newItems)
 }
 
-func (s *storedLanes) relateLanesOf(query hostabi.RunsQuery) error {
-	query.Newest = 1
-	query.TimesOnly = true
-	history, err := s.host.Runs(query)
+func (s *storedLanes) relateLanesOfItems(items []string) error {
+	newest := fewestLookedUp + lanesPerName*len(items)
+	history, err := s.host.Runs(hostabi.RunsQuery{Items: &items, Newest: newest, Pooled: true, Until: s.until})
+	slices.SortStableFunc(history.Runs, func(a, b hostabi.Run) int { return cmp.Compare(b.StartedAt, a.StartedAt) })
+	lanesOf := map[string][]string{}
+	for _, run := range history.Runs {
+		if lanes := lanesOf[run.Item]; len(lanes) < lanesPerName && !slices.Contains(lanes, run.Lane) {
+			lanesOf[run.Item] = append(lanes, run.Lane)
+			s.related[run.Lane] = true
+		}
+	}
+	return err
+}
+
+func (s *storedLanes) relateLanesOfBatch(batch string) error {
+	history, err := s.host.Runs(hostabi.RunsQuery{Batch: batch, Newest: 1, TimesOnly: true})
 	for _, run := range history.Runs {
 		s.related[run.Lane] = true
 	}
@@ -114,7 +143,7 @@ func (s *storedLanes) read() (hostabi.Runs, error) {
 		if len(s.related) >= len(s.all) {
 			break
 		}
-		if err := s.relateLanesOf(hostabi.RunsQuery{Batch: batch}); err != nil {
+		if err := s.relateLanesOfBatch(batch); err != nil {
 			return nil, err
 		}
 	}
@@ -125,7 +154,8 @@ func (s *storedLanes) read() (hostabi.Runs, error) {
 }
 
 func (s *storedLanes) readRelated() (hostabi.Runs, error) {
-	history, err := s.host.Runs(hostabi.RunsQuery{Lanes: new(slices.Collect(maps.Keys(s.related)))})
+	lanes := slices.Collect(maps.Keys(s.related))
+	history, err := s.host.Runs(hostabi.RunsQuery{Lanes: &lanes, Newest: mostPastRuns, Pooled: true, Until: s.until})
 	return history.Runs, err
 }
 

@@ -1,6 +1,7 @@
 package logwatch
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -40,5 +41,26 @@ func TestOnlyRelatedLanesAreRead(t *testing.T) {
 	}
 	if len(w.past.batches) != 1 || len(w.past.batches[0].runs) != 2 || len(w.past.loose) != 1 {
 		t.Fatalf("%+v", w.past)
+	}
+}
+
+func TestANameThatManyLanesShareBringsInOnlyTheLatest(t *testing.T) {
+	const each = lanesPerName + 5
+	host, folder := newHost(t, time.Unix(epoch+60, 0))
+	for age := range each {
+		started := hostabi.Instant(epoch - 1000 - age)
+		must(0, host.AppendRun(hostabi.Run{Lane: fmt.Sprint("jobs-", age), StartedAt: started, DurationSeconds: 10}))
+		must(0, host.AppendRun(hostabi.Run{Lane: fmt.Sprint("ci-", age), Item: "run 1", StartedAt: started, DurationSeconds: 10}))
+	}
+	path := filepath.Join(folder, "jobs.log")
+	w := watch(t, host, Options{Path: path, Total: 40})
+	put(t, path, header+rows(1, 8, "run"), os.O_APPEND)
+	lookNow(t, w)
+	for age := range each {
+		for _, lane := range []string{fmt.Sprint("jobs-", age), fmt.Sprint("ci-", age)} {
+			if w.stored.related[lane] != (age < lanesPerName) {
+				t.Errorf("%s was read: %t", lane, w.stored.related[lane])
+			}
+		}
 	}
 }
