@@ -60,42 +60,35 @@ func History(host hostabi.Host, req Request[HistoryArgs]) (HistoryReply, error) 
 // mostModelled is the longest list in which a model is fitted to each lane. That many take a third of a second.
 const mostModelled = 500
 
+// describeLanes goes by each lane's newest runs, so that a long lane costs no more than a full one.
 func describeLanes(source evidence.Source, args HistoryArgs) (HistoryReply, error) {
-	skim, source, err := source.StartSkim(mostModelled)
+	skim, err := source.StartSkim()
 	if err != nil {
 		return HistoryReply{}, err
 	}
-	if skim != nil {
-		return skimLanes(skim, source.Now, args)
-	}
-	pass, err := source.StartPass(usesOnlyTimes(args))
-	if err != nil {
-		return HistoryReply{}, err
-	}
-	lanes := map[string]LaneStats{}
-	err = pass.Each(func(lane string, runs []hostabi.Run) {
-		lanes[lane] = laneStats(runs, forecast.UsualRun(runs, source.Now), source.Now, args)
-	})
-	return wording.Lanes(lanes, pass.Listing), err
-}
-
-// skimLanes describes each of very many lanes by its newest runs alone.
-func skimLanes(skim *evidence.Skim, now time.Time, args HistoryArgs) (HistoryReply, error) {
-	skim.Newest = max(forecast.ObservedRuns, request.Or(args.Recent, 0))
-	skim.TimesOnly = usesOnlyTimes(args)
+	recent := request.Or(args.Recent, 0)
+	skim.TimesOnly = args.Brief || recent == 0
 	skim.Formula = !args.Brief
+	usualRun := forecast.UsualRun
+	modelled := skim.Lanes() <= mostModelled
+	if !modelled {
+		usualRun = forecast.ObservedRun
+		skim.Newest = forecast.ObservedRuns
+	}
+	skim.Newest = max(skim.Newest, recent)
+
 	lanes := map[string]LaneStats{}
-	err := skim.Each(func(lane string, runs []hostabi.Run, total int) {
-		stats := laneStats(runs, forecast.ObservedRun(runs, now), now, args)
+	err = skim.Each(func(lane string, runs []hostabi.Run, total int) {
+		stats := laneStats(runs, usualRun(runs, source.Now), source.Now, args)
 		stats.RunsTotal = total
 		lanes[lane] = stats
 	})
 	reply := wording.Lanes(lanes, skim.Listing)
-	wording.NoteUnmodelled(&reply, mostModelled)
+	if !modelled {
+		wording.NoteUnmodelled(&reply, mostModelled)
+	}
 	return reply, err
 }
-
-func usesOnlyTimes(args HistoryArgs) bool { return args.Brief || request.Or(args.Recent, 0) == 0 }
 
 func laneStats(runs []hostabi.Run, usual forecast.Forecast, now time.Time, args HistoryArgs) LaneStats {
 	stats := wording.Stats(runs, usual, now)

@@ -192,6 +192,11 @@ func TestPagesJoinALaneThatIsStoredUnderTwoNames(t *testing.T) {
 	if err != nil || len(reply.Lanes) != 30 {
 		t.Errorf("a host that passes on only the runs of each page gave %d lanes, %v", len(reply.Lanes), err)
 	}
+	const backtest = `{"op":"backtest","args":{"questions":20}}`
+	got := core.Call(&memoryHost{runs: manyLanes(30, 1500), answer: onlyRuns}, []byte(backtest))
+	if want := core.Call(&memoryHost{runs: manyLanes(30, 1500), answer: ignoreQuery}, []byte(backtest)); string(got) != string(want) {
+		t.Errorf("that host's backtest is %.300s, want %.300s", got, want)
+	}
 }
 
 func TestSmallQuestionsReadFewRuns(t *testing.T) {
@@ -204,6 +209,7 @@ func TestSmallQuestionsReadFewRuns(t *testing.T) {
 		`{"op":"estimate","args":{"remaining_items":3}}`:                                 520,
 		`{"op":"estimate","args":{"remaining_items":5,"avg_run_minutes":6}}`:             0,
 		`{"op":"estimate","args":{"remaining_items":0}}`:                                 0,
+		`{"op":"history","args":{}}`:                                                     6 * 2010,
 		`{"op":"history","args":{"lane":"nope"}}`:                                        2100,
 		`{"op":"record_run","args":{"lane":"lane-001","duration_minutes":2,"ok":false}}`: 520,
 		countdownOf(`"lane":"lane-001"`):                                                 2100,

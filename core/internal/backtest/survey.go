@@ -33,7 +33,7 @@ func survey(source evidence.Source, lane string) (surveyed, error) {
 		return surveyLane(source, request.LaneName(lane))
 	}
 	s := surveyed{counts: map[string]int{}}
-	pass, err := source.StartPass(false)
+	pass, err := source.StartPass()
 	if err != nil {
 		return s, err
 	}

@@ -17,6 +17,8 @@ type directory struct {
 	inMemory bool
 	lanes    map[string]*entry
 	imported *hostabi.Import
+	// unavailable is the host's reason for having no history, if it has none.
+	unavailable error
 }
 
 type entry struct {
@@ -34,9 +36,14 @@ func (s Source) LaneNames(prefix string) ([]string, error) {
 }
 
 func (s Source) readDirectory(query hostabi.RunsQuery) (directory, error) {
-	query.NamesOnly = true
-	reply, _, err := s.askForRuns(query)
-	d := directory{source: s, imported: reply.Import, lanes: make(map[string]*entry, len(reply.Lanes))}
+	names := query
+	names.NamesOnly = true
+	reply, unavailable, err := s.askForRuns(names)
+	if err == nil && len(reply.Lanes) == 0 && len(reply.Runs) == 0 {
+		// A host that wraps another may pass on only the runs. Where there are none, asking again costs little.
+		reply, unavailable, err = s.askForRuns(query)
+	}
+	d := directory{source: s, imported: reply.Import, unavailable: unavailable, lanes: make(map[string]*entry, len(reply.Lanes))}
 	for _, lane := range reply.Lanes {
 		d.add(lane)
 	}

@@ -53,9 +53,9 @@ type Pass struct {
 	buffer  checked
 }
 
-// StartPass reads the first page. With timesOnly, runs may lack all but their lane, start, length and outcome.
-func (s Source) StartPass(timesOnly bool) (p *Pass, err error) {
-	p = &Pass{source: s, query: hostabi.RunsQuery{PageSize: pageSize, TimesOnly: timesOnly}}
+// StartPass reads the first page.
+func (s Source) StartPass() (p *Pass, err error) {
+	p = &Pass{source: s, query: hostabi.RunsQuery{PageSize: pageSize}}
 	p.page, p.Unavailable, err = s.askForRuns(p.query)
 	if err != nil {
 		return nil, err

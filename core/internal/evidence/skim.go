@@ -8,7 +8,7 @@ import (
 	"github.com/eta/eta/hostabi"
 )
 
-// Skim goes through very many lanes, reading only the newest runs of each and those of the last 24 hours.
+// Skim goes through every lane, reading only the newest runs of each and those of the last 24 hours.
 type Skim struct {
 	Listing
 	directory
@@ -22,21 +22,18 @@ type Skim struct {
 // VisitNewest is shown a lane's newest runs, oldest first, and their total with the rest. It must copy any that it keeps.
 type VisitNewest func(lane string, runs []hostabi.Run, total int)
 
-// StartSkim is nil for a store of at most some lanes. Either way it gives the source to go on with.
-func (s Source) StartSkim(fewest int) (*Skim, Source, error) {
-	d, err := s.readDirectory(hostabi.RunsQuery{})
-	if err != nil || len(d.lanes) <= fewest {
-		return nil, d.source, err
-	}
-	return &Skim{Listing: Listing{Recorded: Recorded{Import: d.imported}}, directory: d}, d.source, nil
+// StartSkim counts each lane's runs.
+func (s Source) StartSkim() (*Skim, error) {
+	d, err := s.readDirectory(hostabi.RunsQuery{Count: true})
+	listing := Listing{Recorded: Recorded{Import: d.imported, Unavailable: d.unavailable}}
+	return &Skim{Listing: listing, directory: d, Newest: longMemory}, err
 }
 
+// Lanes counts the lanes.
+func (k *Skim) Lanes() int { return len(k.lanes) }
+
 // Each visits every lane that has a run.
-func (k *Skim) Each(visit VisitNewest) (err error) {
-	k.directory, err = k.source.readDirectory(hostabi.RunsQuery{Count: true})
-	if err != nil {
-		return err
-	}
+func (k *Skim) Each(visit VisitNewest) error {
 	// A few spare runs suffice, as a lane that needs more is read again.
 	newest := hostabi.RunsQuery{Newest: k.Newest + 2, Since: max(k.source.now()-day, 1), TimesOnly: k.TimesOnly}
 	left, err := k.read(slices.Sorted(maps.Keys(k.lanes)), newest, 5*pageSize, visit)
