@@ -848,6 +848,7 @@ export interface RunsQuery {
   lanes?: string[];
   items?: string[];
   batch?: string;
+  until?: Instant;
   newest?: number;
   pooled?: boolean;
   since?: Instant;
