@@ -8,6 +8,7 @@ import (
 	"net/http"
 
 	"github.com/eta/eta/core"
+	"github.com/eta/eta/internal/interrupt"
 )
 
 // mostProgressEvents is as many as a bar can show.
@@ -46,5 +47,6 @@ func (api routes) replay(ctx context.Context, body []byte, progress func(done, t
 	}
 	args.Progress = progress
 	args.Interrupt = ctx.Err
-	return core.Backtest(api.host, core.Request[core.BacktestArgs]{Args: args})
+	host := interrupt.Host{Host: api.host, Err: ctx.Err}
+	return core.Backtest(host, core.Request[core.BacktestArgs]{Args: args})
 }

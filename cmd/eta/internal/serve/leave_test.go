@@ -54,3 +54,16 @@ func TestAShortCallIsAnsweredThoughItsClientHasClosedItsSide(t *testing.T) {
 		}
 	})
 }
+
+func TestABacktestReadsNothingOnceItsClientHasLeft(t *testing.T) {
+	host := openHost(t)
+	synctest.Test(t, func(t *testing.T) {
+		gone, leave := context.WithCancel(t.Context())
+		leave()
+		reads := 0
+		_, err := routes{host: slowHost{host, &reads}}.replay(gone, []byte(`{}`), nil)
+		if err == nil || reads > 0 {
+			t.Errorf("%d reads, error %v", reads, err)
+		}
+	})
+}
