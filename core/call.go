@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
 
 	"github.com/eta/eta/core/internal/request"
@@ -84,6 +85,17 @@ func stoppableBacktest(host hostabi.Host, req Request[BacktestArgs]) (BacktestRe
 		return nil
 	}
 	return Backtest(host, req)
+}
+
+// stoppableReader passes a checkpoint before each read.
+type stoppableReader struct {
+	text       io.Reader
+	checkpoint func()
+}
+
+func (r stoppableReader) Read(p []byte) (int, error) {
+	r.checkpoint()
+	return r.text.Read(p)
 }
 
 func errorReply(err error) []byte {

@@ -29,6 +29,7 @@ func TestALongCallStopsAtOnceWhenItsClientLeaves(t *testing.T) {
 		"command":       `{"text":"ci 24"}`,
 		"board":         `{}`,
 		"backtest":      `{}`,
+		"parse_runs":    `{"content":"started_at,duration_seconds` + strings.Repeat(`\n1799000000,5`, 5000) + `"}`,
 	} {
 		request := fmt.Appendf(nil, `{"op":%q,"args":%s,"world":%s}`, op, args, world)
 		const leavesAt = 5

@@ -36,7 +36,7 @@ type ParseRunsArgs struct {
 // ParseRuns reads past runs from a file's content and stores nothing.
 func ParseRuns(host hostabi.Host, req Request[ParseRunsArgs]) (RunFile, error) {
 	options := Request[RunFileOptions]{Args: req.Args.RunFileOptions, Context: req.Context}
-	return ReadRuns(host, options, strings.NewReader(req.Args.Content))
+	return ReadRuns(host, options, stoppableReader{strings.NewReader(req.Args.Content), checkpointOf(host)})
 }
 
 // ReadRuns is [ParseRuns] over a stream. Times without a zone are taken to be in the answer's zone.
