@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/eta/eta/hostabi"
 	"github.com/eta/eta/internal/schema"
 )
 
@@ -14,6 +15,8 @@ type rule struct {
 	schema.Field
 	// counted is how many of a list's values the request has held so far.
 	counted int
+	// knownTags has tags that the field has held, by their text.
+	knownTags map[string]hostabi.Tags
 
 	element *rule
 	fields  []rule

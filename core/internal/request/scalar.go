@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/eta/eta/hostabi"
 	"github.com/eta/eta/internal/schema"
 	"github.com/eta/eta/internal/typed"
 )
@@ -27,11 +28,31 @@ func (r *rule) decodeScalar(raw []byte, into reflect.Value) error {
 	case schema.Number:
 		return r.decodeNumber(raw, into)
 	case schema.Tags:
-		if raw[0] != '{' {
-			return r.mustBe(`a JSON object such as {"event": "push"}`, raw)
-		}
+		return r.decodeTags(raw, into.Addr().Interface().(*hostabi.Tags))
 	}
 	return explain(into.Addr().Interface().(json.Unmarshaler).UnmarshalJSON(raw), r.Name)
+}
+
+// decodeTags remembers what it has read, because tags are most of an item's cost and items often share them.
+func (r *rule) decodeTags(raw []byte, into *hostabi.Tags) error {
+	const mostKnownTags = 1024
+	if raw[0] != '{' {
+		return r.mustBe(`a JSON object such as {"event": "push"}`, raw)
+	}
+	if tags, known := r.knownTags[string(raw)]; known {
+		*into = tags
+		return nil
+	}
+	if err := into.UnmarshalJSON(raw); err != nil {
+		return explain(err, r.Name)
+	}
+	if r.knownTags == nil {
+		r.knownTags = map[string]hostabi.Tags{}
+	}
+	if len(r.knownTags) < mostKnownTags {
+		r.knownTags[string(raw)] = *into
+	}
+	return nil
 }
 
 func (r *rule) mustBe(want string, raw []byte) error {
