@@ -34,6 +34,12 @@ func (r *rule) decode(c *cursor, into reflect.Value) error {
 	if err := countAhead(c, r.Field, r.Name); err != nil {
 		return err
 	}
+	if r.Name == "content" {
+		ahead := *c
+		if err := checkContent(ahead.skip()); err != nil {
+			return err
+		}
+	}
 	raw, err := c.value()
 	if err != nil || absent(raw) {
 		return err
@@ -77,7 +83,9 @@ func (r *rule) decodeList(c *cursor, list reflect.Value) error {
 		if err := r.count(1); err != nil {
 			return err
 		}
-		list.Grow(1)
+		if index == list.Cap() {
+			list.Grow(index + 1) // doubling leaves half the garbage of append's smaller steps
+		}
 		list.SetLen(index + 1)
 		if r.Strict {
 			return r.decodeObject(c, index, list.Index(index))
