@@ -32,6 +32,10 @@ func hugeLists() []hugeList {
 		{"runs", "history", world + `"runs":[`, `{"started_at":1,"duration_seconds":1}`, "]}"},
 		{"live runs", "live_step", `"args":{"state":{"runs":[`, "{}", "]}}"},
 		{"todos", "live_step", `"args":{"event":{"todos":[`, "{}", "]}}"},
+		{"rows of content", "parse_runs", `"args":{"content":"start,duration`, `\n1,1`, `"}`},
+		{"objects of content", "parse_runs", `"args":{"content":"[`, "{}", `]"}`},
+		{"a list as the lane", "estimate", `"args":{"lane":[`, "{}", "]}"},
+		{"a list as a setting", "history", `"settings":{"model":[`, "{}", "]}"},
 	}
 }
 
@@ -50,7 +54,7 @@ func BenchmarkListsPastTheirLimits(b *testing.B) {
 					continue
 				}
 				reply, used := way.send(newHome(b, memoryCap), list)
-				if !strings.Contains(reply, "limit") {
+				if !strings.Contains(reply, "limit") && !strings.Contains(reply, "must be a JSON string") {
 					b.Errorf("%s: got %.300q, want a refusal", list.name, reply)
 				}
 				if testing.Verbose() {

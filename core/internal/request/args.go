@@ -61,6 +61,9 @@ type UsageLimit struct {
 func Retries(a EstimateArgs) bool { return a.RetryFailures == nil || *a.RetryFailures }
 
 func (a EstimateArgs) complete() error {
+	if err := a.checkItemLanes(); err != nil {
+		return err
+	}
 	counted := a.RemainingItems != nil || len(a.RunningMinutes) > 0 || len(a.Items) > 0
 	if counted || a.Batch != "" || a.KanbanAssignee != "" || a.CronJob != "" {
 		return nil

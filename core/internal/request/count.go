@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/eta/eta/hostabi"
@@ -41,6 +42,8 @@ func CountLists(data []byte, argsOf func(op string) reflect.Type) error {
 				return countValue(c, schema.Of(argsType))
 			}
 			argsBeforeOp = c.skip()
+		case "settings":
+			return countValue(c, schema.Of(reflect.TypeFor[Settings]()), "settings")
 		case "world", "overrides":
 			return countValue(c, schema.Of(reflect.TypeFor[World]()), string(key))
 		default:
@@ -69,7 +72,7 @@ func countValue(c *cursor, field schema.Field, path ...string) error {
 	return n.value(&tally{Field: field})
 }
 
-// counter walks JSON beside the type that it is meant for. It allocates nothing for a value.
+// counter walks JSON beside the type that it is meant for. It allocates nothing for a value, unless that is a list sent as text.
 type counter struct {
 	*cursor
 	path []string
@@ -95,11 +98,39 @@ func (n *counter) value(field *tally) error {
 	case next == '{' && field.Strict: // one object stands for a list of one
 		return n.value(field.elementTally())
 	}
+	isQuoted := n.peek() == '"'
 	raw := n.skip()
-	if len(raw) > maxQuotedJSON && raw[0] == '"' && !field.Scalar() {
-		return Errorf(LimitExceeded, "%s is text, for which the limit is %d MiB; send it without the quotes", n.name(), maxQuotedJSON>>20)
+	switch {
+	case isQuoted && !field.Scalar():
+		return n.quoted(field, raw)
+	case field.Scalar() || field.Kind == schema.Tags:
+		return n.misplaced(field.Field, raw)
 	}
 	return nil
+}
+
+// quoted counts a list that is sent as text.
+func (n *counter) quoted(field *tally, raw []byte) error {
+	if len(raw) > maxQuotedJSON {
+		return Errorf(LimitExceeded, "%s is text, for which the limit is %d MiB; send it without the quotes", n.name(), maxQuotedJSON>>20)
+	}
+	if !field.Strict || !json.Valid(raw) {
+		return nil
+	}
+	inner := *n
+	inner.cursor = &cursor{data: unquoteJSON(raw)}
+	if inner.peek() != '[' {
+		return nil
+	}
+	return inner.list(field)
+}
+
+// misplaced refuses a large list or object where none belongs, which decoding would first read several times.
+func (n *counter) misplaced(field schema.Field, raw []byte) error {
+	if len(raw) < largeRequest || raw[0] != '[' && raw[0] != '{' {
+		return nil
+	}
+	return Errorf(InvalidArgument, "%s must be a JSON %s, not %.60s", n.name(), field.Kind.JSONType(), raw)
 }
 
 func (t *tally) elementTally() *tally {
@@ -131,14 +162,28 @@ func (n *counter) object(object *tally) error {
 	return n.skimObject(func(key []byte) error {
 		field := findField(fields, key)
 		if field == nil {
-			n.skip()
-			return nil
+			return n.scalar(object.Field, key)
 		}
 		n.path = append(n.path, field.Name)
 		err := n.value(field)
 		n.path = n.path[:len(n.path)-1]
 		return err
 	})
+}
+
+// scalar passes a member that can hold no list. Only a large one is worth the search for its field.
+func (n *counter) scalar(object schema.Field, key []byte) error {
+	raw := n.skip()
+	if len(raw) < largeRequest {
+		return nil
+	}
+	for _, field := range object.Content().Fields() {
+		if field.Name == string(key) {
+			inner := counter{path: append(slices.Clip(n.path), field.Name)}
+			return inner.misplaced(field, raw)
+		}
+	}
+	return nil
 }
 
 // fieldsOf gives the fields that can hold a list.

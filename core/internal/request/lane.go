@@ -19,3 +19,28 @@ func LaneName(name string) string {
 	}
 	return name
 }
+
+// MaxItemLanes is how many lanes the items may name beside the question's own. It is far above any real
+// pipeline's, and keeps fitting a model to each within seconds.
+const MaxItemLanes = 1000
+
+// checkItemLanes needs no host, so it refuses before anything is read.
+func (a EstimateArgs) checkItemLanes() error {
+	names := map[string]bool{}
+	for i := range a.Items {
+		if typed := a.Items[i].Lane; typed != "" {
+			names[LaneName(typed)] = true
+		}
+	}
+	limit := MaxItemLanes
+	if a.Lane == "" {
+		limit++ // any of them may prove to be the question's own
+	} else {
+		delete(names, LaneName(a.Lane))
+	}
+	if len(names) > limit {
+		return Errorf(LimitExceeded,
+			"items name %d lanes; the limit is %d. Tell items apart by item or tags instead", len(names), MaxItemLanes)
+	}
+	return nil
+}

@@ -36,6 +36,10 @@ var looseForms = [][2]string{
 	{`{"items":[{"after":"[1]"},"]\"}\\"]}`, `{"items":[{"after":["[1]"]},{"item":"]\"}\\"}]}`},
 	{`{"items":[{"tags":{"n":2,"draft":true,"v":"2","no":null}}]}`, `{"items":[{"tags":{"draft":"true","n":2,"v":"2"}}]}`},
 	{
+		`{"items":[{"tags":{"n":1}},{"tags":{"n":2}},{"tags":{"n":1}}]}`,
+		`{"items":[{"tags":{"n":1}},{"tags":{"n":2}},{"tags":{"n":1}}]}`,
+	},
+	{
 		`{"batch":8412,"limits":{"used_percent":"70%","resets_at":"2027-01-05T12:00:00Z","window_minutes":"5h","percent_per_run":"0"}}`,
 		`{"batch":"8412","limits":[{"used_percent":70,"resets_at":1799150400,"window_minutes":300,"percent_per_run":0}]}`,
 	},
@@ -110,6 +114,49 @@ func TestAHugeListIsNotCopiedOnItsWayToBeingRefused(t *testing.T) {
 	wantError(t, err, LimitExceeded, "running_minutes")
 	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > uint64(len(data))/2 {
 		t.Errorf("allocated %d bytes for a request of %d", allocated, len(data))
+	}
+}
+
+func TestALargeRequestIsRefusedBeforeItIsDecoded(t *testing.T) {
+	list := "[" + strings.Repeat("{},", largeRequest/3) + "{}]"
+	name := `"` + strings.Repeat("x", largeRequest) + `"`
+	limits := func(count int) string { return `"[` + strings.Repeat("{},", count-1) + `{}]"` }
+	count := func(members string) error {
+		return CountLists([]byte(`{"op":"estimate",`+members+`}`), func(string) reflect.Type { return reflect.TypeFor[EstimateArgs]() })
+	}
+	for _, c := range [][3]string{
+		{`"args":{"batch":` + name + `,"limits":` + limits(17) + `}`, LimitExceeded, "limits has too many values; the limit is 16"},
+		{`"args":{"lane":` + list + `}`, InvalidArgument, "lane must be a JSON string, not [{},"},
+		{`"args":{"running_minutes":[` + list + `]}`, InvalidArgument, "running_minutes must be a JSON number"},
+		{`"args":{"items":[{"tags":` + list + `}]}`, InvalidArgument, "items.tags must be a JSON object"},
+		{`"settings":{"model":` + list + `}`, InvalidArgument, "settings.model must be a JSON string"},
+	} {
+		wantError(t, count(c[0]), c[1], c[2])
+	}
+	for _, members := range []string{
+		`"args":{"batch":` + name + `,"limits":` + limits(16) + `}`,
+		`"args":{"batch":` + name + `,"limits":"`,
+		`"settings":{"unused":` + list + `}`,
+	} {
+		if err := count(members); err != nil {
+			t.Errorf("%.30s: %v", members, err)
+		}
+	}
+}
+
+func TestItemsMayNameAThousandLanesBesideTheQuestionsOwn(t *testing.T) {
+	check := func(own string, lanes int) error {
+		args := EstimateArgs{Lane: own}
+		for i := range 2 * lanes {
+			args.Items = append(args.Items, Item{Lane: fmt.Sprint("lane-", i%lanes)})
+		}
+		return Check(&args)
+	}
+	for own, fit := range map[string]int{"other": 1000, "lane-0": 1001, "": 1001} {
+		if err := check(own, fit); err != nil {
+			t.Errorf("lane %q: %v", own, err)
+		}
+		wantError(t, check(own, fit+1), LimitExceeded, "lanes; the limit is 1000")
 	}
 }
 
