@@ -13,8 +13,6 @@ import (
 )
 
 const (
-	// maxItemLanes is far above any real pipeline's, and keeps fitting a model to each within seconds.
-	maxItemLanes = 1000
 	// Above fewLanes, one read of all the lanes costs less than a read of each. Chosen.
 	fewLanes = 8
 	// sharedRuns is how many of its items' newest runs a plan learns from in all lanes, beside runsPerItem for each. Chosen.
@@ -33,9 +31,8 @@ func (p *planner) addItemLanes() (map[string]int, error) {
 		}
 	}
 	delete(names, p.Name)
-	if len(names) > maxItemLanes {
-		return nil, request.Errorf(request.LimitExceeded,
-			"items name %d lanes; the limit is %d. Tell items apart by item or tags instead", len(names), maxItemLanes)
+	if len(names) > request.MaxItemLanes {
+		return nil, request.TooManyItemLanes(len(names))
 	}
 	sorted := slices.Sorted(maps.Keys(names))
 	runs, err := p.readLanes(sorted)

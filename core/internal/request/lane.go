@@ -39,8 +39,12 @@ func (a EstimateArgs) checkItemLanes() error {
 		delete(names, LaneName(a.Lane))
 	}
 	if len(names) > limit {
-		return Errorf(LimitExceeded,
-			"items name %d lanes; the limit is %d. Tell items apart by item or tags instead", len(names), MaxItemLanes)
+		return TooManyItemLanes(len(names))
 	}
 	return nil
+}
+
+// TooManyItemLanes is the refusal of a list past [MaxItemLanes].
+func TooManyItemLanes(count int) error {
+	return Errorf(LimitExceeded, "items name %d lanes; the limit is %d. Tell items apart by item or tags instead", count, MaxItemLanes)
 }

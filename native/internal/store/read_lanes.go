@@ -13,6 +13,8 @@ import (
 // never is later than any start.
 var never = hostabi.Instant(math.Inf(1))
 
+const latestInLane = " FROM runs WHERE lane = ? AND started_at <= ? ORDER BY started_at DESC, id DESC"
+
 // until is the latest start that a query wants.
 func until(query hostabi.RunsQuery) float64 { return float64(cmp.Or(query.Until, never)) }
 
@@ -39,7 +41,7 @@ func newLaneReader(conn *sqlite3.Conn, found layout, query hostabi.RunsQuery) (r
 	if !query.TimesOnly {
 		r.columns = runColumns(found)
 	}
-	r.latestFirst, err = prepare(conn, "SELECT "+r.columns+" FROM runs WHERE lane = ? AND started_at <= ? ORDER BY started_at DESC, id DESC")
+	r.latestFirst, err = prepare(conn, "SELECT "+r.columns+latestInLane)
 	return r, err
 }
 

@@ -47,8 +47,7 @@ func (r *laneReader) readPooled(conn *sqlite3.Conn, lanes []laneEnd) error {
 
 // endsUntil gives the lanes as they ended at some time, without those that had not begun.
 func endsUntil(conn *sqlite3.Conn, lanes []laneEnd, until float64) ([]laneEnd, error) {
-	const lastTwo = "SELECT lane, started_at, id FROM runs WHERE lane = ? AND started_at <= ? ORDER BY started_at DESC, id DESC"
-	backwards, err := prepare(conn, lastTwo)
+	backwards, err := prepare(conn, "SELECT lane, started_at, id"+latestInLane)
 	if err != nil {
 		return nil, err
 	}
