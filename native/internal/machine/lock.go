@@ -13,25 +13,54 @@ import (
 	"github.com/eta/eta/internal/owner"
 )
 
-// retryEvery is about as long as a hook holds a session's lock.
-const retryEvery = 5 * time.Millisecond
-
 // Lock waits until no other caller holds the lock file at path. A process that dies lets go of it.
 func Lock(path string) (unlock func(), err error) { return takeLock(path, 0, (*flock.Flock).Lock) }
 
 // LockWithin is [Lock] with a limit, after which it gives [context.DeadlineExceeded].
 func LockWithin(path string, wait time.Duration) (unlock func(), err error) {
-	return takeLock(path, 0, func(lock *flock.Flock) error {
-		// However short the wait, a free lock is taken.
-		locked, err := lock.TryLock()
-		if locked || err != nil {
-			return err
+	// However short the wait, a free lock is taken.
+	unlock, err = takeLock(path, 0, lockIfFree)
+	if !errors.Is(err, errHeld) {
+		return unlock, err
+	}
+	return queueForLock(path, wait)
+}
+
+var errHeld = errors.New("the lock is held")
+
+func lockIfFree(lock *flock.Flock) error {
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		return errHeld
+	}
+	return err
+}
+
+// queueForLock waits in the kernel. Hundreds of processes that polled would starve the one that holds the lock.
+func queueForLock(path string, wait time.Duration) (unlock func(), err error) {
+	type result struct {
+		unlock func()
+		err    error
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), wait)
+	defer cancel()
+	results := make(chan result)
+	go func() {
+		unlock, err := Lock(path)
+		select {
+		case results <- result{unlock, err}:
+		case <-ctx.Done():
+			if err == nil {
+				unlock()
+			}
 		}
-		ctx, cancel := context.WithTimeout(context.Background(), wait)
-		defer cancel()
-		_, err = lock.TryLockContext(ctx, retryEvery)
-		return err
-	})
+	}()
+	select {
+	case got := <-results:
+		return got.unlock, got.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 // takeLock creates the lock file if need be, as the owner of its folder, and has acquire lock it.
