@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -99,6 +100,9 @@ func (t *Table) split(rest string, more func() bool) error {
 		if body, quoted := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); quoted {
 			before := t.Line
 			cell, after, closed := t.unquote(body, more)
+			if len(cell) > MaxRowBytes && !closed {
+				return fmt.Errorf("it opens a quote that is not closed within %d MiB; close or remove the quote", MaxRowBytes>>20)
+			}
 			after = strings.TrimLeft(after, " \r\n")
 			next, separated := strings.CutPrefix(after, t.Separator)
 			if closed && (separated || after == "") {
@@ -138,7 +142,7 @@ func (t *Table) unquote(rest string, more func() bool) (cell, after string, clos
 			return text.String(), next, true
 		}
 	}
-	return "", "", false
+	return text.String(), "", false
 }
 
 func (t *Table) nextLine(data []byte, atEOF bool) (int, []byte, error) {
