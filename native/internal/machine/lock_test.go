@@ -12,6 +12,14 @@ import (
 	"github.com/rogpeppe/go-internal/lockedfile"
 )
 
+func TestAFreeLockNeedsNoWait(t *testing.T) {
+	unlock, err := LockWithin(filepath.Join(t.TempDir(), "lock"), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	unlock()
+}
+
 func TestLocksExcludeTheReleasedBinary(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "lock")
 	released := lockedfile.MutexAt(path) // the lock that it takes
@@ -24,7 +32,8 @@ func TestLocksExcludeTheReleasedBinary(t *testing.T) {
 	}
 	unlockReleased()
 
-	unlock, err := LockWithin(path, 0)
+	// The wait that was given up is still in the queue, and must let go when its turn comes.
+	unlock, err := LockWithin(path, time.Minute)
 	if err != nil {
 		t.Fatal(err)
 	}
