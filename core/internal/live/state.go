@@ -173,7 +173,7 @@ func (s *State) downFrom(run *Run) []*Run {
 	return family
 }
 
-// damaged reports a time so large that the sums made from it could overflow.
+// damaged reports a negative working time, or a time so large that the sums made from it could overflow.
 func (r *Run) damaged() bool {
 	const largest = 1e30
 	t := r.Tracking
@@ -184,7 +184,9 @@ func (r *Run) damaged() bool {
 	if e := r.Estimate; e != nil {
 		times = append(times, e.TotalMs, e.HighMs)
 	}
-	return slices.ContainsFunc(times, func(ms float64) bool { return math.Abs(ms) > largest })
+	last := r.private().Countdown
+	times = append(times, last.WorkedMs, last.StaleMs)
+	return last.WorkedMs < 0 || slices.ContainsFunc(times, func(ms float64) bool { return math.Abs(ms) > largest })
 }
 
 func (r *Run) worked(now float64) float64 {
