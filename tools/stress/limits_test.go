@@ -120,6 +120,9 @@ func TestLimitsAreRefusedUnderAMemoryCap(t *testing.T) {
 			if !refused || !strings.Contains(output, l.want) {
 				t.Errorf("got %v and %.300q, want a refusal with %q", err, output, l.want)
 			}
+			if used.mebibytes() > memoryCap {
+				t.Errorf("used %.0f MiB under a cap of %d", used.mebibytes(), memoryCap)
+			}
 			logUsage(t, used)
 		})
 	}
@@ -130,10 +133,20 @@ func logUsage(t *testing.T, used usage) {
 	t.Logf("%.0f ms of CPU, %.0f MiB", used.milliseconds(), used.mebibytes())
 }
 
-// Otherwise the tests above would prove nothing on a kernel that ignores the cap.
+// Otherwise the tests would prove little on a kernel that ignores the cap. A process's last mapping can pass
+// it, so this asks for far more than the cap.
 func TestTheCapBinds(t *testing.T) {
-	if output, _, err := newHome(t, 128).measure(strings.NewReader(strings.Repeat(" ", 127*mib)), "rpc"); err == nil {
-		t.Errorf("127 MiB were read under a cap of 128: %.200q", output)
+	h := newHome(t, 128)
+	const header, row = "lane,started_at,duration_seconds\n", "a,1700000000,60\n"
+	ask := func(runs int) error {
+		_, _, err := h.measure(strings.NewReader(header+strings.Repeat(row, runs)), "a", "3", "--runs", "-")
+		return err
+	}
+	if err := ask(10); err != nil {
+		t.Fatal(err)
+	}
+	if ask(490_000) == nil {
+		t.Error("490,000 runs were held under a cap of 128 MiB")
 	}
 }
 
