@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/eta/eta/core"
 )
 
 // job does its work at a size, in a fresh home, and gives what eta used for it.
@@ -75,7 +77,7 @@ var jobs = []job{
 		return h.timed("9 in 10", "", "board", "--now", "1700001000")
 	}},
 	{"import", 20_000, func(h home, n int) usage {
-		return h.timed(fmt.Sprint("Added ", n), runsFile(n/2000, n), "import", "-")
+		return h.timed("Added "+core.FormatCount(n), runsFile(n/2000, n), "import", "-")
 	}},
 	{"live/sessions", 100, func(h home, n int) usage { return h.going(n, 1).timed("l0", "", "watch") }},
 	{"live/subagents", 100, func(h home, n int) usage {
