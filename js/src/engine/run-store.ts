@@ -81,7 +81,7 @@ export function createRunStore({ name = "eta", maxRunsPerLane = 2000 }: RunStore
   }
 
   async function clear(query: RunsQuery = {}): Promise<void> {
-    if (query.items || query.lanes || query.batch || query.newest || query.since || query.after) {
+    if (query.items || query.lanes || query.batch || query.newest || query.since || query.until || query.after) {
       throw new EtaError("invalid_argument", "clear forgets whole lanes; give a lane or a prefix.");
     }
     await Promise.all((await keysOf(query)).map(runsByLane.delete));

@@ -81,6 +81,7 @@ test("the store gives only the newest runs where a list can say so, and the answ
   expect(await store.runs({ lane: "ci", newest: 40, since: 1 })).toHaveLength(1500);
   expect(await store.runs({ lanes: [] })).toEqual([]);
   await expect(store.clear({ batch: "monday" })).rejects.toThrow("whole lanes");
+  await expect(store.clear({ lane: "ci", until: 1 })).rejects.toThrow("whole lanes");
 
   const now = () => new Date((latest + 3 * 86_400) * 1000);
   const sparing = await createEngine({ wasm, host: { now, runs: store.runs } });
