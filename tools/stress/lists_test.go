@@ -18,6 +18,14 @@ func (l hugeList) members(size int) string {
 
 func (l hugeList) request(size int) string { return fmt.Sprintf(`{"op":%q,%s}`, l.op, l.members(size)) }
 
+// refusal is text that the reply must hold. Each list is past a limit, or stands where text belongs.
+func (l hugeList) refusal() string {
+	if strings.HasPrefix(l.name, "a list as") {
+		return "must be a JSON string"
+	}
+	return "limit"
+}
+
 func hugeLists() []hugeList {
 	const world = `"world":{"now":1800000000,`
 	return []hugeList{
@@ -54,7 +62,7 @@ func BenchmarkListsPastTheirLimits(b *testing.B) {
 					continue
 				}
 				reply, used := way.send(newHome(b, memoryCap), list)
-				if !strings.Contains(reply, "limit") && !strings.Contains(reply, "must be a JSON string") {
+				if !strings.Contains(reply, list.refusal()) {
 					b.Errorf("%s: got %.300q, want a refusal", list.name, reply)
 				}
 				if testing.Verbose() {
