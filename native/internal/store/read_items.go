@@ -51,8 +51,9 @@ func findLatestOfItems(conn *sqlite3.Conn, query hostabi.RunsQuery) ([]keyedStar
 	add := func(row *sqlite3.Stmt) {
 		latest.add(keyedStart{hostabi.Instant(row.ColumnFloat(0)), row.ColumnInt64(1)})
 	}
+	items := distinct(*query.Items)
 	for _, lanes := range laneRanges(query) {
-		for _, item := range distinct(*query.Items) {
+		for _, item := range items {
 			if err := starts.eachRow(add, item, lanes.first, lanes.end, float64(latest.floor), until(query)); err != nil {
 				return nil, err
 			}
